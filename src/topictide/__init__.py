@@ -1,0 +1,1 @@
+"""Find and follow news topics in Chinese, English and Tibetan."""

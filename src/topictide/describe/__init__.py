@@ -1,0 +1,1 @@
+"""From a topic's documents to its title, keywords and summary. No database, no network."""

@@ -1,0 +1,1 @@
+"""From tokens to topics. No database, no network."""

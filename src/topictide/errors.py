@@ -1,0 +1,13 @@
+"""Errors whose message is, in one line, all that a user needs."""
+
+
+class TopictideError(Exception):
+    """The work could not be done."""
+
+    exit_status = 1
+
+
+class InputError(TopictideError):
+    """A mistake in an argument, a setting or a file."""
+
+    exit_status = 2

@@ -1,0 +1,92 @@
+"""A run from start to end. `run --direct` and the Prefect flow both go through here."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from topictide.errors import InputError, TopictideError
+from topictide.settings.sources import Source
+from topictide.steps.run import Outcome, Run, Step
+from topictide.store.access import open_store, prepare_store, publish
+from topictide.store.runs import finish_run, start_run
+from topictide.workers import Spread, spread_locally
+from topictide.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+STEPS: tuple[Step, ...] = (
+    # import files
+    # crawl sites
+    # tokenise
+    # discover
+    # describe
+    # track
+    # report
+    # alert
+)
+
+
+def perform(step: Step, run: Run) -> Outcome:
+    began = time.perf_counter()
+    with open_store(run.workspace) as store:
+        outcome = step.work(store, run)
+    counts = ", ".join(f"{count:,} {name}" for name, count in outcome.counts.items() if count)
+    log.info("%s: %s (%.1f s)", step.name.capitalize(), counts or "nothing new", time.perf_counter() - began)
+    return outcome
+
+
+def configured_sources(workspace: Workspace) -> tuple[Source, ...]:
+    """The sources in the settings, where a relative path starts from the workspace."""
+    return tuple(
+        source
+        if source.is_web
+        else msgspec.structs.replace(
+            source, location=str(workspace.folder / Path(source.location).expanduser())
+        )
+        for source in workspace.settings.sources
+    )
+
+
+def run_pipeline(
+    workspace: Workspace,
+    sources: Sequence[Source] = (),
+    *,
+    perform: Callable[[Step, Run], Outcome] = perform,
+    publish: Callable[[Workspace], None] = publish,
+    spread: Spread = spread_locally,
+    flow_run_id: str | None = None,
+) -> Outcome:
+    """Wait for the workspace, take every step and publish. With no sources, use the configured ones."""
+    sources = tuple(sources) or configured_sources(workspace)
+    with workspace.lock():
+        prepare_store(workspace)
+        with open_store(workspace) as store:
+            run = Run(workspace, start_run(store, flow_run_id), sources, spread)
+        total, error = Outcome(), None
+        try:
+            for step in STEPS:
+                total.add(perform(step, run))
+            error = _failure(total, run)
+        except Exception as failure:
+            # Half a run is not published: its documents may have no topic yet.
+            with open_store(workspace) as store:
+                finish_run(store, run.run_id, total.counts, str(failure) or type(failure).__name__)
+            raise
+        with open_store(workspace) as store:
+            finish_run(store, run.run_id, total.counts, str(error) if error else None)
+        publish(workspace)
+    if error:
+        raise error
+    return total
+
+
+def _failure(total: Outcome, run: Run) -> TopictideError | None:
+    """A run fails when every source did."""
+    if not run.sources or any(source.location not in total.failures for source in run.sources):
+        return None
+    errors = list(total.failures.values())
+    kind = InputError if all(isinstance(error, InputError) for error in errors) else TopictideError
+    return kind(str(errors[0]) if len(errors) == 1 else f"every source failed; the first: {errors[0]}")

@@ -1,0 +1,48 @@
+"""The settings of a workspace, as read from its topictide.toml."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from topictide.errors import InputError
+from topictide.settings.alerts import AlertSettings
+from topictide.settings.reports import ReportSettings
+from topictide.settings.schedules import ScheduleSettings
+from topictide.settings.section import Section, check_zone
+from topictide.settings.sources import Source
+
+
+class Settings(Section):
+    timezone: str = "Asia/Shanghai"
+    segmenter: Literal["rjieba", "jieba"] = "rjieba"
+    user_words: tuple[str, ...] = ()
+    stop_words: tuple[str, ...] = ()
+    granularity: Literal["finer", "normal", "broader"] = "normal"
+    method: Literal["vote", "single-pass-star"] = "vote"
+    keep_text_days: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    dask_scheduler: str | None = None
+    sources: tuple[Source, ...] = ()
+    schedule: ScheduleSettings = ScheduleSettings()
+    report: ReportSettings = ReportSettings()
+    alerts: AlertSettings = AlertSettings()
+
+    def __post_init__(self) -> None:
+        check_zone(self.timezone)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+def read_settings(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8; save it as UTF-8") from error
+    except msgspec.DecodeError as error:
+        cause = str(error).replace("Object contains unknown field", "unknown setting").replace("`$.", "`")
+        raise InputError(f"{path}: {cause}") from error

@@ -1,0 +1,7 @@
+"""The [alerts] table."""
+
+from topictide.settings.section import Section
+
+
+class AlertSettings(Section):
+    """Where alerts go."""

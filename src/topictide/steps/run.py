@@ -1,0 +1,41 @@
+"""What a step is given, and what it gives back."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from topictide.settings.sources import Source
+from topictide.store.database import Store
+from topictide.workers import Spread, spread_locally
+from topictide.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Run:
+    workspace: Workspace
+    run_id: int
+    sources: tuple[Source, ...]
+    spread: Spread = spread_locally
+
+
+@dataclass
+class Outcome:
+    """Counts and paths, never documents. Outcomes add up to the run's."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    paths: list[Path] = field(default_factory=list)
+    # Sources that gave nothing, each with its error. They do not stop the others.
+    failures: dict[str, Exception] = field(default_factory=dict)
+
+    def add(self, other: "Outcome") -> None:
+        self.counts.update(other.counts)
+        self.paths += other.paths
+        self.failures |= other.failures
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    work: Callable[[Store, Run], Outcome]
+    uses_network: bool = False

@@ -1,0 +1,134 @@
+"""One writer on a private file, and any number of readers on a published copy of it."""
+
+import logging
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from topictide.errors import InputError, TopictideError
+from topictide.store.database import Store
+from topictide.store.migrations import format_version, is_current, migrations, upgrade
+from topictide.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
+# Lets DuckDB 1.x clients open the published copy.
+STORAGE = {"storage_compatibility_version": "v1.0.0"}
+
+
+@contextmanager
+def connect(path: Path, timezone: str, *, read_only: bool) -> Iterator[Store]:
+    config: dict = NO_EXTENSIONS | ({"enable_external_access": "false"} if read_only else STORAGE)
+    try:
+        with duckdb.connect(path, read_only=read_only, config=config) as connection:
+            connection.execute("set timezone = ?", [timezone])
+            connection.execute("set enable_progress_bar = false")
+            yield Store(connection)
+    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+        raise TopictideError(f"{path}: {str(error).splitlines()[0]}") from error
+
+
+@contextmanager
+def open_store(workspace: Workspace) -> Iterator[Store]:
+    """The private store, for a caller that holds the workspace's lock."""
+    timezone = workspace.settings.timezone
+    with connect(workspace.store_path, timezone, read_only=False) as store:
+        yield store
+
+
+def prepare_store(workspace: Workspace) -> None:
+    """Create or upgrade the private store. Call it once, on taking the lock."""
+    timezone, path = workspace.settings.timezone, workspace.store_path
+    if not path.exists() and workspace.published_path.exists():
+        log.warning("%s is missing; continuing from the published copy", path)
+        copy_database(newest_copy(workspace), path)
+    if path.exists():
+        with connect(path, timezone, read_only=True) as store:
+            if is_current(store, timezone):
+                return
+            version = format_version(store)
+        if 0 < version < max(migrations()):
+            with open_store(workspace) as store:
+                store.execute("checkpoint")
+            copy_database(path, path.with_name(f"store-format-{version}.duckdb"))
+    with open_store(workspace) as store:
+        upgrade(store, timezone)
+
+
+@contextmanager
+def writing(workspace: Workspace) -> Iterator[Store]:
+    """For a command that changes the workspace: wait for the lock, write, then publish."""
+    with workspace.lock():
+        prepare_store(workspace)
+        with open_store(workspace) as store:
+            yield store
+        publish(workspace)
+
+
+@contextmanager
+def reading(workspace: Workspace) -> Iterator[Store]:
+    """The published copy, which no run ever blocks."""
+    timezone = workspace.settings.timezone
+    if newest_copy(workspace).exists():
+        with connect(newest_copy(workspace), timezone, read_only=True) as store:
+            if is_current(store, timezone):
+                yield store
+                return
+    elif not workspace.store_path.exists():
+        raise InputError(f"nothing is stored in {workspace.folder} yet; start with `topictide run SOURCE`")
+    with writing(workspace):
+        pass
+    with connect(newest_copy(workspace), timezone, read_only=True) as store:
+        yield store
+
+
+def newest_copy(workspace: Workspace) -> Path:
+    return workspace.pending_path if workspace.pending_path.exists() else workspace.published_path
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """Copy a closed database, so that the target is either whole or as it was."""
+    partial = source.with_name("partial-copy")
+    try:
+        shutil.copyfile(source, partial)
+        with partial.open("r+b") as copied:
+            os.fsync(copied.fileno())
+        if target.exists():
+            target.chmod(target.stat().st_mode | stat.S_IWUSR)  # Windows will not replace a read-only file.
+        # A client's writes to the old copy would be replayed into the new one.
+        target.with_name(target.name + ".wal").unlink(missing_ok=True)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def publish(workspace: Workspace) -> None:
+    """Replace the published copy if it is behind. The caller holds the lock and has closed the store."""
+    with open_store(workspace) as store:
+        store.execute("checkpoint")
+        written = store.value("select write_number from internal.state")
+    if written == _published_number(workspace):
+        return
+    published = workspace.published_path
+    try:
+        copy_database(workspace.store_path, published)
+    except PermissionError:
+        copy_database(workspace.store_path, workspace.pending_path)
+        log.warning("Another program holds %s open; the next run will try again to replace it", published)
+    else:
+        published.chmod(published.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
+        workspace.pending_path.unlink(missing_ok=True)
+
+
+def _published_number(workspace: Workspace) -> int | None:
+    try:
+        with connect(workspace.published_path, "UTC", read_only=True) as store:
+            return store.value("select write_number from internal.state")
+    except (TopictideError, duckdb.Error):
+        return None  # Missing, damaged or held by a client: replace it.

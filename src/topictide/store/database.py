@@ -1,0 +1,86 @@
+"""A connection to a workspace's database."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Row = dict[str, Any]
+
+
+@cache
+def query(name: str) -> str:
+    """The text of sql/queries/NAME.sql."""
+    return files("topictide.sql").joinpath("queries", f"{name}.sql").read_text(encoding="utf-8")
+
+
+class Store:
+    """Runs SQL. Keyword arguments bind `$name`; an Arrow table becomes a table of that name instead."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+
+    def execute(self, sql: str, /, **parameters: object) -> None:
+        with self._result(sql, parameters):
+            pass
+
+    def rows(self, sql: str, /, **parameters: object) -> list[Row]:
+        with self._result(sql, parameters) as result:
+            names = [column[0] for column in result.description]
+            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def value(self, sql: str, /, **parameters: object) -> Any:
+        """The first column of the first row, or None if there is no row."""
+        with self._result(sql, parameters) as result:
+            rows = result.fetchall()
+        return rows[0][0] if rows else None
+
+    def arrow(self, sql: str, /, **parameters: object) -> "pa.Table":
+        with self._result(sql, parameters) as result:
+            return result.to_arrow_table()
+
+    @contextmanager
+    def transaction(self) -> Iterator[int]:
+        """Wrap every write in this. It yields the write's number, by which publishing knows what is new."""
+        self.connection.begin()
+        try:
+            yield self.value(
+                "update internal.state set write_number = write_number + 1 returning write_number"
+            )
+        except BaseException:
+            self.connection.rollback()
+            raise
+        self.connection.commit()
+
+    def progress(self, stage: str) -> int:
+        """How far a stage got, in the stage's own unit: a revision or a write number."""
+        return self.value("select reached from internal.progress where stage = $stage", stage=stage) or 0
+
+    def advance(self, stage: str, reached: int) -> None:
+        """Record a stage's progress, in the transaction that stores its results."""
+        self.execute(
+            "insert or replace into internal.progress values ($stage, $reached)", stage=stage, reached=reached
+        )
+
+    @contextmanager
+    def _result(self, sql: str, parameters: dict[str, object]) -> Iterator[duckdb.DuckDBPyConnection]:
+        with ExitStack() as registered:
+            values = {}
+            for name, value in parameters.items():
+                if hasattr(value, "__arrow_c_stream__"):
+                    self.connection.register(name, value)
+                    registered.callback(self._unregister, name)
+                else:
+                    values[name] = value
+            yield self.connection.execute(sql, values)
+
+    def _unregister(self, name: str) -> None:
+        # In a transaction that an error has aborted this fails too, and would hide that error.
+        with suppress(duckdb.TransactionException, duckdb.InvalidInputException):
+            self.connection.unregister(name)

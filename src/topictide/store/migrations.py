@@ -1,0 +1,67 @@
+"""The format of the store: tables by numbered migrations, views from their current definitions."""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+from topictide.errors import TopictideError
+from topictide.store.database import Store
+
+
+def _scripts(folder: Traversable) -> list[str]:
+    paths = sorted(folder.iterdir(), key=lambda path: path.name)
+    return [path.read_text(encoding="utf-8") for path in paths if path.name.endswith(".sql")]
+
+
+def migrations() -> dict[int, Traversable]:
+    """For each format version, the folder of scripts that leads to it."""
+    folders = files("topictide.sql").joinpath("migrations").iterdir()
+    return {int(folder.name): folder for folder in folders if folder.name.isdigit()}
+
+
+@cache
+def _views() -> tuple[list[str], str]:
+    scripts = _scripts(files("topictide.sql").joinpath("views"))
+    return scripts, hashlib.sha256("".join(scripts).encode()).hexdigest()
+
+
+def format_version(store: Store) -> int:
+    """The store's format, 0 if it is empty. One from a newer release is refused."""
+    if not store.value("select count(*) from duckdb_tables() where schema_name = 'internal'"):
+        return 0
+    version: int = store.value("select format_version from internal.state")
+    if version > max(migrations()):
+        raise TopictideError(
+            f"this workspace has format {version}, from a newer topictide; upgrade topictide to open it"
+        )
+    return version
+
+
+def is_current(store: Store, timezone: str) -> bool:
+    if format_version(store) != max(migrations()):
+        return False
+    stored = store.rows("select views_digest, timezone from internal.state")
+    return stored == [{"views_digest": _views()[1], "timezone": timezone}]
+
+
+def upgrade(store: Store, timezone: str) -> None:
+    """Bring tables, views and calendar days up to date, all or nothing."""
+    views, digest = _views()
+    pending = sorted(item for item in migrations().items() if item[0] > format_version(store))
+    store.connection.begin()
+    for script in [script for _, folder in pending for script in _scripts(folder)] + views:
+        store.execute(script)
+    store.execute(
+        "update internal.documents set counted_on = counted_at::date where counted_on != counted_at::date"
+    )
+    store.execute(
+        """
+        update internal.state
+        set format_version = $version, views_digest = $digest, timezone = $zone, write_number = write_number + 1
+        """,
+        version=max(migrations()),
+        digest=digest,
+        zone=timezone,
+    )
+    store.connection.commit()

@@ -1,0 +1,35 @@
+"""The record of runs."""
+
+from collections.abc import Mapping
+
+from topictide.store.database import Store
+
+
+def start_run(store: Store, flow_run_id: str | None) -> int:
+    """Record a new run. The caller holds the lock, so any run still marked as running has died."""
+    with store.transaction():
+        store.execute("update internal.runs set state = 'crashed' where state = 'running'")
+        return store.value(
+            """
+            insert into internal.runs (run_id, started_at, state, flow_run_id)
+            select coalesce(max(run_id), 0) + 1, now(), 'running', $flow_run_id from internal.runs
+            returning run_id
+            """,
+            flow_run_id=flow_run_id,
+        )
+
+
+def finish_run(store: Store, run_id: int, counts: Mapping[str, int], error: str | None) -> None:
+    with store.transaction():
+        store.execute(
+            "update internal.runs set finished_at = now(), state = $state, error = $error where run_id = $run_id",
+            state="failed" if error else "completed",
+            error=error,
+            run_id=run_id,
+        )
+        store.execute(
+            "insert into internal.run_counts select $run_id, unnest($names::varchar[]), unnest($values::bigint[])",
+            run_id=run_id,
+            names=list(counts),
+            values=list(counts.values()),
+        )

@@ -1,0 +1,1 @@
+"""From documents to weighted tokens. No database, no network."""

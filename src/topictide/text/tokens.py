@@ -1,0 +1,76 @@
+"""Tokens of many documents, as arrays."""
+
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Kind(IntEnum):
+    """What a term is. Every kind from NAME up is a name."""
+
+    WORD = 0
+    NUMBER = 1
+    NAME = 2
+    PERSON = 3
+    PLACE = 4
+    ORGANISATION = 5
+
+
+class Place(IntFlag):
+    """Where and how a term appears in one document."""
+
+    TITLE = 1
+    KEYWORDS = 2
+    DESCRIPTION = 4
+    LEAD = 8
+    FIRST_THIRD = 16
+    # A name by its kind or, in English, by a capital initial that no sentence start explains.
+    NAMED = 32
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Sparse rows: document i holds the entries `starts[i]:starts[i + 1]`, each term once, in no order."""
+
+    starts: NDArray[np.int64]
+    term_ids: NDArray[np.int32]
+    weights: NDArray[np.float32]  # By count, place and name; rarity is not in them.
+    counts: NDArray[np.uint8]  # Occurrences, up to 255.
+    places: NDArray[np.uint8]
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def take(self, rows: NDArray[np.integer]) -> "Tokens":
+        sizes = np.diff(self.starts)[rows]
+        starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
+        entries = np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
+        return Tokens(
+            starts, self.term_ids[entries], self.weights[entries], self.counts[entries], self.places[entries]
+        )
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    """What a collection knows of its terms, indexed by term id."""
+
+    document_total: int
+    document_counts: NDArray[np.int32]
+    kinds: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Tokenised:
+    """Documents' tokens with a vocabulary of their own, which `tokens.term_ids` index."""
+
+    tokens: Tokens
+    terms: list[str]  # Normalised: lower case, simplified, stemmed.
+    words: list[str]  # Each term as people write it.
+    kinds: NDArray[np.uint8]
+    languages: list[str | None]  # For each document.
+
+    def frequencies(self) -> Frequencies:
+        counts = np.bincount(self.tokens.term_ids, minlength=len(self.terms)).astype(np.int32)
+        return Frequencies(len(self.tokens), counts, self.kinds)
