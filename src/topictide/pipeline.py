@@ -9,7 +9,15 @@ import msgspec
 
 from topictide.errors import InputError, TopictideError
 from topictide.settings.sources import Source
+from topictide.steps.alert import send_alerts
+from topictide.steps.crawl import crawl_sites
+from topictide.steps.describe import describe_topics
+from topictide.steps.discover import discover_topics
+from topictide.steps.files import import_files
+from topictide.steps.report import write_report
 from topictide.steps.run import Outcome, Run, Step
+from topictide.steps.tokenise import tokenise_documents
+from topictide.steps.track import track_watches
 from topictide.store.access import open_store, prepare_store, publish
 from topictide.store.runs import finish_run, start_run
 from topictide.workers import Spread, spread_locally
@@ -18,14 +26,14 @@ from topictide.workspace import Workspace
 log = logging.getLogger(__name__)
 
 STEPS: tuple[Step, ...] = (
-    # import files
-    # crawl sites
-    # tokenise
-    # discover
-    # describe
-    # track
-    # report
-    # alert
+    Step("import files", import_files),
+    Step("crawl sites", crawl_sites, uses_network=True),
+    Step("tokenise", tokenise_documents),
+    Step("discover topics", discover_topics),
+    Step("describe topics", describe_topics),
+    Step("track watches", track_watches),
+    Step("report", write_report),
+    Step("alert", send_alerts, uses_network=True),
 )
 
 

@@ -58,7 +58,8 @@ def upgrade(store: Store, timezone: str) -> None:
     store.execute(
         """
         update internal.state
-        set format_version = $version, views_digest = $digest, timezone = $zone, write_number = write_number + 1
+        set format_version = $version, views_digest = $digest, timezone = $zone,
+            write_number = write_number + 1
         """,
         version=max(migrations()),
         digest=digest,

@@ -22,14 +22,14 @@ def start_run(store: Store, flow_run_id: str | None) -> int:
 def finish_run(store: Store, run_id: int, counts: Mapping[str, int], error: str | None) -> None:
     with store.transaction():
         store.execute(
-            "update internal.runs set finished_at = now(), state = $state, error = $error where run_id = $run_id",
+            "update internal.runs set finished_at = now(), state = $state, error = $error where run_id = $id",
             state="failed" if error else "completed",
             error=error,
-            run_id=run_id,
+            id=run_id,
         )
         store.execute(
-            "insert into internal.run_counts select $run_id, unnest($names::varchar[]), unnest($values::bigint[])",
-            run_id=run_id,
+            "insert into internal.run_counts select $id, unnest($names::text[]), unnest($values::bigint[])",
+            id=run_id,
             names=list(counts),
             values=list(counts.values()),
         )
