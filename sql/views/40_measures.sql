@@ -1,29 +1,24 @@
 -- Each measure, defined once. The views call these for calendar periods, and reports for any range and filter.
 -- Nothing here reads the session's zone: days come from counted_on, and durations from epochs.
+-- No macro holds a CTE, because DuckDB 1.4 cannot read one back.
+
+-- Where a range cuts through a day, a document with only a date goes by when it was collected. Otherwise all
+-- would lie at midnight, and no morning report would ever hold one. The shortest day has 23 hours.
+create or replace macro internal.moment(counted_at, collected_at, is_date_only) as
+epoch(counted_at) + if(is_date_only, least(greatest(epoch(collected_at) - epoch(counted_at), 0), 22 * 3600), 0);
 
 -- One row is a document that passes the filters; a null filter passes all.
 create or replace macro internal.counted(since, until, in_sources, with_kept) as table
-with placed as (
-    select
-        document_id, topic_id, duplicate_of, source, sender_hash, likes, dislikes, kept,
-        counted_at, counted_on, collected_at,
-        -- Where a range cuts through a day, a document with only a date goes by when it was collected.
-        -- Otherwise all would lie at midnight, and no morning report would ever hold one. The shortest day has 23 hours.
-        epoch_us(counted_at) + case
-            when has_time or published_at is null then 0
-            else least(greatest(epoch_us(collected_at) - epoch_us(counted_at), 0), 22 * 3600000000)
-        end as moment
-    from internal.documents
-    join internal.memberships using (document_id)
-    where (until is null or counted_at < until::timestamptz)
-        and (since is null or counted_at >= since::timestamptz - interval 24 hours)
-)
 select
     document_id, topic_id, duplicate_of, source, sender_hash, likes, dislikes,
-    counted_at, counted_on, collected_at
-from placed
-where (since is null or moment >= epoch_us(since::timestamptz))
-    and (until is null or moment < epoch_us(until::timestamptz))
+    counted_at, counted_on, collected_at,
+    internal.moment(counted_at, collected_at, published_at is not null and not has_time) as moment
+from internal.documents
+join internal.memberships using (document_id)
+-- The bounds on counted_at let the scan skip other periods.
+where (since is null or counted_at >= to_timestamp(epoch(since::timestamptz) - 86400))
+    and (since is null or moment >= epoch(since::timestamptz))
+    and (until is null or counted_at < until::timestamptz and moment < epoch(until::timestamptz))
     and (in_sources is null or list_contains(in_sources::varchar[], source))
     and (with_kept is null or list_has_all(map_entries(kept), with_kept::struct(key varchar, value varchar)[]));
 
@@ -54,24 +49,28 @@ group by internal.period_start(unit, counted_on), topic_id;
 -- One row is a topic whose documents in a period are almost all from one sender through one source.
 -- A document with no sender is nobody's; those with no source share one.
 create or replace macro internal.one_voice(unit, since, until, in_sources, with_kept) as table
-with voices as (
+select period_start, topic_id
+from (
     select
         internal.period_start(unit, counted_on) as period_start,
         topic_id,
         count(*) as document_count,
         count(sender_hash) as signed_count
     from internal.counted(since, until, in_sources, with_kept)
-    group by internal.period_start(unit, counted_on), topic_id, sender_hash, case when sender_hash is not null then source end
+    group by internal.period_start(unit, counted_on), topic_id, sender_hash, if(sender_hash is null, null, source)
 )
-select period_start, topic_id
-from voices
 group by period_start, topic_id
 -- One or two messages are how every issue starts. A lower share would hide issues that others have joined.
 having max(signed_count) >= 3 and max(signed_count) > 0.8 * sum(document_count);
 
 -- One row is a topic in a period, with its heat and rank.
 create or replace macro internal.heat(unit, since, until, in_sources, with_kept) as table
-with measured as (
+select
+    *,
+    case when set_apart is null then
+        row_number() over (partition by period_start order by set_apart is not null, heat desc, topic_id)
+    end as rank
+from (
     select
         counts.*,
         (sum(attention) over (partition by counts.period_start))::bigint as period_count,
@@ -87,13 +86,7 @@ with measured as (
     left join internal.one_voice('all', null, null, null, null) as always on always.topic_id = counts.topic_id
     left join internal.one_voice(unit, since, until, in_sources, with_kept) as lately
         on lately.topic_id = counts.topic_id and lately.period_start is not distinct from counts.period_start
-)
-select
-    measured.*,
-    case when set_apart is null then
-        row_number() over (partition by period_start order by set_apart is not null, heat desc, topic_id)
-    end as rank
-from measured;
+);
 
 -- How many earlier periods are a topic's past. Seven days hold one whole weekend; more would be slow to forget.
 create or replace macro internal.past_periods() as 7;
