@@ -9,3 +9,36 @@ create table internal.descriptions (
     organisations varchar[],
     is_routine boolean not null
 );
+
+-- One row is a thread of a large topic.
+create table internal.threads (
+    topic_id bigint not null,
+    rank integer not null,
+    title varchar not null,
+    document_count integer not null
+);
+
+-- One row is a notable day of a long topic.
+create table internal.timelines (
+    topic_id bigint not null,
+    day date not null,
+    document_id bigint not null,
+    headline varchar not null,
+    document_count integer not null
+);
+
+-- One row is a topic's heaviest terms, by which later topics find that they are related to it.
+create table internal.centroids (
+    topic_id bigint not null,
+    first_on date,
+    last_on date,
+    term_ids integer[] not null,
+    weights float[] not null
+);
+
+-- One row is a pair of related topics, the lower id first.
+create table internal.links (
+    topic_id bigint not null,
+    related_topic_id bigint not null,
+    similarity float not null
+);

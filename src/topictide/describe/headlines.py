@@ -1,0 +1,60 @@
+"""A line that stands for a document."""
+
+import re
+
+from topictide.describe.sentences import sentences, split_opening, tidy
+
+# Characters in a headline cut from Chinese text. Longer says more, and fits a table worse.
+LENGTH = 40
+# English and Tibetan take about this many characters to say what one Chinese character does.
+SPELT_OUT = 3
+
+HAN = re.compile("[一-鿿]")
+ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]|https?://\S+|@[\w-]+[:：]?")
+# Clauses that say when, or who reported it, and not what happened.
+LEAD_IN = re.compile(
+    r"(?:(?:另?根?据|综合)[^，,]{0,30}(?:报道|消息|悉|了解|介绍|通报)称?[，,：:] ?"
+    r"|[^，,]{0,24}(?:获悉|了解到)[，,] ?"
+    r"|(?:(?:当地|北京)时间|截至|[今昨本去][天日晚年周月]|近[日期]|日前|最近|目前|连日来|近年来|[上中下]午|凌晨|[早晚][上间]?"
+    r"|[\d:： ]+[年月日号时点分][许起]?)+[，,] ?"
+    r"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起])(?=[一-鿿]))*"
+)
+CLAUSE_END = re.compile(r"[，；;]|,(?!\d)| [—–-]+ ")
+
+
+def headline(title: str | None, text: str | None) -> str:
+    """The document's title or, where it has none, a short sentence from the start of its text."""
+    if title and not title.isspace():
+        return clip(tidy(title[:1000]), 2 * room(title))
+    carried, body = split_opening(text or "")
+    return tidy(carried) or next(map(shorten, sentences(body, 1)), "")
+
+
+def room(text: str, chinese_characters: int = LENGTH) -> int:
+    """A length in Chinese characters, as a length in the script of this text."""
+    return chinese_characters if HAN.search(text, 0, 60) else chinese_characters * SPELT_OUT
+
+
+def shorten(sentence: str) -> str:
+    """The sentence's first clauses that say what happened."""
+    plain = ASIDE.sub("", sentence)
+    lead_in = LEAD_IN.match(plain)
+    plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.") or sentence
+    most = room(plain)
+    if len(plain) <= most:
+        return plain
+    ends = [
+        end.start()
+        for end in CLAUSE_END.finditer(plain, most // 3, most * 3 // 2)
+        if plain.count("“", 0, end.start()) == plain.count("”", 0, end.start())
+    ]
+    if ends:
+        return plain[: max((end for end in ends if end <= most), default=ends[0])]
+    return clip(plain, most * 3 // 2)
+
+
+def clip(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    between_words = max(text.rfind(mark, most * 2 // 3, most) for mark in " ་，、")
+    return text[: between_words if between_words > 0 else most - 1] + "…"

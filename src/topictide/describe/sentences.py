@@ -1,0 +1,82 @@
+"""The opening sentences of a text, without datelines, bylines and captions."""
+
+import re
+
+# How much of a text is read. News says what happened at its start, and every step here is linear in this.
+OPENING = 600
+# A dateline ends within this many characters of the start.
+DATELINE_REACH = 140
+
+ROLE = "记者|通讯员|评论员|实习生|编辑|作者|撰文|摄影|[文图]/"
+DATELINE = re.compile(
+    # 中新网6月30日电, 本报讯, IT之家 7 月 24 日消息; then any byline in brackets.
+    r"(?:日 ?(?:专?电|讯)|[报网端闻]讯|本报综合|[网台]消息(?=[ （(：:]))(?=[\s（(：:，\d“据近今昨日记])[：:，]?\s*(?:[（(][^）)]{1,50}[）)])?"
+    rf"|[（(【\[][^（(【\[）)】\]]{{0,14}}(?:{ROLE}|报道|特稿)[^）)】\]]{{0,40}}[）)】\]]"
+    r"|\d\d[.:]\d\d (?:[A-Z]{2,3}T|UTC)\b"
+)
+PREAMBLE = re.compile(
+    r"(?:[\s，,：:；;|—–-]+"
+    r"|[^，。\s]{2,10} ?\d+ ?月 ?\d+ ?日 ?(?:消息[，：:]|电|讯)"
+    r"|(?:本文)?(?:转自|来源)[：:]?(?:【[^】]{1,20}】|\S{1,12}\s)"
+    rf"|[^，。]{{0,12}}(?:{ROLE})[ ：:/|丨]+(?:[一-鿿]{{2,3}}(?:[ 、]+|(?=\d|近日|日前|最近)))+"
+    r"|(?:尊敬|敬爱)的[^，。：:！!]{1,20}[，：:！!]|[^，。：:]{0,8}[您你]们?好[，。：:！!]"
+    r"|(?:[A-Z][A-Za-z.,/ ]{2,30}\d{0,2} ?)?\([A-Z][\w ]{1,20}\) ?(?:[—–-]+|(?=[A-Z]))"
+    r"|[A-Z]{3}[A-Z ]{0,20}(?:, [\w. ]{2,20}?)? ?(?:[—–]| -+ ))*"
+)
+ORIGINAL_TITLE = re.compile(r"\s*[（(]?原标题[：:]\s*")
+# Where a title that lost its line break runs into the article.
+BODY_START = re.compile(
+    r"\n|\s\s|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<!\d)\d{1,2}月\d{1,2}日|近日|日前|连日来|近年来|近期，|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
+)
+SENTENCE = re.compile(
+    r"(?:[^\n。！？!?.།༎ག]+"
+    r"|(?:(?<=\b[A-Z])|(?<=\b[A-Z][a-z])|(?<=\b(?:Mrs|Gen|Sen|Rep|Gov|Jan|Feb|Aug|Oct|Nov|Dec)))\."
+    r"|\.(?![\"”’]?(?:\s+[^a-z\d]|\s*$))|ག(?! ))+"
+    r"([。！？!?.།༎ག]+[”」\"’]?)?"
+)
+NOT_PROSE = re.compile(
+    r"供图|资料图|图[/源为自]|图片来源|摄(?![影像氏制入取])|点击|关注我们|责任编辑|来源[：:]|https?://|Getty|Photo\b|[Cc]aption|©"
+)
+SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:?!](?: |$)|'s\b|n't\b)")
+
+
+def split_opening(text: str) -> tuple[str, str]:
+    """The title that a reprint carries at the head of its text, if any, and the text from its first real word."""
+    text, title = text[:OPENING], ""
+    if marker := ORIGINAL_TITLE.match(text):
+        title, text = _split_title(text[marker.end() :])
+    if dateline := DATELINE.search(text, 0, DATELINE_REACH):
+        if text.count("。", 0, dateline.start()) < 2 and len(text) > dateline.end() + 10:
+            text = text[dateline.end() :]
+    preamble = PREAMBLE.match(text)
+    return title, text[preamble.end() if preamble else 0 :]
+
+
+def _split_title(text: str) -> tuple[str, str]:
+    repeat = text.find(text[:6], 6, 70)
+    if repeat > 0 and text.startswith(title := text[:repeat].strip(), repeat):
+        return title, text[repeat + len(title) :]
+    start = BODY_START.search(text, 8, 70)
+    if start and "。" not in start.string[: start.start()] and not DATELINE.search(text, 0, start.end() + 3):
+        return text[: start.start()].strip().removesuffix("）"), text[start.start() :]
+    return "", text
+
+
+def sentences(text: str, most: int) -> list[str]:
+    """Up to `most` whole sentences of prose. A text that has none gives its first fragment."""
+    found: list[str] = []
+    fragments = []
+    for match in SENTENCE.finditer(text):
+        sentence = tidy(match[0])
+        if match[1] and len(sentence) >= 8 and not NOT_PROSE.search(sentence):
+            found.append(sentence)
+            if len(found) == most:
+                break
+        elif sentence:
+            fragments.append(sentence)
+    return found or fragments[:1]
+
+
+def tidy(text: str) -> str:
+    text = " ".join(text.split())
+    return SPACE_BEFORE_MARK.sub("", text) if " " in text else text
