@@ -1,11 +1,14 @@
 -- Each measure, defined once. The views call these for calendar periods, and reports for any range and filter.
 -- Nothing here reads the session's zone: days come from counted_on, and durations from epochs.
--- No macro holds a CTE, because DuckDB 1.4 cannot read one back.
+-- No macro holds a CTE or if(), which some DuckDB 1.x clients cannot read back.
 
 -- Where a range cuts through a day, a document with only a date goes by when it was collected. Otherwise all
 -- would lie at midnight, and no morning report would ever hold one. The shortest day has 23 hours.
 create or replace macro internal.moment(counted_at, collected_at, is_date_only) as
-epoch(counted_at) + if(is_date_only, least(greatest(epoch(collected_at) - epoch(counted_at), 0), 22 * 3600), 0);
+epoch(counted_at) + case
+    when is_date_only then least(greatest(epoch(collected_at) - epoch(counted_at), 0), 22 * 3600)
+    else 0
+end;
 
 -- One row is a document that passes the filters; a null filter passes all.
 create or replace macro internal.counted(since, until, in_sources, with_kept) as table
@@ -57,7 +60,8 @@ from (
         count(*) as document_count,
         count(sender_hash) as signed_count
     from internal.counted(since, until, in_sources, with_kept)
-    group by internal.period_start(unit, counted_on), topic_id, sender_hash, if(sender_hash is null, null, source)
+    group by internal.period_start(unit, counted_on), topic_id, sender_hash,
+        case when sender_hash is not null then source end
 )
 group by period_start, topic_id
 -- One or two messages are how every issue starts. A lower share would hide issues that others have joined.
