@@ -20,7 +20,22 @@ create table internal.documents (
     sender_hash ubigint,
     likes bigint,
     dislikes bigint,
-    kept map(varchar, varchar)
+    kept map(varchar, varchar),
+    -- The file or site that first brought it, by which an import is forgotten. Never part of identity.
+    origin varchar,
+    -- Hashes (store/identity.py). A page or row that has either key is this document.
+    key ubigint,
+    title_key ubigint,
+    text_hash ubigint
+);
+
+-- One row is a file that was read to its end, so that a watched folder need not read it again.
+create table internal.imports (
+    -- Of the file's bytes and the options that it was read with.
+    digest varchar not null,
+    origin varchar not null,
+    run_id integer not null,
+    document_count bigint not null
 );
 
 -- One row is a page or row that was not stored.
