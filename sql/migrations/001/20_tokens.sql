@@ -17,3 +17,8 @@ create table internal.tokens (
     counts utinyint[] not null,
     places utinyint[] not null
 );
+
+-- One row is a name that the segmenter did not know, learned from the documents.
+create table internal.names (
+    name varchar not null
+);

@@ -25,6 +25,14 @@ workspace_option = click.option(
     help="The workspace folder.  [default: $TOPICTIDE_WORKSPACE, else ./workspace]",
 )
 
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "json", "csv"]),
+    default="table",
+    show_default=True,
+)
+
 
 def current_workspace(default: str = "workspace") -> "Workspace":
     from topictide.workspace import Workspace

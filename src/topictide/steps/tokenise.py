@@ -1,8 +1,55 @@
 """The step that tokenises new and changed documents."""
 
+import logging
+from collections import deque
+from collections.abc import Iterator
+
+from topictide.documents import Document
 from topictide.steps.run import Outcome, Run
+from topictide.store import tokens as stored
 from topictide.store.database import Store
+from topictide.text.batches import Recipe
+from topictide.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+# Documents in one transaction, and in one worker's batch. Larger is faster and takes more memory.
+ROUND, BATCH = 50_000, 2_500
+# Names and boilerplate are learned from about this many documents, and from no fewer than CONTEXT.
+SAMPLE, CONTEXT = 5_000, 1_000
+
+
+def stored_recipe(store: Store, workspace: Workspace) -> Recipe:
+    """The way this workspace tokenises, for text that is to be compared with its documents."""
+    settings = workspace.settings
+    return Recipe(settings.segmenter, settings.user_words, settings.stop_words, stored.read_names(store))
 
 
 def tokenise_documents(store: Store, run: Run) -> Outcome:
-    return Outcome()
+    outcome = Outcome()
+    while revisions := stored.untokenised(store, ROUND):
+        with store.transaction():
+            _tokenise_round(store, run, revisions)
+            store.advance(stored.STAGE, revisions[-1])
+        outcome.counts["tokenised"] += len(revisions)
+    return outcome
+
+
+def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
+    first = min(revisions[0], revisions[-1] - CONTEXT)
+    _, sample = stored.read_revisions(store, first, revisions[-1], every=max(1, len(revisions) // SAMPLE))
+    recipe = stored_recipe(store, run.workspace).learn(sample)
+    stored.add_names(store, recipe.names)
+    sent: deque[tuple[list[int], list[int]]] = deque()
+
+    def batches() -> Iterator[list[Document]]:
+        for start in range(0, len(revisions), BATCH):
+            batch = revisions[start : start + BATCH]
+            document_ids, documents = stored.read_revisions(store, batch[0], batch[-1])
+            sent.append((document_ids, batch))
+            yield documents
+
+    for number, found in enumerate(run.spread(recipe.tokenise, batches()), 1):
+        stored.add_tokens(store, *sent.popleft(), found)
+        if number % 4 == 0 and number * BATCH < len(revisions):
+            log.info("Tokenised %s of %s documents", f"{number * BATCH:,}", f"{len(revisions):,}")

@@ -1,0 +1,11 @@
+-- One row is a document's words.
+select
+    revision,
+    document_id,
+    coalesce(title, ''),
+    coalesce(text, ''),
+    coalesce(keywords, []),
+    coalesce(description, ''),
+    source
+from internal.documents
+where revision between $first and $last and revision % $every = 0

@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import click
+
+from topictide.cli.options import current_workspace, workspace_option
+
+
+def _pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if malformed := [value for value in values if "=" not in value]:
+        raise click.BadParameter(f"{malformed[0]!r} is not FIELD=NAME, as in text=正文")
+    return {field.strip(): name for field, _, name in (value.partition("=") for value in values)}
+
+
+@click.command("run")
+@click.argument("locations", metavar="[SOURCE]...", nargs=-1)
+@click.option("--direct", is_flag=True, help="Take the same steps with no Prefect server.")
+@click.option(
+    "--column", "columns", metavar="FIELD=NAME", multiple=True, callback=_pairs, help="Name a file's column."
+)
+@click.option("--keep", metavar="NAME", multiple=True, help="Store an extra column, such as a district.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2024.")
+@click.option("--timezone", metavar="ZONE", help="The zone of times that state none.")
+@click.option("--source-name", "name", metavar="NAME", help="The source of documents that name none.")
+@workspace_option
+def command(locations: tuple[str, ...], direct: bool, **options: object) -> None:
+    """Collect, tokenise, discover, track and report.
+
+    A SOURCE is the URL of a site, feed or sitemap, or a file or a folder.
+    With none, the sources in topictide.toml are used.
+    """
+    import msgspec
+
+    from topictide.cli.summary import print_run
+    from topictide.errors import InputError
+    from topictide.settings.sources import Source
+
+    workspace = current_workspace()
+    if not locations and any(options.values()):
+        raise InputError("those options describe a SOURCE; name one, or set them in topictide.toml")
+    if not workspace.settings.sources and not locations and not workspace.store_path.exists():
+        raise InputError("nothing to collect; name a URL, file or folder, or use `topictide sources add URL`")
+    try:
+        sources = [msgspec.convert({"location": _located(place), **options}, Source) for place in locations]
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from error
+    if direct:
+        from topictide.pipeline import run_pipeline
+
+        outcome = run_pipeline(workspace, sources)
+    else:
+        from topictide.flows.launch import run_flow
+
+        outcome = run_flow(workspace, sources)
+    print_run(workspace, outcome)
+
+
+def _located(place: str) -> str:
+    """A URL as it is, a path made absolute. A mistyped path is caught before any server starts."""
+    from topictide.errors import InputError
+    from topictide.settings.sources import Source
+
+    if Source(place).is_web:
+        return place
+    path = Path(place).expanduser()
+    if not place or not path.exists():
+        raise InputError(f"{place}: no such file or folder (a site's address starts with https://)")
+    return str(path.absolute())

@@ -1,0 +1,15 @@
+"""What a finished run prints."""
+
+from topictide.steps.run import Outcome
+from topictide.workspace import Workspace
+
+
+def print_run(workspace: Workspace, outcome: Outcome) -> None:
+    counts = ", ".join(
+        f"{outcome.counts[name]:,} {name}" for name in ("new", "updated", "unchanged", "rejected")
+    )
+    print(f"Documents: {counts}")
+    if outcome.counts["rejected"]:
+        print('For the reasons: topictide sql "from rejects order by run_id desc"')
+    for path in outcome.paths:
+        print(f"Report: {path}")
