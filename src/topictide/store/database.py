@@ -27,23 +27,27 @@ class Store:
         self.connection = connection
 
     def execute(self, sql: str, /, **parameters: object) -> None:
-        with self._result(sql, parameters):
-            pass
+        with self._bound(parameters) as values:
+            self.connection.execute(sql, values)
+
+    def tuples(self, sql: str, /, **parameters: object) -> list[tuple]:
+        with self._bound(parameters) as values:
+            return self.connection.execute(sql, values).fetchall()
 
     def rows(self, sql: str, /, **parameters: object) -> list[Row]:
-        with self._result(sql, parameters) as result:
+        with self._bound(parameters) as values:
+            result = self.connection.execute(sql, values)
             names = [column[0] for column in result.description]
             return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def value(self, sql: str, /, **parameters: object) -> Any:
         """The first column of the first row, or None if there is no row."""
-        with self._result(sql, parameters) as result:
-            rows = result.fetchall()
+        rows = self.tuples(sql, **parameters)
         return rows[0][0] if rows else None
 
     def arrow(self, sql: str, /, **parameters: object) -> "pa.Table":
-        with self._result(sql, parameters) as result:
-            return result.to_arrow_table()
+        with self._bound(parameters) as values:
+            return self.connection.sql(sql, params=values or None).to_arrow_table()
 
     @contextmanager
     def transaction(self) -> Iterator[int]:
@@ -69,7 +73,7 @@ class Store:
         )
 
     @contextmanager
-    def _result(self, sql: str, parameters: dict[str, object]) -> Iterator[duckdb.DuckDBPyConnection]:
+    def _bound(self, parameters: dict[str, object]) -> Iterator[dict[str, object]]:
         with ExitStack() as registered:
             values = {}
             for name, value in parameters.items():
@@ -78,7 +82,7 @@ class Store:
                     registered.callback(self._unregister, name)
                 else:
                     values[name] = value
-            yield self.connection.execute(sql, values)
+            yield values
 
     def _unregister(self, name: str) -> None:
         # In a transaction that an error has aborted this fails too, and would hide that error.

@@ -27,8 +27,7 @@ def untokenised(store: Store, limit: int) -> list[int]:
 
 def read_revisions(store: Store, first: int, last: int, every: int = 1) -> tuple[list[int], list[Document]]:
     """The ids and words of the documents whose revisions are in a range, or of a regular sample of them."""
-    sql = query("tokens/documents")
-    rows = sorted(store.connection.execute(sql, {"first": first, "last": last, "every": every}).fetchall())
+    rows = sorted(store.tuples(query("tokens/documents"), first=first, last=last, every=every))
     return [row[1] for row in rows], [
         Document(title, text, tuple(keywords), description, source=source)
         for _, _, title, text, keywords, description, source in rows

@@ -53,7 +53,7 @@ class Lexicon:
         self._stop_stems = frozenset(self._stemmer.stemWords(own))
 
     def read(self, word: str) -> tuple[Term, ...]:
-        """A learned name also gives its parts, which is all that documents from before it was learned have."""
+        """A learned name also gives its parts, which link it to documents from before it was learned."""
         lower = word.lower()
         if written := self._user_words.get(" ".join(lower.split())):
             return (Term(normalise(written), written, Kind.NAME, _language(word)),)

@@ -71,7 +71,7 @@ def _free_runs(
 
 
 def _is_unknown_name(run: str) -> bool:
-    """A phrase of whole dictionary words, or one with a particle or a verb at its edge, is ordinary language."""
+    """A phrase of whole dictionary words, or with a particle, or a verb at its edge, is no name."""
     tagged = rjieba.tag(run, False)
     if rjieba.has_word(run) or run[0] in UNITS or all(len(word) > 1 for word, _ in tagged):
         return False

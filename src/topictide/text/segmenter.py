@@ -36,7 +36,8 @@ class Segmenter:
         # Lone letters and plain numbers stay with the Chinese around them: A股 is in the dictionary.
         self._foreign = re.compile(
             f"(?=[{_LETTER}0-9{tibetan.LETTERS}])"
-            f"({_ADDRESS}|{_TIBETAN}|(?<![0-9])[0-9]+[{_LETTER}]{_WORD}*|[{_LETTER}][ -~{_LETTER}]*{_WORD}\\.?)"
+            f"({_ADDRESS}|{_TIBETAN}|(?<![0-9])[0-9]+[{_LETTER}]{_WORD}*"
+            f"|[{_LETTER}][ -~{_LETTER}]*{_WORD}\\.?)"
         )
 
     def split(self, text: str) -> list[str]:
