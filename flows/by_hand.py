@@ -1,0 +1,47 @@
+"""A flow run that a command starts and waits for."""
+
+import logging
+import time
+
+from prefect import get_client
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
+
+from topictide.flows.collect import crawl_and_cluster
+from topictide.flows.request import BY_HAND, Request
+from topictide.server.access import Server
+from topictide.steps.run import Outcome
+
+log = logging.getLogger(__name__)
+
+# How long a server that is about to stop may take to record the tasks.
+RECORDING_SECONDS = 15
+
+
+def run_by_hand(request: Request, server: Server) -> Outcome:
+    token = BY_HAND.set(request)
+    try:
+        state = crawl_and_cluster(return_state=True)
+    finally:
+        BY_HAND.reset(token)
+        if server.process:
+            wait_until_recorded(request)
+    if isinstance(request.result, Outcome):
+        return request.result
+    raise request.result or state.result(raise_on_failure=False)
+
+
+def wait_until_recorded(request: Request) -> None:
+    """Tasks and logs reach the server in the background, after the flow has returned."""
+    EventsWorker.drain_all(timeout=RECORDING_SECONDS)
+    APILogWorker.drain_all(timeout=RECORDING_SECONDS)
+    ended = {
+        "flow_runs": {"id": {"any_": [request.flow_run_id]}},
+        "task_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]}}},
+    }
+    deadline = time.monotonic() + RECORDING_SECONDS
+    with get_client(sync_client=True) as client:
+        while request.task_count and time.monotonic() < deadline:
+            if client.request("POST", "/task_runs/count", json=ended).json() >= request.task_count:
+                return
+            time.sleep(0.05)

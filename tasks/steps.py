@@ -1,0 +1,41 @@
+"""The steps of a run, as tasks."""
+
+from prefect import Task, task
+from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State, TaskRun
+
+from topictide.errors import InputError
+from topictide.pipeline import perform
+from topictide.steps.run import Outcome, Run, Step
+from topictide.store.access import publish
+from topictide.tasks.logs import logs_in_ui
+from topictide.workspace import Workspace
+
+# Seconds before each new try. Longer outlasts more outages, and keeps the workspace's lock meanwhile.
+RETRY_DELAYS = [2.0, 20.0]
+
+
+def may_pass(task: Task, task_run: TaskRun, state: State) -> bool:
+    """A user's mistake will not."""
+    return not isinstance(state.result(raise_on_failure=False), InputError)
+
+
+@task(cache_policy=NO_CACHE, persist_result=False, task_run_name="{step.name}")
+def step_task(step: Step, run: Run) -> Outcome:
+    with logs_in_ui():
+        return perform(step, run)
+
+
+def take_step(step: Step, run: Run) -> Outcome:
+    named = step_task.with_options(name=step.name)
+    if step.uses_network:
+        named = named.with_options(
+            retries=len(RETRY_DELAYS), retry_delay_seconds=RETRY_DELAYS, retry_condition_fn=may_pass
+        )
+    return named(step, run)
+
+
+@task(name="publish", task_run_name="publish", cache_policy=NO_CACHE, persist_result=False)
+def publish_copy(workspace: Workspace) -> None:
+    with logs_in_ui():
+        publish(workspace)
