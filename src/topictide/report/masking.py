@@ -18,6 +18,7 @@ NUMBER = re.compile(
       | \+\d{{1,3}}(?:[ -]?\(\d{{1,4}}\))?(?:[ -]?\d){{7,12}}         # With a country code.
       | (?:\(\d{{3}}\)\ ?|\d{{3}}[.-])\d{{3}}[.-]\d{{4}}              # A North American phone.
       | \d{{3}}-\d\d-\d{{4}}                                          # A US social security number.
+      | \d{{7,17}}(?=…)                                               # One that a headline cut short.
     )(?!\d)
     """,
     re.VERBOSE | re.ASCII,

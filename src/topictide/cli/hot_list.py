@@ -1,0 +1,48 @@
+"""The hot list in a terminal."""
+
+from topictide.cli.terminal import print_table, printable
+from topictide.report.hot_list import build_hot_list
+from topictide.report.model import Report
+from topictide.report.wording import Wording
+from topictide.store.access import reading
+from topictide.workspace import Workspace
+
+
+def print_latest(workspace: Workspace) -> None:
+    """The hot list of the latest period that has documents, from the published copy."""
+    with reading(workspace) as store:
+        print_hot_list(build_hot_list(store, workspace.settings))
+
+
+def print_hot_list(report: Report) -> None:
+    say, totals = Wording(report, "en"), report.totals
+    counts = [say.count("documents", totals.document_count), say.count("topics", totals.topic_count)]
+    print(printable(f"{say('hot')}, {say.heading}: {', '.join(counts + say.conditions)}"))
+    measures = ["heat", *(m for m in say.measures if m != "dislikes" or m == report.scope.rank_by)]
+    if report.hot:
+        has_change = any(map(say.change, report.hot))
+        print()
+        print_table(
+            [
+                "Rank",
+                *[""] * has_change,
+                "Id",
+                *map(say, measures),
+                *["90 days", "Total"] * report.is_sparse,
+                "Title",
+            ],
+            (
+                [topic.rank, *[say.change(topic)] * has_change, topic.topic_id]
+                + [say.figure(topic, measure) for measure in measures]
+                + [topic.recent_count, topic.total_count] * report.is_sparse
+                + ["↳ " * (topic is not leader) + topic.title]
+                for leader, related in report.groups
+                for topic in (leader, *related)
+            ),
+        )
+    if report.apart:
+        print()
+        print_table(
+            [say("apart"), "Id", "Heat", "Documents", "Title"],
+            ([t.set_apart, t.topic_id, say.figure(t, "heat"), t.attention, t.title] for t in report.apart),
+        )

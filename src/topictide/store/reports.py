@@ -1,0 +1,46 @@
+"""The record of reports, and the hot lists that they showed."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from topictide.scope import Span
+from topictide.store.database import Row, Store, query
+
+
+def last_run_id(store: Store) -> int | None:
+    return store.value("select max(run_id) from internal.runs")
+
+
+def fingerprint(store: Store, settings: str) -> int:
+    return store.value(query("report/fingerprint"), settings=settings)
+
+
+def record_report(store: Store, span: Span, hot_list: Sequence[Row], *, is_scheduled: bool) -> None:
+    """Call it in a transaction. The rows have the columns of internal.hot_lists."""
+    report_id = store.value(
+        """
+        insert into internal.reports
+        select coalesce(max(report_id), 0) + 1, $run_id, $is_scheduled, $period, $day, $since, $until, now()
+        from internal.reports
+        returning report_id
+        """,
+        run_id=last_run_id(store),
+        is_scheduled=is_scheduled,
+        period=span.period,
+        day=span.first_day,
+        since=span.start,
+        until=span.end,
+    )
+    if hot_list:
+        store.execute(
+            "insert into internal.hot_lists by name select $id as report_id, unnest($rows, recursive := true)",
+            id=report_id,
+            rows=hot_list,
+        )
+
+
+def scheduled_until(store: Store, period: str) -> datetime | None:
+    """Where the last scheduled report of this kind (since, day, week or month) ended."""
+    return store.value(
+        "select max(end_at) from internal.reports where is_scheduled and period = $period", period=period
+    )
