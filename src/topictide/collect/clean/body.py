@@ -1,115 +1,87 @@
-"""Finding the main text: the box where prose is thickest, less the furniture inside it."""
+"""Finding the article's container: the box where prose is thickest."""
 
-import re
 from collections import defaultdict
-from itertools import accumulate
+from collections.abc import Iterator
+from itertools import islice
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.layout import Box, Layout, Line
+from topictide.collect.clean.layout import Box, Layout, Line, Totals
+from topictide.collect.clean.surroundings import Surroundings
 
-SENTENCE_MARK = re.compile(r"[，。！？；།।؟،]|[.,!?](?:\W|$)")
-# What prose counts for inside a comment list or a sidebar. Not zero, since class names can mislead.
-FOREIGN_WEIGHT = 0.15
+# What prose counts for in the surroundings. Not zero, since class names can mislead.
+SURROUNDING_WEIGHT = 0.15
+# What it counts for above the headline, and at the least far below it.
+FAR_WEIGHT = 0.3
+# After this much prose below the headline, further prose counts half.
+HALF_DISTANCE = 3000
 # What a paragraph gives to each further box around its own. Higher takes in more of the page.
 DECAY = 0.6
+# The advantage of a box whose name says that it is the article's body.
+NAMED_BODY_WEIGHT = 1.5
 # The container grows outwards when that adds this share of prose, net of links and labels.
 GROWTH = 0.25
-LINK_LINE = 0.7
 
 
-def prose(line: Line) -> float:
-    """How much of a line reads as running text."""
-    if line.link_share > LINK_LINE:
-        return 0
-    size = max(0, line.size * (1 - line.link_share) - 15)
-    return size if SENTENCE_MARK.search(line.text) else size / 3
-
-
-def is_foreign(box: Box) -> bool:
-    return box.tag in rules.FURNITURE_TAGS or bool(rules.FOREIGN_NAME.search(box.names))
-
-
-def find_container(layout: Layout, headline: Line | None) -> Box | None:
-    values = _prose_values(layout, headline)
+def find_container(layout: Layout, headline: Line | None, surroundings: Surroundings) -> Box | None:
+    cover = layout.cover(surroundings.boxes)
     scores: dict[Box, float] = defaultdict(float)
-    for line, value in zip(layout.lines, values, strict=True):
-        if value:
-            box: Box | None = _holder(line)
-            for step in range(4):
-                if box is None:
-                    break
-                scores[box] += value * DECAY**step
-                box = _wider(box)
+    for line, value in _weighted_prose(layout, headline, cover):
+        for step, box in enumerate(islice(_widening(_holder(line)), 4)):
+            scores[box] += value * DECAY**step
     if not scores:
         return None
     leaders = sorted(scores, key=scores.__getitem__, reverse=True)[:10]
-    core = max(leaders, key=lambda box: scores[box] * (1.5 if _is_named_body(box) else 1))
-    return _grow(core, layout, values, headline)
+    core = max(leaders, key=lambda box: scores[box] * (NAMED_BODY_WEIGHT if _is_named_body(box) else 1))
+    return _grown(core, layout, headline, cover)
 
 
-def _prose_values(layout: Layout, headline: Line | None) -> list[float]:
-    values = [prose(line) for line in layout.lines]
-    totals = list(accumulate(values, initial=0))
-    changes = [0] * (len(values) + 1)
-    for box in layout.boxes:
-        if totals[box.end] > totals[box.start] and box.depth and not (headline and box.holds(headline.index)):
-            if is_foreign(box):
-                changes[box.start] += 1
-                changes[box.end] -= 1
-    values = [value * FOREIGN_WEIGHT ** min(depth, 2) for value, depth in zip(values, accumulate(changes))]
-    if headline:
-        # The text follows its headline, and the more prose has gone by, the likelier the rest is something else.
-        passed = 0.0
-        for index, value in enumerate(values):
-            if index <= headline.index:
-                values[index] *= 0.3
-            else:
-                values[index] *= max(0.3, 1 / (1 + passed / 3000))
-                passed += value + 10
-    return values
+def _weighted_prose(layout: Layout, headline: Line | None, cover: list[int]) -> Iterator[tuple[Line, float]]:
+    passed = 0.0
+    for line in layout.lines:
+        value = line.prose * SURROUNDING_WEIGHT ** min(cover[line.index], 2)
+        weight = 1.0
+        if headline and line.index < headline.index:
+            weight = FAR_WEIGHT
+        elif headline:
+            weight = max(FAR_WEIGHT, 1 / (1 + passed / HALF_DISTANCE))
+            passed += value + 10
+        if value and line is not headline:
+            yield line, value * weight
 
 
 def _holder(line: Line) -> Box:
-    box = line.block
-    while box.parent and (box.tag in rules.PARAGRAPH_TAGS or box.end - box.start == 1):
-        box = box.parent
-    return box
+    """The box around a line's paragraph."""
+    holders = (box for box in line.block.outwards() if box.height > 1 and box.tag not in rules.PARAGRAPH_TAGS)
+    return next(holders, line.block)
 
 
-def _wider(box: Box) -> Box | None:
-    """The nearest box around this one that holds more lines."""
-    outer = box.parent
-    while outer and outer.end - outer.start == box.end - box.start:
-        outer = outer.parent
-    return outer
+def _widening(box: Box) -> Iterator[Box]:
+    """A box, then each one around it that holds more lines than the last."""
+    height = 0
+    for outer in box.outwards():
+        if outer.height > height:
+            height = outer.height
+            yield outer
 
 
 def _is_named_body(box: Box) -> bool:
-    return any(
-        rules.BODY_NAME.search(outer.names)
-        for outer in box.outwards()[:3]
-        if outer.end - outer.start == box.end - box.start
-    )
+    return any(rules.BODY_NAME.search(outer.names) for outer in box.outwards(box.height))
 
 
-def _grow(core: Box, layout: Layout, values: list[float], headline: Line | None) -> Box:
-    """An article may be cut into several boxes by pictures and advertisements."""
-    totals = list(
-        accumulate(
-            (
-                prose(line) if value > 0.29 * prose(line) and value else -min(line.size, 40) / 2
-                for line, value in zip(layout.lines, values)
-            ),
-            initial=0,
-        )
-    )
-    best = box = core
-    for _ in range(3):
-        if (outer := _wider(box)) is None or (headline and box.holds(headline.index)):
-            break
-        box = outer
-        if totals[box.end] - totals[box.start] > (1 + GROWTH) * max(
-            totals[best.end] - totals[best.start], 100
-        ):
+def _grown(core: Box, layout: Layout, headline: Line | None, cover: list[int]) -> Box:
+    """Pictures, tables and advertisements can cut an article into several boxes."""
+    base = min(cover[core.start : core.end])
+    gains = Totals(_gain(line, cover[line.index] > base) for line in layout.lines)
+    best = core
+    for box in islice(_widening(core), 4):
+        if gains[box] > (1 + GROWTH) * max(gains[best], 100):
             best = box
+        if box.holds(headline):
+            break
     return best
+
+
+def _gain(line: Line, is_surrounding: bool) -> float:
+    if not is_surrounding and not line.link_share and line.block.tag in ("td", "th"):
+        return max(line.prose, line.size / 2)
+    return line.prose if line.prose and not is_surrounding else -min(line.size, 40) / 2

@@ -2,18 +2,21 @@
 
 import re
 import unicodedata
+from itertools import islice
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.layout import Layout, Line, size_of
+from topictide.collect.clean.layout import Layout, Line, size_of, tidy
 from topictide.collect.clean.metadata import Metadata
 
-TITLE_TAGS = ("ogtitle", "twittertitle", "articletitle", "title", "dctitle", "headline")
+TITLE_TAGS = ("articletitle", "ogtitle", "twittertitle", "headline", "title", "dctitle")
+# A bare hyphen separates only beside Chinese: elsewhere it joins words.
 SEPARATOR = re.compile(
-    r"\s+[-–—·•»:/]+\s+|\s*(?:[|｜_]|--+|>>|::)\s*|(?<=[^\x00-\u2e7f])-|-(?=[^\x00-\u2e7f])"
+    r" [-–—·•»/]+ |[|｜_]|--+|>>|::|(?<=[\u3400-\u9fff？！”》）])-(?!\d)|(?<!\d)-(?=[\u3400-\u9fff])"
 )
 NOT_LETTERS = re.compile(r"[\W_]+")
+HOME_PAGE = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?")
 MAX_SIZE = 300
-# How many lines above the text an unconfirmed heading may stand.
+# How many lines above the text a heading may stand, when no stated title confirms it.
 REACH = 25
 
 
@@ -22,67 +25,83 @@ def letters(text: str) -> str:
 
 
 def stated_titles(metadata: Metadata) -> list[str]:
-    titles = [*map(metadata.first, TITLE_TAGS), *metadata.linked_data.get("headline", [])[:1], metadata.title]
+    """The titles in the markup, each without the section and the site that are added to it."""
     site = letters(metadata.first("ogsitename", "sitename"))
+    titles = [*map(metadata.first, TITLE_TAGS), metadata.title]
     return [title[: 2 * MAX_SIZE] for title in dict.fromkeys(titles) if letters(title) not in ("", site)]
 
 
-def without_site(title: str) -> str:
-    """The longest part of `Headline - Section - Site`, with any label before it."""
-    return max(SEPARATOR.split(title), key=size_of).strip()
-
-
-def prominence(line: Line) -> float:
-    """From 0 for plain text to 1 for a first-level heading."""
-    best = 0.0
-    box = line.box
-    for _ in range(4):
-        if box.end - box.start > 3:
-            break
-        if box.tag == "h1":
-            return 1
-        best = max(
-            best, 0.4 * (box.tag in rules.HEADING_TAGS) + 0.3 * bool(rules.HEADLINE_NAME.search(box.names))
-        )
-        best = max(best, 0.2 * (box.tag in ("b", "strong")))
-        box = box.parent or box
-    return best
+def main_part(title: str) -> str:
+    """The headline in `Headline - Section - Site`: the first part, unless another is far longer."""
+    parts = [part.strip() for part in SEPARATOR.split(title)]
+    longest = max(parts, key=size_of)
+    return parts[0] if size_of(parts[0]) > 0.7 * size_of(longest) else longest
 
 
 def confirmed_headline(layout: Layout, titles: list[str]) -> Line | None:
-    """The most prominent line that is the main part of a stated title."""
-    stated = [(letters(title), size_of(letters(without_site(title)))) for title in titles]
+    """The most prominent line that is, or nearly is, the main part of a stated title."""
+    stated = [(letters(title), letters(main_part(title))) for title in titles]
     best, best_score = None, 0.0
     for line in layout.lines:
-        if line.size > MAX_SIZE or not (shown := letters(line.text)):
-            continue
-        for title, main_size in stated:
-            if shown in title:
-                share = min(1, size_of(shown) / max(main_size, 1))
-            elif title in shown:
-                share = len(title) / len(shown)
-            else:
-                continue
-            score = share + prominence(line) - 0.3 * line.link_share
-            if share > 0.6 and score > best_score:
+        if line.size <= MAX_SIZE and (shown := letters(line.text)):
+            match = max((_match(shown, whole, main) for whole, main in stated), default=0)
+            if match > 0.6 and (score := match + _prominence(line)) > best_score:
                 best, best_score = line, score
     return best
 
 
 def choose_headline(layout: Layout, confirmed: Line | None, text_start: int) -> Line | None:
     """Sites reword the stated title, or state only their own name: then the heading above the text wins."""
-    best, best_score = None, 0.0
-    for line in layout.lines[max(0, text_start - REACH) : text_start + 2]:
-        if 6 <= line.size <= MAX_SIZE and (shown := prominence(line)):
-            score = (
-                shown
-                - 0.3 * line.link_share
-                + 0.3 * min(1, line.size / 40)
-                - 0.01 * abs(text_start - line.index)
-            )
-            if score > best_score:
-                best, best_score = line, score
-    if confirmed and best:
-        is_near = text_start - REACH <= confirmed.index <= text_start + 2 and not confirmed.link_share
-        return best if best_score > 1 and prominence(confirmed) < 1 and not is_near else confirmed
-    return confirmed or (best if best_score > 0.35 else None)
+
+    def score(line: Line) -> float:
+        distance = min(REACH, abs(text_start - line.index))
+        is_confirmed = line is confirmed and line.index <= text_start + REACH
+        return _prominence(line) + 0.5 * min(1, line.size / 40) - 0.015 * distance + 0.75 * is_confirmed
+
+    near = layout.lines[max(0, text_start - REACH) : text_start + 3]
+    headings = [line for line in near if 6 <= line.size <= MAX_SIZE and _prominence(line) > 0]
+    best = max(filter(None, [confirmed, *headings]), key=score, default=None)
+    if best and best is not confirmed and score(best) < (0.9 if confirmed else 0.5):
+        return confirmed
+    return best
+
+
+def title_of(layout: Layout, headline: Line | None, titles: list[str]) -> str:
+    stated = main_part(titles[0]) if titles else ""
+    if not headline:
+        return stated
+    mains = {letters(main_part(title)): main_part(title) for title in titles}
+    shown = letters(headline.text)
+    if shown in mains:
+        return headline.text
+    # A badge beside the headline.
+    for piece in map(tidy, islice(headline.box.element.strings, 10)):
+        if letters(piece) in mains and 2 * size_of(piece) > headline.size:
+            return piece
+    # A headline broken over lines.
+    if 1 < headline.block.height <= 3:
+        joined = " ".join(line.text for line in layout.lines[headline.block.start : headline.block.end])
+        is_stated = any(shown in letters(title) for title in titles)
+        if any(letters(joined) in letters(title) for title in titles) or (
+            not is_stated and headline.block.tag == "h1"
+        ):
+            return joined
+    is_weak = _prominence(headline) < 0.4 and not any(shown in letters(title) for title in titles)
+    return stated if is_weak and size_of(stated) >= 30 else headline.text
+
+
+def _match(shown: str, whole: str, main: str) -> float:
+    if shown in whole:
+        return min(1, size_of(shown) / max(size_of(main), 1))
+    return len(main) / len(shown) if main in shown else 0
+
+
+def _prominence(line: Line) -> float:
+    """From 0 for plain text to 1 for a first-level heading. A link is less, and the site's logo nothing."""
+    boxes = list(islice(line.box.outwards(max_height=3), 6))
+    tags = {box.tag for box in boxes}
+    if any(box.tag == "a" and HOME_PAGE.fullmatch(box.element.attr("href") or "#") for box in boxes):
+        return -0.5
+    heading = 0.4 if tags & rules.HEADING_TAGS else 0.2 if tags & {"b", "strong"} else 0
+    named = 0.3 * any(rules.HEADLINE_NAME.search(box.names) for box in boxes)
+    return (0.9 + named / 3 if "h1" in tags else heading + named) - 0.3 * line.link_share

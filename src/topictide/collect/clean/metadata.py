@@ -1,25 +1,27 @@
 """What a page says about itself: its title and meta tags, and its JSON-LD."""
 
-import html
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from html import unescape
 
 import msgspec
 from bs4 import BeautifulSoup, SoupStrainer
 from turbohtml import Document
 
-from topictide.collect.clean.layout import tidy
+from topictide.collect.clean.layout import DENSE_SCRIPT, tidy
 
-STRAINER = SoupStrainer(["title", "meta", "link"])
-# Broken markup ends the head early, so these are gathered from the whole page.
-STATING_TAGS = "title:not(svg *), meta[content], link[rel~=canonical i]"
+# Broken markup ends the head early, and leaves its tags in the body.
+HEAD_TAGS = "head > :not(script, style), body meta, body title:not(svg *)"
+STRAINER = SoupStrainer(["title", "meta"])
+MAX_HEAD_TAGS = 1000
+MAX_VALUE = 2000
 NAMING_ATTRIBUTES = ("name", "property", "itemprop", "http-equiv")
-MAX_TAGS = 300
 KEYWORD_SEPARATOR = re.compile("[,，;；、|]")
+MARKUP = re.compile(r"</?(?:a|b|br|div|em|font|i|p|span|strong)\b[^<>]{0,200}>")
 # Read by pattern, since much JSON-LD is not valid JSON.
-LINKED_DATA = re.compile(
-    r'"(headline|datePublished|dateCreated|uploadDate|@type)"\s*:\s*\[?\s*"((?:[^"\\]|\\.){1,400})"'
+LINKED_VALUE = re.compile(
+    r'"(@type|headline|articleBody|datePublished|pubDate|dateCreated|uploadDate)"\s*+:\s*+\[?\s*+"((?:[^"\\]++|\\.)++)"'
 )
 
 
@@ -27,12 +29,13 @@ LINKED_DATA = re.compile(
 class Metadata:
     title: str
     canonical_url: str | None
-    # The first value under each name, in the page's order. `DC.Date.Issued` is `dcdateissued`.
-    tags: dict[str, str]
+    tags: dict[str, list[str]]  # By the letters of their name: `DC.Date.Issued` is `dcdateissued`.
     linked_data: dict[str, list[str]]
 
     def first(self, *names: str) -> str:
-        return next((self.tags[name] for name in names if name in self.tags), "")
+        """The first value of the first of these meta tags or JSON-LD keys that the page has."""
+        found = (self.tags.get(name) or self.linked_data.get(name) for name in names)
+        return next((values[0] for values in found if values), "")
 
     @property
     def description(self) -> str:
@@ -41,31 +44,38 @@ class Metadata:
 
     @property
     def keywords(self) -> tuple[str, ...]:
-        stated = self.first("keywords", "keyword", "newskeywords", "dcsubject", "articletag")
+        others = (name for name in self.tags if name.endswith(("keywords", "keyword")))
+        stated = self.first("keywords", *others) or ",".join(self.tags.get("articletag", []))
         words = KEYWORD_SEPARATOR.split(stated)
-        if len(words) == 1 and re.search("[\u3400-\u9fff]", stated):
+        if len(words) == 1 and DENSE_SCRIPT.search(stated):
             words = stated.split()
         return tuple(dict.fromkeys(filter(None, map(str.strip, words))))
 
 
 def read_metadata(document: Document) -> Metadata:
-    markup = "".join(tag.html for tag in document.select(STATING_TAGS)[:MAX_TAGS])
-    soup = BeautifulSoup(markup, "html.parser", parse_only=STRAINER)
-    tags: dict[str, str] = {}
+    head = "".join(tag.html for tag in document.select(HEAD_TAGS)[:MAX_HEAD_TAGS])
+    soup = BeautifulSoup(f"<head>{head}</head>", "html.parser", parse_only=STRAINER)
+    tags: dict[str, list[str]] = {}
     for tag in soup.find_all("meta"):
-        if content := tidy(html.unescape(str(tag["content"]))):
-            for attribute in NAMING_ATTRIBUTES:
-                if name := tag.get(attribute):
-                    tags.setdefault(re.sub("[^a-z]", "", str(name).lower()), content)
-    canonical = str(soup.link.get("href", "")).strip() if soup.link else ""
-    title = tidy(soup.title.get_text()) if soup.title else ""
-    return Metadata(title, canonical or None, tags, _linked_data(document))
+        names = {re.sub("[^a-z]", "", str(tag[key]).lower()) for key in NAMING_ATTRIBUTES if key in tag.attrs}
+        if content := _plain(str(tag.get("content", ""))[:MAX_VALUE]):
+            for name in sorted(names):
+                tags.setdefault(name, []).append(content)
+    title = _plain(soup.title.get_text()[:MAX_VALUE]) if soup.title else ""
+    canonical = document.select_one("link[rel~=canonical i]")
+    address = (canonical.attr("href") or "").strip() if canonical else ""
+    return Metadata(title, address or None, tags, _linked_data(document))
 
 
 def _linked_data(document: Document) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for script in document.select('script[type*="ld+json" i]'):
-        for key, value in LINKED_DATA.findall(script.text):
+        for key, quoted in LINKED_VALUE.findall(script.text):
             with suppress(msgspec.DecodeError):
-                found.setdefault(key, []).append(tidy(html.unescape(msgspec.json.decode(f'"{value}"'))))
+                found.setdefault(key, []).append(_plain(msgspec.json.decode(f'"{tidy(quoted)}"')))
     return found
+
+
+def _plain(value: str) -> str:
+    """Publishing systems often escape a value twice, or leave its markup in."""
+    return tidy(MARKUP.sub(" ", unescape(value)))

@@ -1,5 +1,6 @@
 """Cleaning one page. Nothing here fetches anything or reads the clock."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,19 +9,13 @@ import turbohtml
 
 from topictide.collect.clean import rules
 from topictide.collect.clean.body import find_container
-from topictide.collect.clean.headline import choose_headline, confirmed_headline, stated_titles, without_site
-from topictide.collect.clean.layout import lay_out
+from topictide.collect.clean.headline import choose_headline, confirmed_headline, stated_titles, title_of
+from topictide.collect.clean.layout import lay_out, tidy
 from topictide.collect.clean.metadata import read_metadata
-from topictide.collect.clean.published import (
-    TimeReader,
-    date_order,
-    day_in_url,
-    declared_times,
-    most_exact,
-    shown_times,
-)
-from topictide.collect.clean.trim import article_lines
-from topictide.collect.clean.verdict import why_not_an_article
+from topictide.collect.clean.published import TimeReader, date_order, find_dateline, find_published
+from topictide.collect.clean.surroundings import find_surroundings
+from topictide.collect.clean.trim import article_lines, text_without_credits
+from topictide.collect.clean.verdict import Evidence, why_not_an_article
 from topictide.collect.times import StatedTime
 
 SELECTABLE = ("title", "text", "time")
@@ -54,25 +49,34 @@ def clean_page(
 ) -> Page:
     document = turbohtml.parse(html, positions=False)
     metadata = read_metadata(document)
-    reader = TimeReader(now, date_order(document))
-    times = list(declared_times(document, metadata, reader))
+    reader = TimeReader(now, date_order(document.root.attr("lang") or "", metadata.title))
+    has_scripts = bool(document.select_one("script"))
+    has_password = bool(document.select_one("input[type=password]"))
     document.remove(",".join(rules.UNREAD_TAGS))
     layout = lay_out(document.root)
     titles = stated_titles(metadata)
     headline = confirmed_headline(layout, titles)
-    container = find_container(layout, headline)
+    surroundings = find_surroundings(layout, headline)
+    container = find_container(layout, headline, surroundings)
     headline = choose_headline(layout, headline, container.start if container else 0)
-    text = article_lines(layout, container, headline) if container else []
-    title = headline.text if headline else without_site(titles[0]) if titles else ""
-    times += shown_times(layout, headline, text, reader)
-    times += filter(None, [day_in_url(url or metadata.canonical_url or metadata.first("ogurl"), reader)])
-    reason = why_not_an_article(title, text)
+    text = article_lines(layout, container, headline, surroundings) if container else []
+    title = title_of(layout, headline, titles)
+    dateline = find_dateline(layout, headline, text, reader)
+    published = find_published(document, metadata, dateline, url, html, reader)
+    declared = metadata.first("ogtype") == "article" or any(
+        re.search("Article|BlogPosting", kind) for kind in metadata.linked_data.get("@type", [])
+    )
+    reason = why_not_an_article(
+        Evidence(
+            layout, surroundings, headline, title, text, bool(published), declared, has_scripts, has_password
+        )
+    )
     return Page(
         title=title,
-        text="\n".join(line.text for line in text),
+        text=text_without_credits(text),
         keywords=metadata.keywords,
         description=metadata.description,
-        published=most_exact(times),
+        published=published,
         canonical_url=metadata.canonical_url,
         is_article=reason is None,
         reason=reason,
