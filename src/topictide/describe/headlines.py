@@ -2,7 +2,7 @@
 
 import re
 
-from topictide.describe.sentences import sentences, split_opening, tidy
+from topictide.describe.sentences import CREDIT, sentences, split_opening, tidy
 
 # Characters in a headline cut from Chinese text. Longer says more, and fits a table worse.
 LENGTH = 40
@@ -14,12 +14,20 @@ ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]|https?://\S+|@[\w-]+[:：]?
 # Clauses that say when, or who reported it, and not what happened.
 LEAD_IN = re.compile(
     r"(?:(?:另?根?据|综合)[^，,]{0,30}(?:报道|消息|悉|了解|介绍|通报)称?[，,：:] ?"
-    r"|[^，,]{0,24}(?:获悉|了解到)[，,] ?"
+    r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息)[，,] ?|(?:为[了进深贯落切有充全推加提做]|随着)[^，,]{4,40}[，,](?=.{15})"
     r"|(?:(?:当地|北京)时间|截至|[今昨本去][天日晚年周月]|近[日期]|日前|最近|目前|连日来|近年来|[上中下]午|凌晨|[早晚][上间]?"
     r"|[\d:： ]+[年月日号时点分][许起]?)+[，,] ?"
     r"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起])(?=[一-鿿]))*"
 )
 CLAUSE_END = re.compile(r"[，；;]|,(?!\d)| [—–-]+ ")
+# A line that stops here leaves the reader waiting.
+UNFINISHED = re.compile(
+    r"(?:表示|指出|显示|介绍|宣布|获悉|报道|消息|[称说后时中下：:…]|[，,].{0,6}|\d[日分])$"
+)
+# A line that starts so leans on what came before it.
+LEANING = re.compile(
+    r"[该这此其他她它但而且也又“\"]|不过|同时|对此|随后|(?:He|She|It|They|This|That|But|And|We|I)\b"
+)
 
 
 def headline(title: str | None, text: str | None) -> str:
@@ -47,10 +55,23 @@ def shorten(sentence: str) -> str:
         end.start()
         for end in CLAUSE_END.finditer(plain, most // 3, most * 3 // 2)
         if plain.count("“", 0, end.start()) == plain.count("”", 0, end.start())
+        and not UNFINISHED.search(plain, end.start() - 7, end.start())
     ]
     if ends:
         return plain[: max((end for end in ends if end <= most), default=ends[0])]
     return clip(plain, most * 3 // 2)
+
+
+def flaws(line: str) -> int:
+    """In how many ways a line is a poor title, whatever it says."""
+    most = room(line)
+    is_unfinished = line.endswith(("…", "：", ":", "？", "?"))
+    return (
+        is_unfinished
+        + (not most // 5 <= len(line) <= most)
+        + bool(LEANING.match(line))
+        + bool(CREDIT.search(line))
+    )
 
 
 def clip(text: str, most: int) -> str:

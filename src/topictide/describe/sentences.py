@@ -8,9 +8,10 @@ OPENING = 600
 DATELINE_REACH = 140
 
 ROLE = "记者|通讯员|评论员|实习生|编辑|作者|撰文|摄影|[文图]/"
+CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载")
 DATELINE = re.compile(
     # 中新网6月30日电, 本报讯, IT之家 7 月 24 日消息; then any byline in brackets.
-    r"(?:日 ?(?:专?电|讯)|[报网端闻]讯|本报综合|[网台]消息(?=[ （(：:]))(?=[\s（(：:，\d“据近今昨日记])[：:，]?\s*(?:[（(][^）)]{1,50}[）)])?"
+    r"(?:日 ?(?:专?电|讯|(?:消息|报道)(?=[ （(]))|[报网端闻）]讯|社电|本报综合|[网台]消息(?=[ （(：:]))(?=[\s（(：:，\d“据近今昨日记])[：:，]?\s*(?:[（(][^）)]{1,50}[）)])?"
     rf"|[（(【\[][^（(【\[）)】\]]{{0,14}}(?:{ROLE}|报道|特稿)[^）)】\]]{{0,40}}[）)】\]]"
     r"|\d\d[.:]\d\d (?:[A-Z]{2,3}T|UTC)\b"
 )
@@ -26,7 +27,7 @@ PREAMBLE = re.compile(
 ORIGINAL_TITLE = re.compile(r"\s*[（(]?原标题[：:]\s*")
 # Where a title that lost its line break runs into the article.
 BODY_START = re.compile(
-    r"\n|\s\s|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<!\d)\d{1,2}月\d{1,2}日|近日|日前|连日来|近年来|近期，|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
+    r"\n|\s\s|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)])\d{1,2}月\d{1,2}日|【|近日|日前|连日来|近年来|近期，|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
 )
 SENTENCE = re.compile(
     r"(?:[^\n。！？!?.།༎ག]+"
@@ -55,10 +56,13 @@ def split_opening(text: str) -> tuple[str, str]:
 def _split_title(text: str) -> tuple[str, str]:
     repeat = text.find(text[:6], 6, 70)
     if repeat > 0 and text.startswith(title := text[:repeat].strip(), repeat):
-        return title, text[repeat + len(title) :]
+        return title.removesuffix("原标题："), text[repeat + len(title) :]
     start = BODY_START.search(text, 8, 70)
-    if start and "。" not in start.string[: start.start()] and not DATELINE.search(text, 0, start.end() + 3):
-        return text[: start.start()].strip().removesuffix("）"), text[start.start() :]
+    if start and "。" not in (title := text[: start.start()].strip()):
+        # A dateline's date comes after the outlet's name, and nothing shows where that name starts.
+        dateline = DATELINE.search(text, 0, start.end() + 8)
+        if not dateline or dateline.start() >= start.end() or start[0] == "【":
+            return title if "（" in title else title.removesuffix("）"), text[start.start() :]
     return "", text
 
 
