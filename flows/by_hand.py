@@ -2,12 +2,17 @@
 
 import logging
 import time
+from contextlib import suppress
 
+import httpx
 from prefect import get_client
 from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 
+from topictide.errors import TopictideError
 from topictide.flows.collect import crawl_and_cluster
+from topictide.flows.connection import check_connection
+from topictide.flows.names import label
 from topictide.flows.request import BY_HAND, Request
 from topictide.server.access import Server
 from topictide.steps.run import Outcome
@@ -19,16 +24,23 @@ RECORDING_SECONDS = 15
 
 
 def run_by_hand(request: Request, server: Server) -> Outcome:
+    check_connection()
     token = BY_HAND.set(request)
     try:
-        state = crawl_and_cluster(return_state=True)
+        crawl_and_cluster([label(source) for source in request.sources])
+    except Exception as error:
+        if request.result is None:
+            raise TopictideError(f"Prefect could not start the run: {error}") from error
+        if isinstance(error, httpx.HTTPError):
+            log.warning("The Prefect server went away, so its UI lacks the end of this run; no data is lost")
     finally:
         BY_HAND.reset(token)
         if server.process:
-            wait_until_recorded(request)
+            with suppress(httpx.HTTPError):
+                wait_until_recorded(request)
     if isinstance(request.result, Outcome):
         return request.result
-    raise request.result or state.result(raise_on_failure=False)
+    raise request.result or TopictideError("the run was stopped in the Prefect UI")
 
 
 def wait_until_recorded(request: Request) -> None:

@@ -1,10 +1,15 @@
 """Starting flows from a command. Importing this does not import Prefect, whose settings must come first."""
 
 import logging
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 
+from filelock import FileLock, Timeout
+
+from topictide.errors import TopictideError
 from topictide.flows.request import Request
-from topictide.server.access import using_server
+from topictide.server.access import prefect_folder, shared_address, using_server
 from topictide.settings.sources import Source
 from topictide.steps.run import Outcome
 from topictide.workspace import Workspace
@@ -25,3 +30,22 @@ def run_flow(workspace: Workspace, sources: Sequence[Source] = ()) -> Outcome:
 
         server.wait_until_ready()
         return run_by_hand(request, server)
+
+
+def serve_flows(workspace: Workspace, port: int | None = None) -> None:
+    """Run the deployments until Ctrl-C or SIGTERM."""
+    workspace.settings  # noqa: B018
+    workspace.create()
+    alone = FileLock(prefect_folder(workspace) / "serve.lock")
+    try:
+        alone.acquire(blocking=False)
+    except Timeout as error:
+        address = shared_address(prefect_folder(workspace))
+        where = f", at {address}" if address else ""
+        raise TopictideError(f"{workspace.folder} is being served already{where}") from error
+    os.environ["TOPICTIDE_WORKSPACE"] = str(workspace.folder)
+    with suppress(KeyboardInterrupt), alone, using_server(workspace, lasting=True, port=port) as server:
+        from topictide.flows.deployments import run_deployments
+
+        server.wait_until_ready()
+        run_deployments(workspace, server)

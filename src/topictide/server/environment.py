@@ -23,6 +23,8 @@ CLIENT = {
     # Each retry doubles the wait for a server that has gone, and the work does not depend on it.
     "PREFECT_CLIENT_MAX_RETRIES": "2",
     "PREFECT_SERVER_EPHEMERAL_ENABLED": "false",
+    # Otherwise a schedule taken out of topictide.toml would go on.
+    "PREFECT_DEPLOYMENTS_CLEAR_SCHEDULES_ON_EMPTY": "true",
 }
 SERVER = {
     # Relative to the server's folder, whose name may hold anything that a URL may not.
@@ -35,6 +37,8 @@ SERVER = {
     "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
     # Every task run is written as it arrives, so that a short-lived server loses none.
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "1",
+    # Runs planned far ahead would all be late after a sleep.
+    "PREFECT_SERVER_SERVICES_SCHEDULER_MIN_SCHEDULED_TIME": "PT5M",
     "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
     "PREFECT_SERVER_SERVICES_DB_VACUUM_RETENTION_PERIOD": f"P{HISTORY_DAYS}D",
     # Events repeat what the runs record, at many times the size.

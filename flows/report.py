@@ -1,0 +1,45 @@
+"""The flow of the daily, weekly and monthly reports."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from functools import partial
+from typing import Literal
+
+from prefect import flow
+from prefect.client.schemas.objects import State
+
+from topictide.flows.names import report_name
+from topictide.flows.request import Request, served_workspace
+from topictide.flows.turns import is_scheduled, take_turn
+from topictide.report.periodic import write_chosen, write_due
+from topictide.steps.run import Outcome
+from topictide.tasks.reports import write_reports
+from topictide.timetable import Job
+
+
+@flow(name="report", flow_run_name=report_name, persist_result=False)
+def report(
+    period: Literal["day", "week", "month", "all"] = "day",
+    day: date | None = None,
+    rank_by: Literal["heat", "attention", "burst", "sources", "senders", "likes", "dislikes"] = "heat",
+    sources: Sequence[str] = (),
+    formats: Sequence[Literal["html", "md", "xlsx", "csv", "json"]] = (),
+) -> State:
+    """Write a report. On its schedule it writes those that are due, with the configured settings.
+
+    Args:
+        period: What the report covers.
+        day: Any day in that period. With none, the latest period that has documents.
+        rank_by: The order of the hot list.
+        sources: Count only the documents of these sources.
+        formats: The files to write. With none, the configured ones.
+    """
+    workspace = served_workspace()
+    job = Job(workspace, period)
+
+    def work(began: datetime) -> Outcome:
+        if is_scheduled():
+            return write_reports(partial(write_due, job, began), period)
+        return write_reports(partial(write_chosen, workspace, period, day, sources, rank_by, formats), period)
+
+    return take_turn(job, Request(workspace), work)

@@ -1,0 +1,18 @@
+import click
+
+from topictide.cli.options import current_workspace, workspace_option
+
+
+@click.command("serve")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), help="The UI's port.  [default: 4200, or any free one]"
+)
+@workspace_option
+def command(port: int | None) -> None:
+    """Run the schedules, with the Prefect server and its UI.
+
+    It goes on until Ctrl-C. If PREFECT_API_URL is set, the schedules go to that server instead.
+    """
+    from topictide.flows.launch import serve_flows
+
+    serve_flows(current_workspace(), port)

@@ -1,0 +1,59 @@
+"""The sample site, served on loopback for a workspace that holds nothing else."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import as_file, files
+
+from topictide.errors import InputError
+from topictide.server.environment import LOOPBACK, bypass_proxy_on_loopback
+from topictide.settings.sources import Source
+from topictide.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, format: str, *arguments: object) -> None:
+        pass
+
+
+class SiteServer(ThreadingHTTPServer):
+    allow_reuse_address = os.name != "nt"  # There it would take a port that another program is using.
+
+
+@contextmanager
+def sample_sources(workspace: Workspace) -> Iterator[list[Source]]:
+    """Serve the site. A page is known by its address, so a workspace always gets it on the same port."""
+    marker = workspace.private_folder / "demo-port.txt"
+    in_use = workspace.store_path.exists() or workspace.published_path.exists() or workspace.settings.sources
+    if in_use and not marker.exists():
+        raise InputError(
+            f"{workspace.folder} is a workspace of yours, and the demo's news is invented; "
+            "give it a new folder with --workspace"
+        )
+    workspace.create()
+    port = int(marker.read_text(encoding="ascii") or 0) if marker.exists() else 0
+    with as_file(files("topictide.data") / "site") as site:
+        try:
+            server = SiteServer((LOOPBACK, port), partial(QuietHandler, directory=str(site)))
+        except OSError:
+            if not port:
+                raise
+            server = None
+        if server is None:
+            log.warning("The sample site's port, %d, is in use; going on with the pages already stored", port)
+            yield []
+            return
+        marker.write_text(str(server.server_port), encoding="ascii")
+        bypass_proxy_on_loopback()
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        with server:
+            try:
+                yield [Source(f"http://{LOOPBACK}:{server.server_port}/", name="The Sample Tide", delay=0)]
+            finally:
+                server.shutdown()

@@ -1,0 +1,50 @@
+"""The reports that `serve` writes: those that are due, and those asked for in the UI."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+from topictide.report.build import build_report
+from topictide.report.hot_list import latest_span
+from topictide.report.model import Report
+from topictide.report.writing import write_files, write_scheduled
+from topictide.scope import Scope, Span
+from topictide.store.access import reading, writing
+from topictide.store.database import Store
+from topictide.store.reports import scheduled_until
+from topictide.timetable import Job
+from topictide.workspace import Workspace
+
+Written = tuple[Report, list[Path]]
+
+
+def write_due(job: Job, now: datetime) -> list[Written]:
+    with writing(job.workspace) as store:
+        return [write_scheduled(store, job.workspace, span) for span in due_spans(store, job, now)]
+
+
+def due_spans(store: Store, job: Job, now: datetime) -> list[Span]:
+    """Every week or month that has had no report. One morning report covers all the time since the last."""
+    zone = job.workspace.settings.zone
+    if job.name != "day":
+        return [Span.around(job.name, day, zone) for day in job.periods_due(now)]
+    start = scheduled_until(store, "since") or min(job.done_until(now) or now, now - timedelta(days=1))
+    return [Span("since", start.astimezone(zone), now.astimezone(zone))] if start < now else []
+
+
+def write_chosen(
+    workspace: Workspace,
+    period: str,
+    day: date | None,
+    sources: Sequence[str],
+    rank_by: str,
+    formats: Sequence[str],
+) -> list[Written]:
+    settings = workspace.settings
+    with reading(workspace) as store:
+        if day and period != "all":
+            span = Span.around(period, day, settings.zone)
+        else:
+            span = latest_span(store, settings, period)
+        report = build_report(store, settings, Scope(span, tuple(sources), rank_by=rank_by))
+        return [(report, write_files(store, workspace, report, formats or settings.report.formats))]

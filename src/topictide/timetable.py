@@ -1,0 +1,81 @@
+"""When a scheduled job is due, and what it has missed.
+
+The workspace keeps this itself, so it survives a lost Prefect database or a change of server.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+from cronsim import CronSim
+
+from topictide.workspace import Workspace
+
+CRAWL = "crawl"
+# More often finds news sooner and asks more of the sites.
+USUAL_MINUTES = 60
+# The day of the month, the month and the weekday on which each report is due.
+REPORT_DAYS = {"day": "* * *", "week": "* * 1", "month": "1 * *"}
+
+
+@dataclass(frozen=True)
+class Job:
+    """The crawl, or the report of a day, week or month."""
+
+    workspace: Workspace
+    name: str
+
+    @property
+    def is_scheduled(self) -> bool:
+        settings = self.workspace.settings
+        return bool(settings.sources) if self.name == CRAWL else self.name in settings.schedule.reports
+
+    @property
+    def rhythm(self) -> str | timedelta:
+        """A cron line or an interval."""
+        schedule = self.workspace.settings.schedule
+        if self.name == CRAWL:
+            return schedule.cron or timedelta(minutes=schedule.every_minutes or USUAL_MINUTES)
+        hour, minute = map(int, schedule.report_time.split(":"))
+        return f"{minute} {hour} {REPORT_DAYS[self.name]}"
+
+    def next_after(self, moment: datetime) -> datetime:
+        zone = self.workspace.settings.zone
+        if isinstance(self.rhythm, timedelta):
+            return (moment.astimezone(UTC) + self.rhythm).astimezone(zone)
+        return next(CronSim(self.rhythm, moment.astimezone(zone)))
+
+    def done_until(self, now: datetime) -> datetime | None:
+        """When its last finished turn began. A clock that has been set back must not stop the job."""
+        try:
+            moment = datetime.fromisoformat(self._path.read_text(encoding="ascii"))
+        except (FileNotFoundError, ValueError):
+            return None
+        return moment if moment <= now else None
+
+    def record(self, began: datetime) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        partial = self._path.with_suffix(".partial")
+        partial.write_text(began.astimezone(UTC).isoformat(), encoding="ascii")
+        partial.replace(self._path)
+
+    def is_overdue(self, now: datetime) -> bool:
+        last = self.done_until(now)
+        return last is None or self.next_after(last) <= now
+
+    def has_covered(self, turn: datetime, now: datetime) -> bool:
+        """Turns pile up while a machine sleeps or a run is slow, and one run does for them all."""
+        last = self.done_until(now)
+        return last is not None and turn <= last
+
+    def periods_due(self, now: datetime) -> list[date]:
+        """The last day of each period that has ended and had no report, oldest first."""
+        days, turn = [], self.next_after(self.done_until(now) or now)
+        while turn <= now:
+            days.append(turn.date() - timedelta(days=1))
+            turn = self.next_after(turn)
+        return days
+
+    @property
+    def _path(self) -> Path:
+        return self.workspace.private_folder / "schedule" / f"{self.name}.txt"

@@ -1,0 +1,27 @@
+"""Writing reports, as a task."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+
+from topictide.report.periodic import Written
+from topictide.steps.run import Outcome
+from topictide.tasks.artifacts import attach
+from topictide.tasks.logs import logs_in_ui
+
+log = logging.getLogger(__name__)
+
+
+@task(name="write reports", task_run_name="write reports", cache_policy=NO_CACHE, persist_result=False)
+def write_reports(write: Callable[[], list[Written]], period: str) -> Outcome:
+    with logs_in_ui():
+        written = write()
+        paths = [path for _, files in written for path in files]
+        for path in paths:
+            log.info("Wrote %s", path)
+        if written:
+            attach(written[-1][0], prefix=f"{period}-")
+    return Outcome(Counter(files=len(paths)), paths)
