@@ -15,6 +15,7 @@ from topictide.steps.describe import describe_topics
 from topictide.steps.discover import discover_topics
 from topictide.steps.files import import_files
 from topictide.steps.report import write_report
+from topictide.steps.retain import apply_retention
 from topictide.steps.run import Outcome, Run, Step
 from topictide.steps.tokenise import tokenise_documents
 from topictide.steps.track import track_watches
@@ -34,6 +35,7 @@ STEPS: tuple[Step, ...] = (
     Step("track watches", track_watches),
     Step("report", write_report),
     Step("alert", send_alerts, uses_network=True),
+    Step("drop old text", apply_retention),
 )
 
 

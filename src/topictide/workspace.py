@@ -9,6 +9,7 @@ from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 
+from topictide.errors import InputError
 from topictide.settings import Settings, read_settings
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,10 @@ class Workspace:
         return self.private_folder / "pending.duckdb"
 
     @property
+    def key_path(self) -> Path:
+        return self.private_folder / "sender.key"
+
+    @property
     def reports_folder(self) -> Path:
         return self.folder / "reports"
 
@@ -49,13 +54,15 @@ class Workspace:
 
     def create(self) -> None:
         """Make whatever is missing, and leave the rest alone."""
+        if "?" in str(self.folder):
+            raise InputError(f"DuckDB cannot work under a path with a question mark: {self.folder}")
         self.private_folder.mkdir(parents=True, exist_ok=True)
         if not self.settings_path.exists():
             self.settings_path.write_bytes(files("topictide.data").joinpath("topictide.toml").read_bytes())
 
     def sender_key(self) -> bytes:
         """The key that hashes authors. It is kept out of the databases, which get passed around."""
-        path = self.private_folder / "sender.key"
+        path = self.key_path
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
             path.write_bytes(secrets.token_bytes(32))

@@ -1,7 +1,6 @@
 """The `topictide` command: its subcommands, its logs and its exit status."""
 
 import io
-import logging
 import pkgutil
 import sys
 from importlib import import_module
@@ -10,8 +9,8 @@ import click
 
 from topictide.cli import commands
 from topictide.cli.options import workspace_option
-from topictide.cli.terminal import printable
 from topictide.errors import TopictideError
+from topictide.logs import log_to_terminal, printable
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -25,21 +24,11 @@ for module in pkgutil.iter_modules(commands.__path__):
     topictide.add_command(import_module(f"{commands.__name__}.{module.name}").command)
 
 
-class PlainFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return ("Warning: " if record.levelno >= logging.WARNING else "") + printable(record.getMessage())
-
-
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    handler = logging.StreamHandler()
-    handler.setFormatter(PlainFormatter())
-    logger = logging.getLogger("topictide")
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
-    logger.propagate = False
+    log_to_terminal()
     try:
         topictide(prog_name="topictide")
     except (TopictideError, OSError) as error:

@@ -25,6 +25,8 @@ workspace_option = click.option(
     help="The workspace folder.  [default: $TOPICTIDE_WORKSPACE, else ./workspace]",
 )
 
+ID = click.IntRange(1, 2**63 - 1)
+
 format_option = click.option(
     "--format",
     "output_format",

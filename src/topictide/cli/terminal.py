@@ -1,18 +1,12 @@
 """Printing users' text to a terminal, as text."""
 
-import re
 import sys
 from collections.abc import Iterable, Sequence
 
-# Control characters, and the ones that reorder a line.
-CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+from topictide.logs import CONTROLS, printable
+
 # A pipe has no width to fit, and wrapped cells would defeat grep.
 PIPE_WIDTH = 10_000
-
-
-def printable(text: str) -> str:
-    """One line that cannot move the cursor or recolour the screen."""
-    return CONTROLS.sub(" ", text)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 
 from topictide.errors import InputError, TopictideError
+from topictide.store.compaction import copy_tables, is_wasteful
 from topictide.store.database import Store
 from topictide.store.migrations import format_version, is_current, migrations, upgrade
 from topictide.workspace import Workspace
@@ -75,17 +76,21 @@ def writing(workspace: Workspace) -> Iterator[Store]:
 def reading(workspace: Workspace) -> Iterator[Store]:
     """The published copy, which no run ever blocks."""
     timezone = workspace.settings.timezone
+    require_store(workspace)
     if newest_copy(workspace).exists():
         with connect(newest_copy(workspace), timezone, read_only=True) as store:
             if is_current(store, timezone):
                 yield store
                 return
-    elif not workspace.store_path.exists():
-        raise InputError(f"nothing is stored in {workspace.folder} yet; start with `topictide run SOURCE`")
     with writing(workspace):
         pass
     with connect(newest_copy(workspace), timezone, read_only=True) as store:
         yield store
+
+
+def require_store(workspace: Workspace) -> None:
+    if not workspace.store_path.exists() and not workspace.published_path.exists():
+        raise InputError(f"nothing is stored in {workspace.folder} yet; start with `topictide run SOURCE`")
 
 
 def newest_copy(workspace: Workspace) -> Path:
@@ -112,8 +117,10 @@ def publish(workspace: Workspace) -> None:
     """Replace the published copy if it is behind. The caller holds the lock and has closed the store."""
     with open_store(workspace) as store:
         store.execute("checkpoint")
-        written = store.value("select write_number from internal.state")
-    if written == _published_number(workspace):
+        needs_compacting = is_wasteful(store)
+    if needs_compacting:
+        _compact(workspace)
+    if is_published(workspace):
         return
     published = workspace.published_path
     try:
@@ -126,9 +133,25 @@ def publish(workspace: Workspace) -> None:
         workspace.pending_path.unlink(missing_ok=True)
 
 
-def _published_number(workspace: Workspace) -> int | None:
+def is_published(workspace: Workspace) -> bool:
+    written = _write_number(workspace.store_path)
     try:
-        with connect(workspace.published_path, "UTC", read_only=True) as store:
-            return store.value("select write_number from internal.state")
+        return written == _write_number(workspace.published_path)
     except (TopictideError, duckdb.Error):
-        return None  # Missing, damaged or held by a client: replace it.
+        return False  # Missing, damaged or held by a client.
+
+
+def _write_number(path: Path) -> int:
+    with connect(path, "UTC", read_only=True) as store:
+        return store.value("select write_number from internal.state")
+
+
+def _compact(workspace: Workspace) -> None:
+    fresh = workspace.private_folder / "compacted.duckdb"
+    for leftover in workspace.private_folder.glob(f"{fresh.name}*"):
+        if leftover.is_file():
+            leftover.unlink()
+    with connect(fresh, workspace.settings.timezone, read_only=False) as store:
+        copy_tables(workspace.store_path, store)
+        store.execute("checkpoint")
+    fresh.replace(workspace.store_path)

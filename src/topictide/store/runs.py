@@ -33,3 +33,7 @@ def finish_run(store: Store, run_id: int, counts: Mapping[str, int], error: str 
             names=list(counts),
             values=list(counts.values()),
         )
+
+
+def last_run_id(store: Store) -> int:
+    return store.value("select max(run_id) from internal.runs") or 0

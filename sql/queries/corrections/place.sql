@@ -1,0 +1,8 @@
+-- One row is a document, and where a correction puts it.
+create or replace temp table placed as
+select
+    document_id,
+    case when document_id in (select unnest($ids::bigint[])) then $topic_id else topic_id end as topic_id,
+    true as is_pinned
+from internal.corrected
+where correction_id = $id

@@ -1,0 +1,25 @@
+-- One row is a document, and where it belongs once a correction is undone.
+create or replace temp table placed as
+with correction as (
+    select made_topic_id, emptied_topic_ids from internal.corrections where correction_id = $id
+),
+restored as (
+    select
+        corrected.document_id,
+        case
+            when list_contains(correction.emptied_topic_ids, corrected.topic_id) then corrected.topic_id
+            else coalesce(topics.merged_into, topics.topic_id)
+        end as topic_id,
+        corrected.is_pinned
+    from internal.corrected
+    join internal.topics using (topic_id)
+    cross join correction
+    where corrected.correction_id = $id
+)
+select document_id, topic_id, is_pinned from restored
+union all
+-- What has joined the new half of a split since then goes back with it.
+select memberships.document_id, (select min(topic_id) from restored), false
+from internal.memberships
+join correction on memberships.topic_id = correction.made_topic_id
+where memberships.document_id not in (select document_id from restored)

@@ -1,0 +1,26 @@
+"""Changing a workspace by hand, between runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from topictide.steps.describe import describe_topics
+from topictide.steps.discover import discover_topics
+from topictide.steps.run import Run
+from topictide.steps.tokenise import tokenise_documents
+from topictide.steps.track import track_watches
+from topictide.store.access import require_store, writing
+from topictide.store.database import Store
+from topictide.store.runs import last_run_id
+from topictide.workspace import Workspace
+
+
+@contextmanager
+def amending(workspace: Workspace) -> Iterator[Store]:
+    """Write, then bring titles and watches up to date with the change, and publish."""
+    require_store(workspace)
+    with writing(workspace) as store:
+        yield store
+        run = Run(workspace, last_run_id(store), ())
+        # The first two have work only if a run was cut short.
+        for work in (tokenise_documents, discover_topics, describe_topics, track_watches):
+            work(store, run)
