@@ -8,7 +8,7 @@ DIGITS = re.compile(r"\d{3}")
 BIRTHDAY = r"\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])"
 NUMBER = re.compile(
     rf"""
-    (?<!\d)(?<!\d\.)(?:
+    (?<!\d)(?<!\b0\.)(?:
         [1-9]\d{{5}}[ -]?(?:18|19|20){BIRTHDAY}[ -]?\d{{3}}[\dXx]     # A Chinese identity card.
       | [1-9]\d{{5}}{BIRTHDAY}\d{{3}}                                 # Its older form.
       | (?:(?:\+|00)?86[ -]?)?1[3-9]\d(?:[ .-]?\d{{4}}){{2}}          # A Chinese mobile phone.
@@ -19,7 +19,7 @@ NUMBER = re.compile(
       | (?:\(\d{{3}}\)\ ?|\d{{3}}[.-])\d{{3}}[.-]\d{{4}}              # A North American phone.
       | \d{{3}}-\d\d-\d{{4}}                                          # A US social security number.
       | \d{{7,17}}(?=…)                                               # One that a headline cut short.
-    )(?!\d)
+    )(?!\d)(?!(?<=0000)元)                                           # A round sum of money is none.
     """,
     re.VERBOSE | re.ASCII,
 )

@@ -1,0 +1,113 @@
+import json
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from topictide.errors import InputError
+from topictide.report.hot_list import latest_span
+from topictide.report.writing import write_scheduled
+from topictide.scope import Span
+from topictide.steps.report import write_report
+from topictide.steps.run import Run
+from topictide.store.reports import scheduled_until
+
+
+def two_days(archive):
+    archive.add(1, "2024-03-04 10:00", 30, source="north")
+    archive.add(2, "2024-03-05 10:00", 20, source="south")
+    archive.describe(2, "Harbour \x1b[31mfire")
+
+
+def test_topics_covers_the_latest_period_or_the_one_named(fill, cli):
+    fill(two_days)
+
+    def listed(*options):
+        return [row["topic_id"] for row in json.loads(cli("topics", "--format", "json", *options))]
+
+    assert listed() == listed("--from", "2024-03-05") == [2]
+    assert (
+        listed("--date", "2024-03-04") == listed("--to", "2024-03-04") == listed("--source", "north") == [1]
+    )
+    assert listed("--period", "week") == listed("--since", "2024-03-04T09:00") == [1, 2]
+    assert listed("--period", "all", "--top", 1) == [1]
+    assert listed("--since", "24h") == []
+    assert "100.0%" in cli("topics")
+    assert "Harbour  [31mfire" in cli("topics")
+
+
+def test_report_prints_the_paths_that_it_wrote(fill, cli):
+    fill(two_days)
+    paths = list(
+        map(Path, cli("report", "--period", "month", "--format", "md", "--format", "html").splitlines())
+    )
+    assert [path.name for path in paths] == ["month-2024-03.md", "month-2024-03.html"]
+    assert "Monthly report" in paths[1].read_text(encoding="utf-8")
+    filtered = Path(cli("report", "--period", "month", "--source", "north", "--language", "zh").strip())
+    assert filtered != paths[1]
+    assert "热点月报" in filtered.read_text(encoding="utf-8")
+
+
+def test_mistakes_name_their_fix(fill, cli):
+    fill(two_days)
+    for options, message in {
+        "--source nort": "try north",
+        "--where district=1": "no kept column",
+        "--where district": "COLUMN=VALUE",
+        "--since yesterday": "use 24h",
+        "--since 24h --period day": "only one of",
+        "--from 2024-03-05 --to 2024-03-04": "after --to",
+        "--date 0001-01-01": "between the years",
+        "--rank-by likes": "have no likes",
+        "--rank-by burst --period all": "no past",
+    }.items():
+        with pytest.raises(InputError, match=message):
+            cli("topics", *options.split())
+
+
+def test_the_default_period_is_the_shortest_with_enough_documents(archive, workspace):
+    periods = []
+    for at, copies in (
+        (None, 1),
+        ("2024-03-01", 5),
+        ("2024-03-04", 15),
+        ("2024-03-05", 5),
+        ("2024-03-05", 15),
+    ):
+        archive.add(1, at, copies)
+        periods.append(latest_span(archive.store, workspace.settings).period)
+    assert periods == ["all", "month", "month", "week", "day"]
+
+
+def test_runs_keep_one_file_and_rewrite_it_only_after_a_change(archive, workspace):
+    two_days(archive)
+
+    def stored_after_a_run():
+        assert write_report(archive.store, Run(workspace, 1, ())).paths == list(
+            workspace.reports_folder.iterdir()
+        )
+        return archive.store.rows("select report_id, topic_id, attention from hot_lists order by all")
+
+    first = stored_after_a_run()
+    assert first == stored_after_a_run() == [{"report_id": 1, "topic_id": 2, "attention": 20}]
+    archive.add(2, "2024-03-05 11:00")
+    assert stored_after_a_run() == [*first, {"report_id": 2, "topic_id": 2, "attention": 21}]
+    archive.put("topic_labels", topic_id=2, title="Renamed", is_muted=False)
+    stored_after_a_run()
+    assert "Renamed" in (workspace.reports_folder / "latest.html").read_text(encoding="utf-8")
+
+
+def test_scheduled_reports_are_recorded_even_when_empty(archive, workspace):
+    two_days(archive)
+    zone = workspace.settings.zone
+    week = Span.around("week", date(2024, 3, 5), zone)
+    now = datetime.now(zone)
+    assert scheduled_until(archive.store, "week") is None
+    _, paths = write_scheduled(archive.store, workspace, week)
+    write_scheduled(archive.store, workspace, Span("since", now - timedelta(1), now))
+    assert [path.name for path in paths] == ["week-2024-03-04.html"]
+    assert [scheduled_until(archive.store, kind) for kind in ("day", "week", "since")] == [
+        None,
+        week.end,
+        now,
+    ]

@@ -1,0 +1,110 @@
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from topictide.report.trend import MOST_COLUMNS, columns
+from topictide.report.wording import Wording
+from topictide.scope import Span
+
+ZONE = ZoneInfo("Asia/Shanghai")
+
+
+def ids(topics):
+    return [topic.topic_id for topic in topics]
+
+
+def test_new_rising_and_fading(archive):
+    for topic, (before, now) in {
+        1: (30, 30),
+        2: (2, 25),
+        3: (30, 0),
+        4: (0, 6),
+        5: (0, 1),
+        6: (0, 3),
+    }.items():
+        archive.add(topic, "2024-03-04 10:00", before)
+        archive.add(topic, "2024-03-05 10:00", now)
+    archive.add(6, None, collected="2024-03-01")
+    archive.add(7, None, 9, collected="2024-03-05 09:00")
+    report = archive.report("day", "2024-03-05")
+    assert (ids(report.new), ids(report.rising), ids(report.fading)) == ([4], [2], [3])
+    assert [Wording(report).change(topic) for topic in report.hot] == ["=", "▲1", "new", "", "new"]
+
+
+def test_nothing_is_new_when_there_is_no_past(archive):
+    archive.add(1, "2024-03-04 10:00", 5)
+    for report in (archive.report("day", "2024-03-04"), archive.report()):
+        assert (ids(report.hot), report.new, report.rising, report.has_past) == ([1], [], [], False)
+
+
+def test_related_topics_fold_under_the_hottest_and_keep_their_ranks(archive):
+    for topic in range(1, 6):
+        archive.add(topic, "2024-03-04 10:00", 10 - topic)
+    for pair in ((1, 2), (1, 3), (3, 4)):
+        archive.put("links", topic_id=pair[0], related_topic_id=pair[1], similarity=0.5)
+    groups = archive.report(settings={"top": 2}).groups
+    assert [(leader.rank, [t.rank for t in related]) for leader, related in groups] == [(1, [2, 3]), (4, [])]
+
+
+def test_filters_measure_within_what_they_pass(archive):
+    archive.add(1, "2024-03-04 10:00", 5, source="a", kept={"区": "东", "kind": "x"})
+    archive.add(2, "2024-03-04 10:00", 3, source="b", kept={"区": "东"})
+    archive.add(3, "2024-03-04 10:00", 1, source="b", kept={"区": "西"})
+    archive.add(4, "2024-03-04 10:00", 1)
+    assert [(t.topic_id, t.heat) for t in archive.report(sources=("b",)).hot] == [(2, 0.75), (3, 0.25)]
+    assert ids(archive.report(kept={"区": "东"}).hot) == [1, 2]
+    assert ids(archive.report(kept={"区": "东", "kind": "x"}).hot) == [1]
+
+
+@pytest.mark.parametrize(("measure", "first"), [("heat", 1), ("likes", 2), ("sources", 3), ("burst", 4)])
+def test_any_measure_can_rank(archive, measure, first):
+    archive.add(1, "2024-03-03 10:00", 20)
+    archive.add(1, "2024-03-04 10:00", 9, likes=1, source="a")
+    archive.add(2, "2024-03-04 10:00", likes=50, source="a")
+    for source in "abc":
+        archive.add(3, "2024-03-04 10:00", source=source)
+    archive.add(4, "2024-03-04 10:00", 6)
+    top = archive.report("day", "2024-03-04", rank_by=measure).hot[0]
+    assert (top.rank, top.topic_id) == (1, first)
+
+
+def test_a_thin_period_shows_history_and_much_liked_messages(archive):
+    for day in ("2023-01-01", "2024-01-10", "2024-03-04", "2024-05-01"):
+        archive.add(1, day, likes=0)
+    archive.add(2, "2024-03-05", likes=800, title="One voice")
+    report = archive.report("week", "2024-03-04")
+    assert report.is_sparse
+    assert (report.hot[0].attention, report.hot[0].recent_count, report.hot[0].total_count) == (1, 2, 4)
+    assert [article.title for article in report.liked] == ["One voice"]
+
+
+def test_morning_reports_hold_each_document_once_and_note_late_ones(archive):
+    archive.add(1, "2024-03-04", collected="2024-03-04 06:00")
+    archive.add(2, "2024-03-04", collected="2024-03-04 15:00")
+    archive.add(3, "2024-03-04 07:00", collected="2024-03-04 08:00")
+    archive.add(4, "2024-03-04 05:00", collected="2024-03-04 09:00", title="Late")
+    morning = Span("since", datetime(2024, 3, 4, 7, tzinfo=ZONE), datetime(2024, 3, 5, 7, tzinfo=ZONE))
+    report = archive.report(morning)
+    assert ids(report.hot) == [2, 3]
+    assert (report.late_count, [article.title for article in report.late]) == (1, ["Late"])
+    assert ids(archive.report(morning.before()).hot) == [1, 4]
+
+
+@given(st.sampled_from(["day", "week", "month"]), st.dates(date(1980, 1, 1), date(2100, 1, 1)))
+def test_periods_hold_their_day_and_follow_each_other(period, day):
+    zone = ZoneInfo("America/New_York")
+    span = Span.around(period, day, zone)
+    assert span.first_day <= day <= span.last_day
+    assert span.before() == Span.around(period, span.before().last_day, zone)
+
+
+@given(st.lists(st.dates(date(1900, 1, 1), date(2100, 1, 1)), min_size=2, max_size=2).map(sorted))
+def test_the_trend_always_fits(ends):
+    unit, days = columns(*ends)
+    assert days == sorted(set(days))
+    assert len(days) <= MOST_COLUMNS
+    assert days[-1] <= ends[1]
+    assert days[0] <= ends[0] or unit == "year"
