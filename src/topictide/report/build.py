@@ -1,6 +1,8 @@
 """A whole report, from the store."""
 
 from collections.abc import Callable
+from heapq import nlargest
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -15,6 +17,7 @@ from topictide.store.database import Row, Store
 
 # How many of each a report lists. These keep its size the same however large a topic grows.
 ARTICLES = 6
+MILESTONES = 6
 SOURCES = 8
 MATCHES = 5
 LIKED = 10
@@ -57,12 +60,17 @@ def build_report(store: Store, settings: Settings, scope: Scope | None = None) -
 
 
 def _milestones(store: Store, report: Report) -> list[Row]:
-    """The timelines up to the report's last day. They cover whole topics, so a filtered report has none."""
-    if report.scope.sources or report.scope.kept:
-        return []
+    """Of each topic's timeline up to the report's last day: the first day, the last, and the busiest."""
     last = report.scope.span.last_day
-    rows = measures.read_timelines(store, [topic.topic_id for topic in report.hot])
-    return [row for row in rows if last is None or row["day"] <= last]
+    timelines: dict[int, list[Row]] = {}
+    for row in measures.read_timelines(store, [topic.topic_id for topic in report.hot]):
+        if last is None or row["day"] <= last:
+            timelines.setdefault(row["topic_id"], []).append(row)
+    kept: list[Row] = []
+    for first, *later in timelines.values():
+        busiest = nlargest(MILESTONES - 2, later[:-1], key=itemgetter("document_count"))
+        kept += sorted([first, *busiest, *later[-1:]], key=itemgetter("day"))
+    return kept
 
 
 def _add_articles(report: Report, chosen: list[Row], articles: dict[int, Article]) -> None:

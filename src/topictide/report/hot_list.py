@@ -11,7 +11,7 @@ from topictide.scope import Scope, Span
 from topictide.settings import Settings
 from topictide.store import measures
 from topictide.store.database import Store
-from topictide.store.reports import last_run_id
+from topictide.store.runs import last_run_id
 
 # With no period named, the shortest that holds this many documents is used. Fewer rank by chance.
 ENOUGH_DOCUMENTS = 20

@@ -122,7 +122,7 @@ class Report(Struct, kw_only=True):
     language: str
     timezone: str
     scope: Scope
-    run_id: int | None
+    run_id: int
     written_at: datetime
     totals: Totals
     top: int

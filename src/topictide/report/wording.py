@@ -110,7 +110,9 @@ class Wording:
         if value is None:
             return ""
         if measure == "heat":
-            return f"{value:.1%}" if value >= 0.01 else f"{value:.2%}" if value >= 0.0001 else "<0.01%"
+            # One number of decimals for the whole list, so that its figures line up.
+            decimals = 1 if all(other.heat >= 0.01 for other in self.report.hot) else 2
+            return f"{value:.{decimals}%}" if value >= 0.0001 else "<0.01%"
         return f"{value:z.1f}" if measure == "burst" else f"{value:,}"
 
     def change(self, topic: Topic) -> str:
@@ -143,7 +145,7 @@ class Wording:
     def signature(self) -> str:
         report = self.report
         return self(
-            "written", self.moment(report.written_at, with_year=True), report.timezone, report.run_id or 0
+            "written", self.moment(report.written_at, with_year=True), report.timezone, report.run_id
         )
 
     def stacked(self, day: date) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -85,7 +86,7 @@ def _render(store: Store, workspace: Workspace, report: Report, extension: str) 
 def _save(path: Path, content: bytes) -> Path:
     """Replace the file whole. Windows refuses while Excel has it open; then a numbered name is used."""
     path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         partial.write_bytes(content)
         for target in (path, *(path.with_stem(f"{path.stem}-{n + 2}") for n in range(SPARE_NAMES))):

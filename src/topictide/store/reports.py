@@ -5,10 +5,7 @@ from datetime import datetime
 
 from topictide.scope import Span
 from topictide.store.database import Row, Store, query
-
-
-def last_run_id(store: Store) -> int | None:
-    return store.value("select max(run_id) from internal.runs")
+from topictide.store.runs import last_run_id
 
 
 def fingerprint(store: Store, settings: str) -> int:
