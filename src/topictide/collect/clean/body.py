@@ -74,7 +74,7 @@ def _grown(core: Box, layout: Layout, headline: Line | None, cover: list[int]) -
     gains = Totals(_gain(line, cover[line.index] > base) for line in layout.lines)
     best = core
     for box in islice(_widening(core), 4):
-        if gains[box] > (1 + GROWTH) * max(gains[best], 100):
+        if gains[box] - gains[best] > GROWTH * max(layout.prose[best], gains[best], 200):
             best = box
         if box.holds(headline):
             break

@@ -5,17 +5,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from turbohtml import Element, Text
+from turbohtml import Element
 
 from topictide.collect.clean import rules
 
 DENSE_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 # Control characters, soft breaks, lone surrogates and the glyphs of icon fonts.
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\uf8ff]+")
+NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# `has-sidebar` and `tag-social` say what a box is beside or about, not what it is.
+STATE_CLASS = re.compile(r"(?<!\S)(?:tag|category)-\S+|(?<![a-z])(?:has|with|no|is)[-_]\S+")
+# A shad also ends Tibetan labels and headings, so it counts only after some length.
+SENTENCE_MARK = re.compile(r"[，。！？]|(?<![ap]\.m)[.!?]\W?$|^.{80,}།")
+TIMESTAMP = re.compile(r"\d:\d\d|\d[-/.年]\d\d?[-/.月]\d|\b\d\d-\d\d\b|\bago\b|[钟鐘时時天]前|\w,? 20\d\d$")
+
+# A line this long is running text, however it is punctuated.
+SHORT_LINE = 160
+# A link or a heading this long names an article, not a section.
+HEADLINE_SIZE = 28
 # Above this share of linked text, a line is a link.
 LINK_LINE = 0.7
-# Menus and buttons are this short, so this much of every line does not count as prose.
-LABEL_SIZE = 15
 
 
 def tidy(text: str) -> str:
@@ -45,7 +54,7 @@ class Box:
         if self._names is None:
             attribute = self.element.attr
             names = f"{attribute('class', '')} {attribute('id', '')} {attribute('itemprop', '')}"[:300]
-            self._names = " ".join(rules.NAME_WORD.findall(rules.STATE_CLASS.sub("", names))).lower()
+            self._names = " ".join(NAME_WORD.findall(STATE_CLASS.sub("", names))).lower()
         return self._names
 
     @property
@@ -78,19 +87,23 @@ class Line:
     def is_link(self) -> bool:
         return self.link_share > LINK_LINE
 
+    @property
+    def is_headline_link(self) -> bool:
+        if self.size * self.link_share < HEADLINE_SIZE or "://" in self.text:
+            return False
+        return self.is_link or (self.opens_with_link and self.block.tag in ("li", "td", "dt"))
 
-@dataclass(frozen=True)
-class Layout:
-    lines: list[Line]
-    boxes: list[Box]  # Those with text, each after the boxes inside it.
+    @property
+    def is_sentence(self) -> bool:
+        return self.size > SHORT_LINE or (self.prose > 0 and bool(SENTENCE_MARK.search(self.text)))
 
-    def cover(self, boxes: Iterable[Box]) -> list[int]:
-        """For each line, how many of these boxes hold it."""
-        changes = [0] * (len(self.lines) + 1)
-        for box in boxes:
-            changes[box.start] += 1
-            changes[box.end] -= 1
-        return list(accumulate(changes[:-1]))
+    @property
+    def is_timestamp(self) -> bool:
+        return not self.is_sentence and bool(TIMESTAMP.search(self.text))
+
+
+def prose_of(lines: Iterable[Line]) -> float:
+    return sum(line.prose for line in lines)
 
 
 class Totals:
@@ -103,66 +116,22 @@ class Totals:
         return self._before[box.end] - self._before[box.start]
 
 
-def lay_out(root: Element) -> Layout:
-    """Walks without recursion, so nesting costs no stack."""
-    lines: list[Line] = []
-    boxes: list[Box] = []
-    pieces: list[str] = []
-    box = block = Box(root, root.tag, None, 0, 0)
-    # `reach` is the outermost box that the walk has been in since the line began.
-    owner = reach = box
-    linked = links_open = 0
-    opens_with_link = False
+class Layout:
+    def __init__(self, lines: list[Line], boxes: list[Box]) -> None:
+        self.lines = lines
+        self.boxes = boxes  # Those that have text.
+        self.size = Totals(line.size for line in lines)
+        self.linked = Totals(line.size * line.link_share for line in lines)
+        self.prose = Totals(line.prose for line in lines)
 
-    def end_line() -> None:
-        nonlocal linked
-        text = " ".join("".join(pieces).split())
-        size, share = size_of(text), linked / len(text)
-        lines.append(
-            Line(len(lines), text, size, share, opens_with_link, owner, block, _prose(text, size, share))
-        )
-        pieces.clear()
-        linked = 0
+    def fills_lines(self, box: Box) -> bool:
+        """False for a few words within a line."""
+        return box.tag in rules.BLOCK_TAGS or self.lines[box.start].box.depth >= box.depth
 
-    stack = [(iter(root), block, False)]
-    while stack:
-        for node in stack[-1][0]:
-            if isinstance(node, Text):
-                if (data := INVISIBLE.sub("", node.data)).strip():
-                    if not pieces:
-                        reach, opens_with_link = box, links_open > 0
-                    owner = reach
-                    linked += len(" ".join(data.split())) if links_open else 0
-                    pieces.append(data)
-                elif pieces:
-                    pieces.append(data)
-            elif isinstance(node, Element):
-                tag = node.tag
-                if pieces and tag in rules.BLOCK_TAGS:
-                    end_line()
-                if len(node):
-                    is_link = tag == "a" and node.attr("href") is not None
-                    links_open += is_link
-                    stack.append((iter(node), block, is_link))
-                    box = Box(node, tag, box, box.depth + 1, len(lines))
-                    block = box if tag in rules.BLOCK_TAGS else block
-                    break
-        else:
-            if pieces and box is block:
-                end_line()
-            _, block, was_link = stack.pop()
-            links_open -= was_link
-            box.end = len(lines) + bool(pieces)
-            if box.height:
-                boxes.append(box)
-            if reach is box:
-                reach = box.parent or box
-            box = box.parent or box
-    return Layout(lines, boxes)
-
-
-def _prose(text: str, size: int, link_share: float) -> float:
-    if link_share > LINK_LINE or size <= LABEL_SIZE:
-        return 0
-    unlinked = max(0, size * (1 - link_share) - LABEL_SIZE)
-    return unlinked if rules.PUNCTUATION.search(text) else unlinked / 3
+    def cover(self, boxes: Iterable[Box]) -> list[int]:
+        """For each line, how many of these boxes hold it."""
+        changes = [0] * (len(self.lines) + 1)
+        for box in boxes:
+            changes[box.start] += 1
+            changes[box.end] -= 1
+        return list(accumulate(changes[:-1]))

@@ -21,7 +21,7 @@ KEYWORD_SEPARATOR = re.compile("[,，;；、|]")
 MARKUP = re.compile(r"</?(?:a|b|br|div|em|font|i|p|span|strong)\b[^<>]{0,200}>")
 # Read by pattern, since much JSON-LD is not valid JSON.
 LINKED_VALUE = re.compile(
-    r'"(@type|headline|articleBody|datePublished|pubDate|dateCreated|uploadDate)"\s*+:\s*+\[?\s*+"((?:[^"\\]++|\\.)++)"'
+    r'"(@type|headline|datePublished|pubDate|dateCreated|uploadDate)"\s*+:\s*+\[?\s*+"((?:[^"\\]++|\\.)++)"'
 )
 
 
@@ -36,6 +36,15 @@ class Metadata:
         """The first value of the first of these meta tags or JSON-LD keys that the page has."""
         found = (self.tags.get(name) or self.linked_data.get(name) for name in names)
         return next((values[0] for values in found if values), "")
+
+    @property
+    def is_typed_as_article(self) -> bool:
+        """By Open Graph, by schema.org, or by the tag that Chinese government sites must give an article."""
+        kinds = self.linked_data.get("@type", [])
+        is_typed = self.first("ogtype") == "article" or any(
+            kind.endswith(("Article", "BlogPosting")) for kind in kinds
+        )
+        return is_typed or "articletitle" in self.tags
 
     @property
     def description(self) -> str:

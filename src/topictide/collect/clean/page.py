@@ -2,82 +2,109 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import turbohtml
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.body import find_container
-from topictide.collect.clean.headline import choose_headline, confirmed_headline, stated_titles, title_of
-from topictide.collect.clean.layout import lay_out, tidy
+from topictide.collect.clean.article import find_article
+from topictide.collect.clean.dateline import find_dateline
+from topictide.collect.clean.layout import tidy
 from topictide.collect.clean.metadata import read_metadata
-from topictide.collect.clean.published import TimeReader, date_order, find_dateline, find_published
-from topictide.collect.clean.surroundings import find_surroundings
-from topictide.collect.clean.trim import article_lines, text_without_credits
-from topictide.collect.clean.verdict import Evidence, why_not_an_article
+from topictide.collect.clean.page_times import TimeReader, most_exact, reconciled
+from topictide.collect.clean.published import declared_times, implied_times
+from topictide.collect.clean.titles import stated_titles
+from topictide.collect.clean.trim import text_without_credits
+from topictide.collect.clean.verdict import Signs, why_not_an_article
+from topictide.collect.clean.walk import lay_out
 from topictide.collect.times import StatedTime
 
 SELECTABLE = ("title", "text", "time")
+# A long encyclopaedia entry has about 30,000 tags. Past these limits, cleaning would take seconds.
+MAX_CHARACTERS = 20_000_000
+MAX_TAGS = 200_000
+UNREAD = ",".join(sorted(rules.UNREAD_TAGS))
+BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
 @dataclass(frozen=True)
 class Page:
-    title: str
-    text: str
-    keywords: tuple[str, ...]
-    description: str
-    published: StatedTime | None
-    canonical_url: str | None
-    is_article: bool
-    reason: str | None
+    title: str = ""
+    text: str = ""
+    keywords: tuple[str, ...] = ()
+    description: str = ""
+    published: StatedTime | None = None
+    canonical_url: str | None = None
+    is_article: bool = False
+    reason: str | None = None  # Why it is not an article.
+
+
+def clean_page(
+    html: str, url: str | None = None, now: datetime | None = None, selectors: Mapping[str, str] | None = None
+) -> Page:
+    """Reduce a page to its headline, time and main text, and judge whether it is an article.
+
+    `now` is when it was fetched, in its source's zone: relative times count from it, and later ones are ignored.
+    `selectors` gives CSS for any of `title`, `text` and `time`. One that matches nothing is passed over.
+    """
+    if refusal := _refusal(html):
+        return Page(reason=refusal)
+    document = turbohtml.parse(html, positions=False)
+    root = document.root
+    assert root is not None  # The parser supplies one.
+    metadata = read_metadata(document)
+    reader = TimeReader(now, root.attr("lang") or "", metadata.title)
+    has_scripts = document.select_one("script") is not None
+    has_password_field = document.select_one("input[type=password i]") is not None
+    root.remove(UNREAD)
+
+    article = find_article(lay_out(root), stated_titles(metadata))
+    declared = most_exact(declared_times(document, metadata, reader))
+    published = reconciled(declared, find_dateline(article.layout, article.headline, article.lines, reader))
+    is_declared_article = metadata.is_typed_as_article and declared is not None
+    signs = Signs(published is not None, is_declared_article, has_scripts, has_password_field)
+    reason = why_not_an_article(article, signs)
+    page = Page(
+        title=article.title,
+        text=text_without_credits(article.lines),
+        keywords=metadata.keywords,
+        description=metadata.description,
+        published=published or most_exact(implied_times(html, url, document, metadata, reader)),
+        canonical_url=metadata.canonical_url,
+        is_article=reason is None,
+        reason=reason,
+    )
+    return _with_selected(page, document, selectors or {}, reader)
 
 
 def check_selectors(selectors: Mapping[str, str]) -> None:
-    """Raise ValueError for an unknown field or CSS that does not parse."""
+    """Raise ValueError for an unknown field, or for CSS that does not parse."""
     for name, selector in selectors.items():
         if name not in SELECTABLE:
             raise ValueError(f"a selector is for one of {', '.join(SELECTABLE)}, not {name!r}")
         turbohtml.parse("").select(selector)
 
 
-def clean_page(
-    html: str,
-    url: str | None = None,
-    now: datetime | None = None,
-    selectors: Mapping[str, str] | None = None,
+def _refusal(html: str) -> str | None:
+    if len(html) > MAX_CHARACTERS or html.count("<") > MAX_TAGS:
+        return "page too large"
+    opening = html[:1000]
+    if opening.startswith("%PDF-") or len(BINARY.findall(opening)) > len(opening) / 50:
+        return "not a web page"
+    return None
+
+
+def _with_selected(
+    page: Page, document: turbohtml.Document, selectors: Mapping[str, str], reader: TimeReader
 ) -> Page:
-    document = turbohtml.parse(html, positions=False)
-    metadata = read_metadata(document)
-    reader = TimeReader(now, date_order(document.root.attr("lang") or "", metadata.title))
-    has_scripts = bool(document.select_one("script"))
-    has_password = bool(document.select_one("input[type=password]"))
-    document.remove(",".join(rules.UNREAD_TAGS))
-    layout = lay_out(document.root)
-    titles = stated_titles(metadata)
-    headline = confirmed_headline(layout, titles)
-    surroundings = find_surroundings(layout, headline)
-    container = find_container(layout, headline, surroundings)
-    headline = choose_headline(layout, headline, container.start if container else 0)
-    text = article_lines(layout, container, headline, surroundings) if container else []
-    title = title_of(layout, headline, titles)
-    dateline = find_dateline(layout, headline, text, reader)
-    published = find_published(document, metadata, dateline, url, html, reader)
-    declared = metadata.first("ogtype") == "article" or any(
-        re.search("Article|BlogPosting", kind) for kind in metadata.linked_data.get("@type", [])
-    )
-    reason = why_not_an_article(
-        Evidence(
-            layout, surroundings, headline, title, text, bool(published), declared, has_scripts, has_password
-        )
-    )
-    return Page(
-        title=title,
-        text=text_without_credits(text),
-        keywords=metadata.keywords,
-        description=metadata.description,
-        published=published,
-        canonical_url=metadata.canonical_url,
-        is_article=reason is None,
-        reason=reason,
-    )
+    selected = {name: document.select(selector) for name, selector in selectors.items()}
+    if titles := selected.get("title"):
+        page = replace(page, title=tidy(titles[0].attr("content") or titles[0].text) or page.title)
+    if times := selected.get("time"):
+        page = replace(page, published=reader.element(times[0]) or page.published)
+    parts = set(selected.get("text", []))
+    outermost = (part for part in selected.get("text", []) if parts.isdisjoint(part.ancestors))
+    if text := text_without_credits([line for part in outermost for line in lay_out(part).lines]):
+        page = replace(page, text=text, is_article=True, reason=None)
+    return page

@@ -8,13 +8,12 @@ from topictide.collect.clean import rules
 from topictide.collect.clean.layout import Box, Layout, Line, Totals
 
 HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-TIMESTAMP = re.compile(r"\d:\d\d|\d\d?[-/月]\d|\bago\b|[钟鐘时時天]前|\w, 20\d\d")
-# A link this long is a headline, not an item of a menu.
-HEADLINE_LINK = 28
 # Boxes of one kind side by side make a list from this many.
 MIN_RECORDS = 3
 # With more prose, a box under a linked heading is a section of the article.
 MAX_TEASER_PROSE = 600
+# With less, an <article> around the headline is only the article's header.
+MIN_OWN_PROSE = 200
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Surroundings:
 
     marked: list[Box]  # By their tag, name or style.
     teasers: list[Box]  # Each a link to an article, with its summary.
-    posts: list[Box]  # Each a comment or a forum post, with its time and its sender's link.
+    posts: list[Box]  # Each a comment or a forum post, with its time and a link to its sender.
 
     @property
     def boxes(self) -> set[Box]:
@@ -31,39 +30,36 @@ class Surroundings:
 
 
 def find_surroundings(layout: Layout, headline: Line | None) -> Surroundings:
-    prose = Totals(line.prose for line in layout.lines)
-    boxes = [box for box in layout.boxes if prose[box] and box.depth > 1 and not box.holds(headline)]
-    marked = [box for box in boxes if is_marked(box) and fills_its_lines(box, layout)]
-    if headline and any(box.tag == "article" and prose[box] > 200 for box in headline.box.outwards()):
-        own = max((box for box in headline.box.outwards() if box.tag == "article"), key=lambda box: box.depth)
-        marked += [box for box in boxes if box.tag == "article" and not own.start <= box.start < own.end]
+    prose = layout.prose
+    boxes = [box for box in layout.boxes if box.depth > 1 and prose[box]]
+    marked = [box for box in boxes if not box.holds(headline) and is_marked(box) and layout.fills_lines(box)]
+    own = next((box for box in headline.box.outwards() if box.tag == "article"), None) if headline else None
+    if own and prose[own] > MIN_OWN_PROSE:
+        marked += [
+            box for box in boxes if box.tag == "article" and (box.end <= own.start or box.start >= own.end)
+        ]
 
-    headlines = Totals(map(is_headline_link, layout.lines))
-    links = Totals(line.link_share > 0 and line.size < 100 for line in layout.lines)
-    stamps = Totals(line.size < 100 and bool(TIMESTAMP.search(line.text)) for line in layout.lines)
-    teasers, posts = [], []
+    headlines = Totals(line.is_headline_link for line in layout.lines)
+    links = Totals(line.link_share > 0 and not line.is_sentence for line in layout.lines)
+    stamps = Totals(line.is_timestamp for line in layout.lines)
+    teasers: list[Box] = []
+    posts: list[Box] = []
     for row in _rows(boxes):
-        if _most([box for box in row if headlines[box] and prose[box] < MAX_TEASER_PROSE], row):
-            teasers += [box for box in row if prose[box] < MAX_TEASER_PROSE]
-        elif _most([box for box in row if box.height > 2 and links[box] and stamps[box]], row):
-            posts += row
+        others = [box for box in row if not box.holds(headline)]
+        if found := _if_most(
+            [box for box in others if headlines[box] and prose[box] < MAX_TEASER_PROSE], row
+        ):
+            teasers += found
+        # Plain boxes in a row, or a row with the headline in it, are how the page is laid out.
+        elif len(others) == len(row) and (row[0].names or row[0].tag in ("li", "article")):
+            posts += _if_most([box for box in row if box.height > 2 and links[box] and stamps[box]], row)
     return Surroundings(marked, teasers, posts)
 
 
 def is_marked(box: Box) -> bool:
-    if box.tag in rules.FURNITURE_TAGS or rules.FOREIGN_NAME.search(box.names):
+    if box.tag in rules.SURROUNDING_TAGS or (box.names and rules.SURROUNDING_NAME.search(box.names)):
         return True
     return box.element.attr("hidden") is not None or bool(HIDDEN.search(box.element.attr("style") or ""))
-
-
-def fills_its_lines(box: Box, layout: Layout) -> bool:
-    """False for a few words within a line."""
-    return box.tag in rules.BLOCK_TAGS or layout.lines[box.start].box.depth >= box.depth
-
-
-def is_headline_link(line: Line) -> bool:
-    is_item = line.is_link or (line.opens_with_link and line.block.tag in ("li", "td", "dt"))
-    return is_item and line.size * line.link_share >= HEADLINE_LINK and "://" not in line.text
 
 
 def _rows(boxes: list[Box]) -> list[list[Box]]:
@@ -71,10 +67,10 @@ def _rows(boxes: list[Box]) -> list[list[Box]]:
     rows = defaultdict(list)
     for box in boxes:
         if box.tag != "p":
-            first_class = (box.element.attr("class") or "").partition(" ")[0]
-            rows[box.parent, box.tag, first_class.rstrip("0123456789")].append(box)
+            name = box.element.attr("class") or box.element.attr("id") or ""
+            rows[box.parent, box.tag, name.partition(" ")[0].rstrip("0123456789")].append(box)
     return [row for row in rows.values() if len(row) >= MIN_RECORDS]
 
 
-def _most(some: list[Box], row: list[Box]) -> bool:
-    return len(some) >= MIN_RECORDS and 3 * len(some) >= 2 * len(row)
+def _if_most(some: list[Box], row: list[Box]) -> list[Box]:
+    return some if len(some) >= MIN_RECORDS and 3 * len(some) >= 2 * len(row) else []

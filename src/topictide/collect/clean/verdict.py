@@ -3,87 +3,121 @@
 from dataclasses import dataclass
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.layout import Layout, Line
-from topictide.collect.clean.surroundings import TIMESTAMP, Surroundings, is_headline_link
+from topictide.collect.clean.article import Article
+from topictide.collect.clean.layout import HEADLINE_SIZE, Box, Line, prose_of
 
-# With this much prose (about 80 words, or 170 Chinese characters) a text needs no other evidence.
+# With this much prose (about 90 words, or 180 Chinese characters) a text needs no headline or date.
 AMPLE_PROSE = 500
 # One short sentence.
 LEAST_PROSE = 20
 # An index has at least this many links to articles.
 INDEX_LINKS = 5
+# Without a headline of its own, a text is a blurb when the page has this many times more in such links.
+INDEX_RATIO = 3
+# A page with a password field and no more lines than this is the form alone.
+LOGIN_LINES = 30
 
 
 @dataclass(frozen=True)
-class Evidence:
-    layout: Layout
-    surroundings: Surroundings
-    headline: Line | None
-    title: str
-    text: list[Line]
+class Signs:
+    """What the markup says, beside the visible text."""
+
     is_dated: bool
-    is_declared_article: bool
+    is_declared_article: bool  # By its type and its publication time together.
     has_scripts: bool
     has_password_field: bool
 
 
-def why_not_an_article(page: Evidence) -> str | None:
-    prose = sum(line.prose for line in page.text)
-    is_vouched_for = page.is_declared_article and page.is_dated and page.headline is not None
-    if prose < AMPLE_PROSE and (notice := _notice(page, prose)):
+def why_not_an_article(article: Article, signs: Signs) -> str | None:
+    prose = prose_of(article.lines)
+    if prose < AMPLE_PROSE and (notice := _notice(article, signs)):
         return notice
-    if not is_vouched_for and (listing := _listing(page, prose)):
+    if article.lines and not signs.is_declared_article and (listing := _listing(article)):
         return listing
-    if prose >= AMPLE_PROSE or (prose >= LEAST_PROSE and _is_short_article(page, prose)):
+    if prose >= AMPLE_PROSE or (prose >= LEAST_PROSE and _is_short_article(article, signs)):
         return None
-    if sum(map(is_headline_link, page.layout.lines)) >= INDEX_LINKS and not is_vouched_for:
+    if _count_links(article.layout.lines) >= INDEX_LINKS and not signs.is_declared_article:
         return "index page"
-    if page.has_scripts and sum(line.prose for line in page.layout.lines) < AMPLE_PROSE and not page.headline:
+    if signs.has_scripts and not article.headline and prose_of(article.layout.lines) < AMPLE_PROSE:
         return "needs JavaScript"
     return "too little text"
 
 
-def _notice(page: Evidence, prose: float) -> str | None:
-    lines = page.text or page.layout.lines[:50]
-    words = "\n".join([page.title, *(line.text[:AMPLE_PROSE] for line in lines)])
-    # A dated news brief may well report that a page was deleted, or tell readers to log in somewhere.
-    if page.is_dated and page.headline and prose > AMPLE_PROSE / 4:
+def _notice(article: Article, signs: Signs) -> str | None:
+    # A news brief may well report that a page was deleted, or tell readers to log in somewhere.
+    if signs.is_dated and article.headline and prose_of(article.lines) > AMPLE_PROSE / 4:
         return None
-    if rules.ERROR_NOTICE.search(words):
-        return "error page"
-    if rules.CHALLENGE_NOTICE.search(words):
-        return "robot check"
-    if rules.SCRIPT_NOTICE.search(words):
-        return "needs JavaScript"
-    if rules.LOGIN_NOTICE.search(words) or (
-        page.has_password_field and not page.is_dated and len(page.layout.lines) < 30
-    ):
-        return "login wall"
-    return None
+    lines = article.lines or article.layout.lines[:LOGIN_LINES]
+    words = "\n".join([article.title, *(line.text[:AMPLE_PROSE] for line in lines)])
+    for reason, pattern in rules.NOTICES.items():
+        if pattern.search(words):
+            return reason
+    is_form = signs.has_password_field and not signs.is_dated and len(article.layout.lines) <= LOGIN_LINES
+    return "login wall" if is_form else None
 
 
-def _listing(page: Evidence, prose: float) -> str | None:
-    for boxes, kind in ((page.surroundings.teasers, "index page"), (page.surroundings.posts, "forum page")):
-        cover = page.layout.cover(boxes)
-        if sum(line.prose for line in page.text if cover[line.index]) > prose / 2:
-            return kind
-    return None
-
-
-def _is_short_article(page: Evidence, prose: float) -> bool:
-    """A few sentences are an article when they stand right under a headline, or are most of the page."""
-    lines = page.layout.lines
-    marked = page.layout.cover(page.surroundings.marked)
-    links = sum(map(is_headline_link, lines))
+def _listing(article: Article) -> str | None:
+    lines, prose = article.layout.lines, prose_of(article.lines)
+    if _is_mostly_in(article.surroundings.teasers, article) or _is_one_of_many(article):
+        return "index page"
+    if _is_mostly_in(article.surroundings.posts, article):
+        return "forum page"
+    among = lines[article.lines[0].index : article.lines[-1].index]
+    if _count_links(among) >= 2 * INDEX_LINKS and _size_of_links(among) > prose:
+        return "index page"
+    has_own_headline = _is_headed(article) and article.headline and article.headline.size >= HEADLINE_SIZE
     if (
-        links < INDEX_LINKS
-        and prose > sum(line.prose for line in lines) / 2
-        and not all(marked[line.index] for line in page.text)
+        not has_own_headline
+        and _count_links(lines) >= 2 * INDEX_LINKS
+        and _size_of_links(lines) > INDEX_RATIO * prose
     ):
-        return page.headline is not None or prose > 4 * LEAST_PROSE
-    if not page.headline or page.headline.index > page.text[-1].index:
+        return "index page"
+    # A list that opens its articles by script has dates but no links, and no sentences.
+    stamps = sum(line.is_timestamp for line in article.lines)
+    is_list = stamps >= INDEX_LINKS and stamps > 3 * sum(line.is_sentence for line in article.lines)
+    return "index page" if is_list and not has_own_headline else None
+
+
+def _is_short_article(article: Article, signs: Signs) -> bool:
+    """A few sentences are an article when they stand right under a headline, or are most of the page."""
+    lines, headline, prose = article.layout.lines, article.headline, prose_of(article.lines)
+    if _is_mostly_in(article.surroundings.marked, article) and not signs.is_declared_article:
         return False
-    between = lines[page.headline.index + 1 : page.text[-1].index]
-    if sum(map(is_headline_link, between)) >= INDEX_LINKS and not page.is_declared_article:
+    if _count_links(lines) < INDEX_LINKS and prose > prose_of(lines) / 2:
+        return headline is not None or prose > 4 * LEAST_PROSE
+    if not headline:
+        return signs.is_declared_article and prose > 4 * LEAST_PROSE
+    return _is_headed(article) and (signs.is_dated or headline.size >= HEADLINE_SIZE)
+
+
+def _is_headed(article: Article) -> bool:
+    """The text follows the headline, with no list of other articles between them."""
+    if not article.headline or article.headline.index > article.lines[-1].index:
         return False
-    return page.is_dated or page.headline.size >= 30
+    return (
+        _count_links(article.layout.lines[article.headline.index + 1 : article.lines[0].index]) < INDEX_LINKS
+    )
+
+
+def _is_one_of_many(article: Article) -> bool:
+    """The headline links elsewhere, like others set in the same way, and the page is not named after it."""
+    headline = article.headline
+    if not headline or article.is_headline_confirmed or not headline.is_link:
+        return False
+    blocks = (line.block for line in article.layout.lines if line.is_link)
+    return (
+        sum(block.tag == headline.block.tag and block.names == headline.block.names for block in blocks) >= 3
+    )
+
+
+def _is_mostly_in(boxes: list[Box], article: Article) -> bool:
+    cover = article.layout.cover(boxes)
+    return prose_of(line for line in article.lines if cover[line.index]) > prose_of(article.lines) / 2
+
+
+def _count_links(lines: list[Line]) -> int:
+    return sum(line.is_headline_link for line in lines)
+
+
+def _size_of_links(lines: list[Line]) -> int:
+    return sum(line.size for line in lines if line.is_headline_link)
