@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from topictide.settings.section import Section, check_zone
 
-SELECTOR_FIELDS = ("title", "text", "published", "links")
+SELECTOR_FIELDS = ("title", "text", "time", "links")
 HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 HEADER_VALUE = re.compile(r"([!-~][ -~]*)?")
 

@@ -5,4 +5,9 @@ from topictide.store.database import Store
 
 
 def crawl_sites(store: Store, run: Run) -> Outcome:
-    return Outcome()
+    sources = {source.location: source for source in run.sources if source.is_web}
+    if not sources:
+        return Outcome()
+    from topictide.steps.crawl_rounds import StoredCrawl
+
+    return StoredCrawl(store, run).crawl(list(sources.values()))

@@ -1,0 +1,110 @@
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from topictide.cli.options import current_workspace, workspace_option
+
+if TYPE_CHECKING:
+    from topictide.settings.sources import Source
+
+
+@click.group("sources", invoke_without_command=True)
+@workspace_option
+@click.pass_context
+def command(context: click.Context) -> None:
+    """Show each site's health, or add or check one.
+
+    The same figures are in the view `sources`.
+    """
+    if context.invoked_subcommand:
+        return
+    from topictide.cli.terminal import print_table
+    from topictide.store.access import newest_copy, reading
+    from topictide.store.sources import list_sources
+
+    workspace, crawled = current_workspace(), []
+    if newest_copy(workspace).exists():
+        with reading(workspace) as store:
+            crawled = list_sources(store)
+    rows = [
+        [
+            *(row[name] for name in ("source", "state", "document_count", "waiting_count")),
+            *(row[name] and f"{row[name]:%Y-%m-%d %H:%M}" for name in ("last_article_at", "last_crawled_at")),
+            row["detail"],
+        ]
+        for row in crawled
+    ]
+    seen = {row["location"] for row in crawled}
+    for source in workspace.settings.sources:
+        if source.is_web and source.location not in seen:
+            rows.append([source.site_name, "new", 0, 0, None, None, "not crawled yet"])
+    if rows:
+        print_table(
+            ("Source", "State", "Documents", "Waiting", "Last article", "Last crawled", "Detail"), rows
+        )
+    else:
+        click.echo("No sites yet; add some with `topictide sources add URL`.", err=True)
+
+
+@command.command("add")
+@click.argument("urls", nargs=-1)
+@click.option(
+    "--from",
+    "listing",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    help="A file of addresses, one a line; - for standard input.",
+)
+@workspace_option
+def add(urls: tuple[str, ...], listing: TextIO | None) -> None:
+    """Add sites, feeds, sitemaps or JSON lists to topictide.toml.
+
+    Nothing is fetched until the next run. One that is there already is left alone.
+    """
+    from topictide.collect.web.urls import normalise_url
+    from topictide.settings.editing import append_sources
+
+    lines = [line.strip() for line in (*urls, *(listing or ()))]
+    sources = [_source(line) for line in lines if line and not line.startswith("#")]
+    if not sources:
+        raise click.UsageError("give addresses, or a file of them with --from")
+    workspace = current_workspace()
+    workspace.create()
+    present = {normalise_url(source.location) for source in workspace.settings.sources}
+    new = {
+        url: source.location for source in sources if (url := normalise_url(source.location)) not in present
+    }
+    append_sources(workspace.settings_path, list(new.values()))
+    click.echo(f"Added {len(new)} to {workspace.settings_path}; {len(sources) - len(new)} already there.")
+
+
+@command.command("check")
+@click.argument("url")
+@click.option("--pages", type=click.IntRange(1), default=15, show_default=True, help="The most to fetch.")
+@workspace_option
+def check(url: str, pages: int) -> None:
+    """Preview what a source would give, storing nothing.
+
+    If it is in topictide.toml, its settings there are used.
+    """
+    from topictide.cli.source_preview import print_preview
+    from topictide.collect.web.preview import preview
+    from topictide.collect.web.urls import normalise_url
+
+    settings, source = current_workspace().settings, _source(url)
+    root = normalise_url(source.location)
+    source = next((each for each in settings.sources if normalise_url(each.location) == root), source)
+    print_preview(preview(source, settings.timezone, pages), settings.zone)
+
+
+def _source(address: str) -> "Source":
+    from pathlib import Path
+
+    from topictide.collect.web.start import root_of
+    from topictide.errors import InputError
+    from topictide.settings.sources import Source
+
+    if "://" not in address and Path(address).is_file():
+        raise InputError(f"{address} is a file; for a list of addresses, use `sources add --from {address}`")
+    source = Source(address if "://" in address else f"https://{address}")
+    root_of(source)
+    return source

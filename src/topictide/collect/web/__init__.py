@@ -1,0 +1,1 @@
+"""Crawling: from a source's address to documents, with no access to the workspace."""

@@ -1,0 +1,88 @@
+"""RSS, Atom and sitemaps, well formed or not."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from topictide.collect.web.entries import Role
+from topictide.collect.web.listings import Item
+
+FIRST_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?([a-zA-Z]\w*)", re.DOTALL)
+# Escaping every other ampersand saves the bare ones in addresses, and leaves no entity to expand.
+AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.S)
+CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+FEED_ROOTS = ("rss", "rdf", "feed")
+SITEMAP_ROOTS = ("urlset", "sitemapindex")
+PUBLISHED = ("pubdate", "published", "issued", "date", "publication_date", "created", "updated", "modified")
+MODIFIED = ("updated", "modified", "lastmod")
+SUMMARY = ("encoded", "content", "description", "summary")
+
+
+def root_of(text: str) -> tuple[str, int]:
+    """The name of the first element, and where it starts."""
+    tag = next((match for match in FIRST_TAG.finditer(text) if match[1]), None)
+    return (tag[1].lower(), tag.start()) if tag else ("", 0)
+
+
+def sitemap_role(url: str) -> Role:
+    """A news sitemap is as fresh as a feed."""
+    return "feed" if re.search(r"news|latest|recent", url.rpartition("/")[2], re.IGNORECASE) else "sitemap"
+
+
+def read_feed(text: str) -> list[Item]:
+    return [_feed_item(element) for element in _elements(text, "item", "entry")]
+
+
+def read_sitemap(text: str) -> list[Item]:
+    return [_sitemap_item(element) for element in _elements(text, "url", "sitemap")]
+
+
+def _elements(text: str, *names: str) -> Iterator[etree._Element]:
+    # Starting at the root leaves out any DTD, and a declared encoding that decoding has made untrue.
+    text = CONTROLS.sub("", text[root_of(text)[1] :])
+    text = AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
+    root = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
+    if root is not None:
+        yield from (element for element in root.iter(etree.Element) if _name(element) in names)
+
+
+def _name(element: etree._Element) -> str:
+    return re.split("[}:]", element.tag)[-1].lower()
+
+
+def _fields(*parents: etree._Element) -> dict[str, str]:
+    """Children's text by local name. The format's own element wins over an extension's, as media:title."""
+    fields: dict[str, str] = {}
+    for parent in parents:
+        for child in sorted(parent.iterchildren(etree.Element), key=lambda child: child.prefix is not None):
+            if text := "".join(child.itertext()).strip():
+                fields.setdefault(_name(child), text)
+    return fields
+
+
+def _first(fields: dict[str, str], names: tuple[str, ...]) -> str:
+    return next((fields[name] for name in names if name in fields), "")
+
+
+def _feed_item(element: etree._Element) -> Item:
+    fields = _fields(element)
+    alternates = (
+        urljoin(child.base or "", child.get("href"))
+        for child in element.iterchildren(etree.Element)
+        if _name(child) == "link" and child.get("href") and child.get("rel", "alternate") == "alternate"
+    )
+    permalink = _first(fields, ("guid", "id"))
+    link = _first(fields, ("origlink", "link")) or next(alternates, permalink if "://" in permalink else "")
+    times = _first(fields, PUBLISHED), _first(fields, MODIFIED)
+    return Item(link, "listed", fields.get("title", ""), *times, _first(fields, SUMMARY))
+
+
+def _sitemap_item(element: etree._Element) -> Item:
+    news = [child for child in element.iterchildren(etree.Element) if _name(child) == "news"]
+    fields = _fields(element, *news)
+    link = fields.get("loc", "")
+    role: Role = sitemap_role(link) if _name(element) == "sitemap" else "listed" if news else "mapped"
+    times = fields.get("publication_date", ""), fields.get("lastmod", "")
+    return Item(link, role, fields.get("title", ""), *times)

@@ -1,0 +1,76 @@
+"""A source's health, from what a run saw of it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from topictide.collect.web.limits import PageError
+from topictide.collect.web.polite_client import FORBIDDEN
+
+# A source has stalled when it has been silent this long, and twice as long as it ever was before.
+SHORTEST_SILENCE_DAYS = 3.0
+# Or when this many expected articles in one run all came to nothing.
+FEWEST_MISSES = 5
+NEEDS_SCRIPT = "its pages are built by JavaScript; give its feed, sitemap or JSON list as the source"
+
+
+@dataclass(frozen=True)
+class Health:
+    """A row of internal.sources."""
+
+    location: str
+    name: str
+    state: str = "empty"
+    detail: str | None = None
+    last_crawled_at: datetime | None = None
+    last_article_at: datetime | None = None
+    longest_gap_days: float = 0.0
+    home: str | None = None
+    settings_digest: str | None = None
+
+
+@dataclass
+class Tally:
+    source_error: PageError | None = None
+    is_shell: bool = False  # The source's own page needs JavaScript.
+    answered: int = 0
+    articles: int = 0  # New ones.
+    misses: int = 0
+    shells: int = 0
+    last_miss: str | None = None
+
+
+def assess(before: Health, tally: Tally, now: datetime) -> Health:
+    silence = (now - (before.last_article_at or now)) / timedelta(days=1)
+    state, detail = _verdict(before, tally, silence)
+    health = replace(before, state=state, detail=detail, last_crawled_at=now)
+    if tally.articles:
+        # One long outage must not make such silences look normal.
+        gap = min(silence, _patience(before))
+        return replace(health, last_article_at=now, longest_gap_days=max(before.longest_gap_days, gap))
+    return health
+
+
+def _patience(health: Health) -> float:
+    return max(SHORTEST_SILENCE_DAYS, 2 * health.longest_gap_days)
+
+
+def _verdict(before: Health, tally: Tally, silence: float) -> tuple[str, str | None]:
+    error = tally.source_error
+    # A site may close its front page to robots and still offer them a sitemap.
+    if error and not (str(error) == FORBIDDEN and tally.answered):
+        return "blocked" if error.trouble == "refused" else "failing", str(error)
+    if tally.articles:
+        return "ok", None
+    has_given = before.last_article_at is not None
+    if (tally.is_shell and not has_given) or 2 * tally.shells > max(tally.misses, FEWEST_MISSES * has_given):
+        return "needs_javascript", NEEDS_SCRIPT
+    if tally.misses >= (FEWEST_MISSES if has_given else 1):
+        detail = f"{tally.misses} expected articles were not stored; the last: {tally.last_miss}"
+        return "stalled" if has_given else "empty", detail
+    if before.detail and before.state in ("needs_javascript", "stalled", "empty"):
+        return before.state, before.detail
+    if not has_given:
+        return "empty", "no article was found; try its feed, a section page or selectors"
+    if silence > _patience(before):
+        return "stalled", f"no new article since {before.last_article_at:%Y-%m-%d}"
+    return "ok", None

@@ -1,0 +1,35 @@
+"""What one page may cost, and the error for a page that could not be had."""
+
+from typing import Literal
+
+MEGABYTE = 1 << 20
+# Sizes are counted after decompression. The sitemap protocol allows 50 MB.
+LARGEST_PAGE = 10 * MEGABYTE
+LARGEST_SITEMAP = 50 * MEGABYTE
+MOST_REDIRECTS = 10
+MOST_PARTS = 50
+CONNECT_SECONDS = 10.0
+SILENT_SECONDS = 20.0
+RESPONSE_SECONDS = 30.0
+PARSE_SECONDS = 20.0
+
+Trouble = Literal[
+    "busy",  # Worth another try at once.
+    "down",  # The server is unreachable or slow: try in a later run.
+    "refused",  # By robots.txt or by the server, which may relent.
+    "missing",
+    "unfit",  # It would be the same next time.
+    "paused",  # Nothing was asked: the host wants to be left alone for now.
+]
+
+
+class PageError(Exception):
+    """Its message is for the user, and quotes neither the page nor a header."""
+
+    def __init__(self, reason: str, trouble: Trouble = "unfit", retry_after: float = 0.0) -> None:
+        super().__init__(reason)
+        self.trouble, self.retry_after = trouble, retry_after
+
+
+def too_large(limit: int) -> PageError:
+    return PageError(f"larger than {limit // MEGABYTE} MB")

@@ -1,0 +1,109 @@
+"""The links of an HTML page, each with a guess at what it leads to."""
+
+import re
+from dataclasses import dataclass
+
+from turbohtml import Document, Element
+
+from topictide.collect.web.entries import Link, Role
+from topictide.collect.web.fetch import ROBOT_NAME
+from topictide.collect.web.urls import looks_like_article, normalise_url, path_of
+
+MOST_LINKS = 10_000
+# In words, Chinese characters counted as half a word. Menus and section names are shorter.
+HEADLINE_WORDS = 5
+WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff\u0f0b\u0f0c]+")
+ASSET = re.compile(
+    r"\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|css|js|mp[34]|m4[av]|m3u8|avi|mov|flv|wav|zip|rar|7z|exe|apk|dmg)$",
+    re.I,
+)
+ATTACHMENT = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|wps|ofd)$", re.IGNORECASE)
+FEED_PATH = re.compile(r"(\.(rss|atom)|/(feed|rss|atom)/?|(rss|feed|atom)[^?]*\.xml)$", re.IGNORECASE)
+# Following these would act on the site, or on the user's account, and never yields news.
+ACTION = re.compile(
+    r"[/=](log|sign)[-_]?(in|out|on|off|up)([/.?&]|$)|/(register|unsubscribe|wp-admin|cart)([/.?]|$)"
+    r"|[?&](replytocom|share|print)=",
+    re.IGNORECASE,
+)
+SCRIPT_REDIRECT = re.compile(r"""location(?:\.href\s*=|\s*=|\.replace\()\s*["']([^"']+)["']\s*[;)]?""")
+# A longer wait is a page that renews itself, or one that is meant to be read first.
+LONGEST_REFRESH = 10
+# A page with less text and fewer links than this is a shell for something else to fill.
+SHELL_CHARACTERS, SHELL_LINKS = 200, 5
+
+
+@dataclass(frozen=True)
+class Anchor:
+    url: str
+    label: str
+    is_next: bool  # By its `rel`.
+
+
+def anchors_of(scope: Document | Element, base: str) -> list[Anchor]:
+    anchors = []
+    elements = scope.select("a[href], area[href], link[rel~=next], frame[src], iframe[src]")
+    if isinstance(scope, Element) and scope.tag == "a":
+        elements = [scope]
+    for element in elements[:MOST_LINKS]:
+        if url := normalise_url(element.attr("href") or element.attr("src") or "", base):
+            label = (
+                " ".join(element.text.split()) or element.attr("aria-label") or element.attr("title") or ""
+            )
+            anchors.append(Anchor(url, label[:300], element.matches("[rel~=next]")))
+    return anchors
+
+
+def links_in(anchors: list[Anchor], role: Role | None = None) -> list[Link]:
+    """One link an address, in the page's order, judged by its longest label."""
+    labels: dict[str, str] = {}
+    for anchor in anchors:
+        labels[anchor.url] = max(labels.get(anchor.url, ""), anchor.label, key=len)
+    links = []
+    for url, label in labels.items():
+        path = path_of(url).partition("?")[0]
+        is_headline = len(WORD.findall(label)) >= HEADLINE_WORDS
+        if ASSET.search(path) or ACTION.search(path_of(url)) or (ATTACHMENT.search(path) and not is_headline):
+            continue
+        guess: Role = (
+            "article" if (is_headline and path_of(url) != "/") or looks_like_article(url) else "index"
+        )
+        # Counts of comments and "3 hours ago" change while the article does not.
+        stamp = re.sub(r"\d+", "", label)
+        links.append(Link(url, role or ("feed" if FEED_PATH.search(path) else guess), stamp=stamp))
+    return links
+
+
+def declared_feeds(document: Document, base: str) -> list[Link]:
+    tags = document.select("link[rel~=alternate]:is([type*=rss], [type*=atom], [type*='feed+json'])")
+    urls = (normalise_url(tag.attr("href") or "", base) for tag in tags)
+    return [Link(url, "feed") for url in urls if url and "comments" not in path_of(url)]
+
+
+def directives(document: Document, header: str) -> set[str]:
+    """The page's robots directives that bind this crawler, from its meta tags and X-Robots-Tag."""
+    tags = document.select(f"meta[name=robots i], meta[name={ROBOT_NAME} i]")
+    # In the header, a robot's name starts that robot's own directives.
+    ours = re.sub(
+        rf"\b(?!{ROBOT_NAME}|max-|unavailable_)[\w-]+\s*:(?:(?!{ROBOT_NAME}).)*", "", header.lower()
+    )
+    ours = ours.replace(f"{ROBOT_NAME}:", ",")
+    stated = ",".join([ours, *(tag.attr("content") or "" for tag in tags)]).lower()
+    words = set(re.findall(r"[\w-]+(?:\s*:\s*[\w-]+)?", stated))
+    return words | ({"noindex", "nofollow"} if "none" in words else set())
+
+
+def is_shell(document: Document, anchors: list[Anchor]) -> bool:
+    """Whether there is nothing on the page but what its scripts would put there."""
+    if len(anchors) >= SHELL_LINKS or not document.select_one("script:not([type*=json])"):
+        return False
+    return len("".join(document.to_text().split())) < SHELL_CHARACTERS
+
+
+def redirect_of(document: Document, base: str, anchors: list[Anchor]) -> str | None:
+    """Where a meta refresh, or a script that does nothing else, sends a browser."""
+    if (refresh := document.meta_refresh("")) and refresh[0] <= LONGEST_REFRESH and refresh[1]:
+        return normalise_url(refresh[1], base)
+    if not anchors and is_shell(document, anchors):
+        targets = SCRIPT_REDIRECT.findall(" ".join(script.text for script in document.select("script")))
+        return normalise_url(targets[0], base) if len(targets) == 1 else None
+    return None

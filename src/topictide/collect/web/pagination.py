@@ -1,0 +1,64 @@
+"""The next page of a list, and the other parts of an article that is split."""
+
+import re
+
+from topictide.collect.web.links import Anchor
+
+NEXT = re.compile(
+    r"\W*(下一?[页頁]|[后後]一?[页頁]|next(\s*page)?|older(\s*(posts|entries|stories))?|ཤོག་(ངོས|ལྷེ)་(རྗེས|འོག)་མ|རྗེས་མ)\W*"
+    r"|[>›»→]",
+    re.IGNORECASE,
+)
+NUMBER = re.compile(r"\W*(?:第|page)?\s*([0-9]{1,4})\s*[页頁]?\W*", re.IGNORECASE)
+JUMP = re.compile(r"\W*([尾末][页頁]|最[后後]一[页頁]|last(\s*page)?)\W*|>>|»»", re.IGNORECASE)
+PAGE_PARAMETER = re.compile(r"(?<=[?&])(?:page|p|pn|pg|page_?(?:no|num|index))=([0-9]{1,2})(?:&|$)", re.I)
+PAGE_SUFFIX = re.compile(r"(?:[_-]p?|/(?:page/)?)([0-9]{1,2})(?=(?:\.\w+|/)?(?:\?|$))")
+
+
+def next_page(anchors: list[Anchor], url: str, number: int) -> str | None:
+    """The page after page `number`: by its label, or else by its number."""
+    others = [anchor for anchor in anchors if anchor.url != url]
+    named = (anchor.url for anchor in others if anchor.is_next or NEXT.fullmatch(anchor.label))
+    numbered = (anchor.url for anchor in others if _number(anchor) == number + 1)
+    return next(named, None) or next(numbered, None)
+
+
+def is_pager(anchor: Anchor) -> bool:
+    """Whether it is one of a pager's links to some page far or near."""
+    return _number(anchor) is not None or bool(JUMP.fullmatch(anchor.label))
+
+
+def next_part(anchors: list[Anchor], first: str, url: str, number: int) -> str | None:
+    """As `next_page`, among the addresses that continue the article at `first`: not the next article."""
+    return next_page([anchor for anchor in anchors if continues(anchor.url, first)], url, number)
+
+
+def first_part(anchors: list[Anchor], url: str) -> str | None:
+    """If this page is a later part of an article, the address of the article."""
+    back = (
+        a
+        for a in anchors
+        if _number(a) == 1 or re.fullmatch(r"\W*(上一?[页頁]|prev\w* page)\W*", a.label, re.I)
+    )
+    earlier = [anchor.url for anchor in back if continues(url, anchor.url)]
+    return min(earlier, key=lambda url: _split(url)[1], default=None)
+
+
+def continues(url: str, first: str) -> bool:
+    """Whether the address is the first one with a page number added, or raised."""
+    (stem, number), (first_stem, first_number) = _split(url), _split(first)
+    return number >= 0 and (stem == _bare(first) or (stem == first_stem and number > first_number))
+
+
+def _split(url: str) -> tuple[str, int]:
+    match = PAGE_PARAMETER.search(url) or PAGE_SUFFIX.search(url)
+    return (_bare(url[: match.start()] + url[match.end() :]), int(match[1])) if match else (_bare(url), -1)
+
+
+def _bare(url: str) -> str:
+    return url.rstrip("?&/")
+
+
+def _number(anchor: Anchor) -> int | None:
+    match = NUMBER.fullmatch(anchor.label)
+    return int(match[1]) if match else None

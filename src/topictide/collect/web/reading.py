@@ -1,0 +1,119 @@
+"""From a response's bytes to what they hold. This is all that runs in the parsing processes."""
+
+import re
+import zlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+import turbohtml
+
+from topictide.collect.clean.page import Page, clean_page
+from topictide.collect.decoding import decode
+from topictide.collect.web import feeds, limits, links, pagination
+from topictide.collect.web.entries import Link
+from topictide.collect.web.json_lists import parse_json, read_json_list
+from topictide.collect.web.limits import PageError
+from topictide.collect.web.listings import Item, links_of
+from topictide.collect.web.urls import normalise_url, path_of
+
+FRONT_PAGE = re.compile(r"/((index|default)\.\w+)?")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known of a page before it is read."""
+
+    url: str
+    now: datetime  # In the source's zone.
+    selectors: dict[str, str] = field(default_factory=dict)
+    link_template: str | None = None
+    robots_tag: str = ""
+    page_number: int = 1
+    first_part: str | None = None  # The article of which this is expected to be a later part.
+
+
+@dataclass
+class Reading:
+    kind: Literal["article", "page", "feed", "sitemap"]
+    links: list[Link] = field(default_factory=list)
+    page: Page | None = None
+    reason: str | None = None  # Why it is not an article.
+    needs_script: bool = False
+    canonical: str | None = None
+    redirect: str | None = None
+    first_part: str | None = None
+    next_part: str | None = None
+
+
+def read(body: bytes, context: Context) -> Reading:
+    if body.startswith(b"\x1f\x8b"):
+        body = zlib.decompressobj(wbits=31).decompress(body, limits.LARGEST_SITEMAP + 1)
+        if len(body) > limits.LARGEST_SITEMAP:
+            raise limits.too_large(limits.LARGEST_SITEMAP)
+    if body.startswith(b"%PDF"):
+        raise PageError("a PDF, not a web page")
+    text = decode(body).lstrip("\ufeff")
+    if listing := _listing(text, context):
+        kind, items = listing
+        return Reading(kind, links_of(items, context.url, context.now), reason="a list, not an article")
+    if len(body) > limits.LARGEST_PAGE:
+        raise limits.too_large(limits.LARGEST_PAGE)
+    return _web_page(text, context)
+
+
+def _listing(text: str, context: Context) -> tuple[Literal["feed", "sitemap"], list[Item]] | None:
+    """Servers label these with any content type, so the content decides."""
+    if (value := parse_json(text)) is not None:
+        return "feed", read_json_list(value, context.link_template)
+    root = feeds.root_of(text)[0]
+    if root in feeds.FEED_ROOTS:
+        return "feed", feeds.read_feed(text)
+    if root in feeds.SITEMAP_ROOTS:
+        return "sitemap", feeds.read_sitemap(text)
+    if not root and re.match(r"\s*https?://", text):
+        return "sitemap", [Item(line, "mapped") for line in text.split() if "://" in line]
+    return None
+
+
+def _web_page(html: str, context: Context) -> Reading:
+    url = context.url
+    document = turbohtml.parse(html, positions=False)
+    base = document.base_url(url)
+    anchors = links.anchors_of(document, base)
+    selectors = {name: css for name, css in context.selectors.items() if name != "links"}
+    page = clean_page(html, url, context.now, selectors)
+    reading = Reading("page", page=page, reason=page.reason)
+    if context.first_part or (page.is_article and not FRONT_PAGE.fullmatch(path_of(url))):
+        first = context.first_part or url
+        reading.kind = "article"
+        reading.canonical = page.canonical_url and normalise_url(page.canonical_url, base)
+        reading.first_part = pagination.first_part(anchors, url)
+        reading.next_part = pagination.next_part(anchors, first, url, context.page_number)
+        if not context.selectors.get("links"):
+            reading.links = links.links_in([anchor for anchor in anchors if not pagination.is_pager(anchor)])
+            reading.links = [link for link in reading.links if link.role != "feed"]  # Those of its comments.
+    else:
+        reading.links = _index_links(document, base, anchors, context)
+        reading.redirect = links.redirect_of(document, base, anchors)
+        reading.needs_script = links.is_shell(document, anchors)
+        reading.reason = "it needs JavaScript" if reading.needs_script else page.reason or "the front page"
+    stated = links.directives(document, context.robots_tag)
+    if "nofollow" in stated:
+        reading.links = []
+    if "noindex" in stated and reading.kind == "article":
+        reading.kind, reading.reason = "page", "it asks not to be indexed"
+    return reading
+
+
+def _index_links(
+    document: turbohtml.Document, base: str, anchors: list[links.Anchor], context: Context
+) -> list[Link]:
+    following = pagination.next_page(anchors, context.url, context.page_number)
+    found = [Link(following, "next")] if following else []
+    if css := context.selectors.get("links"):
+        chosen = [anchor for element in document.select(css) for anchor in links.anchors_of(element, base)]
+        return found + links.links_in(chosen, "article")
+    # Pages are reached one after another, so that a list is followed only as far as it is of use.
+    rest = [anchor for anchor in anchors if not (following and pagination.is_pager(anchor))]
+    return links.declared_feeds(document, base) + found + links.links_in(rest)
