@@ -35,7 +35,7 @@ def index(*articles, head="", **labels):
     """A list of headlines, then short links given as label=address."""
     items = "".join(f'<li><a href="{url}">{headline(url)}</a></li>' for url in articles)
     menu = "".join(f'<a href="{url}">{label}</a> ' for label, url in labels.items())
-    return f"<html><head><title>Gazette</title>{head}</head><body><ul>{items}</ul><nav>{menu}</nav></body></html>"
+    return f"<title>Gazette</title>{head}<body><ul>{items}</ul><nav>{menu}</nav></body>"
 
 
 def feed(*items):

@@ -26,9 +26,10 @@ def read_entries(store: Store, location: str, urls: Collection[str]) -> list[Ent
     if not urls:
         return []
     rows = store.rows(
-        "select * exclude (location) from internal.frontier semi join wanted using (url) where location = $at",
+        "select * exclude (location) from internal.frontier "
+        "semi join wanted using (url) where location = $location",
         wanted=pa.table({"url": list(urls)}),
-        at=location,
+        location=location,
     )
     return [Entry(**row) for row in rows]
 

@@ -1,8 +1,8 @@
 """From a cleaned page, its later parts and what a feed said of it, to a document."""
 
+import re
 from collections.abc import Sequence
 from datetime import timedelta, tzinfo
-from difflib import SequenceMatcher
 
 from topictide.collect.clean.page import Page
 from topictide.collect.times import StatedTime, parse_time
@@ -11,13 +11,17 @@ from topictide.documents import Document
 
 # A feed's time further than this from the page's is the time of some later change.
 SAME_MOMENT = timedelta(hours=36)
-# The titles of one article's parts differ by a page number at most.
-SAME_TITLE = 0.8
+PAGE_MARK = re.compile(
+    r"[(（\[【]\s*[\d一二三四五六七八九十/]{1,5}\s*[)）\]】]|第\w{1,3}[页頁]|\bpage \d+( of \d+)?", re.I
+)
 
 
 def is_same_article(first: Page, other: Page) -> bool:
-    one, another = sorted((first.title[:200], other.title[:200]), key=len)
-    return one in another or SequenceMatcher(None, one, another).ratio() >= SAME_TITLE
+    """The titles of one article's parts differ by a page number or a suffix at most."""
+    one, another = sorted(
+        (re.sub(r"\W", "", PAGE_MARK.sub("", page.title)) for page in (first, other)), key=len
+    )
+    return another.startswith(one) and not (one[-1:].isdigit() and another[len(one) :][:1].isdigit())
 
 
 def document_of(parts: Sequence[Page], url: str, entry: Entry, zone: tzinfo) -> Document:

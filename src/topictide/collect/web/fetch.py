@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
-from importlib.metadata import version
 from urllib.parse import quote
 
 import requests
@@ -17,7 +16,7 @@ from topictide.collect.web.transport import Session
 from topictide.collect.web.urls import host_of
 
 ROBOT_NAME = "topictide"
-USER_AGENT = f"{ROBOT_NAME}/{version('topictide')} (news topic monitor; obeys robots.txt)"
+USER_AGENT = f"{ROBOT_NAME} (news topic monitor; obeys robots.txt)"
 REDIRECTS = (301, 302, 303, 307, 308)
 NOT_TEXT = re.compile(r"image/|audio/|video/|font/|application/(pdf|zip|msword|vnd\.(?!.*(xml|json)$))")
 

@@ -11,6 +11,7 @@ from topictide.collect.web.canonical import canonical_url
 from topictide.collect.web.entries import ARTICLE_ROLES, Entry, Link
 from topictide.collect.web.health import Tally
 from topictide.collect.web.limits import PageError
+from topictide.collect.web.reading import INDEX_PAGE
 from topictide.collect.web.scope import Scope
 from topictide.collect.web.traps import Shapes
 from topictide.collect.web.urls import host_of, origin_of, shape_of
@@ -19,8 +20,6 @@ from topictide.documents import Document, Reject
 
 # Runs in which a page is tried before it is given up.
 MOST_FAILURES = 5
-# A page that looked like an article and has this many headlines of its own is a section.
-FEWEST_HEADLINES = 10
 
 Recall = Callable[[Collection[str]], Iterable[Entry]]
 
@@ -178,8 +177,7 @@ class Frontier:
         if visit.kind != "page":
             entry.role = "feed" if visit.kind == "feed" or entry.role == "feed" else "sitemap"
             return
-        headlines = sum(link.role == "article" and link.url in self.known for link in visit.links)
-        is_section = not entry.is_leaf and headlines >= FEWEST_HEADLINES and not visit.needs_script
+        is_section = visit.reason == INDEX_PAGE
         is_expected = entry.role == "listed" or (entry.role == "article" and not is_section)
         if is_expected:
             self.tally.shells += visit.needs_script

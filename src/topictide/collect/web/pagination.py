@@ -3,6 +3,7 @@
 import re
 
 from topictide.collect.web.links import Anchor
+from topictide.collect.web.urls import origin_of
 
 NEXT = re.compile(
     r"\W*(下一?[页頁]|[后後]一?[页頁]|next(\s*page)?|older(\s*(posts|entries|stories))?|ཤོག་(ངོས|ལྷེ)་(རྗེས|འོག)་མ|རྗེས་མ)\W*"
@@ -47,7 +48,11 @@ def first_part(anchors: list[Anchor], url: str) -> str | None:
 def continues(url: str, first: str) -> bool:
     """Whether the address is the first one with a page number added, or raised."""
     (stem, number), (first_stem, first_number) = _split(url), _split(first)
-    return number >= 0 and (stem == _bare(first) or (stem == first_stem and number > first_number))
+    return (
+        origin_of(url) == origin_of(first)
+        and number >= 0
+        and (stem == _bare(first) or (stem == first_stem and number > first_number))
+    )
 
 
 def _split(url: str) -> tuple[str, int]:

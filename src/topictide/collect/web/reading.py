@@ -18,6 +18,8 @@ from topictide.collect.web.listings import Item, links_of
 from topictide.collect.web.urls import normalise_url, path_of
 
 FRONT_PAGE = re.compile(r"/((index|default)\.\w+)?")
+# Two of the reasons that cleaning gives.
+INDEX_PAGE, NEEDS_SCRIPT = "index page", "needs JavaScript"
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,8 @@ def _web_page(html: str, context: Context) -> Reading:
     else:
         reading.links = _index_links(document, base, anchors, context)
         reading.redirect = links.redirect_of(document, base, anchors)
-        reading.needs_script = links.is_shell(document, anchors)
-        reading.reason = "it needs JavaScript" if reading.needs_script else page.reason or "the front page"
+        reading.needs_script = page.reason == NEEDS_SCRIPT or links.is_shell(document, anchors)
+        reading.reason = NEEDS_SCRIPT if reading.needs_script else page.reason or INDEX_PAGE
     stated = links.directives(document, context.robots_tag)
     if "nofollow" in stated:
         reading.links = []

@@ -21,9 +21,7 @@ class Site:
     def domain(self) -> str:
         host = urlsplit(self.url).hostname or ""
         bare = host.removeprefix("www.")
-        # Under a public suffix, such as gov.cn, every name is another site. turbohtml ships the list.
-        is_suffix = extract_links(f'<a href="http://a.{bare}/">', f"http://b.{bare}/", external_only=True)
-        return host if is_suffix else bare
+        return host if bare != host and _is_public_suffix(bare) else bare
 
     def __contains__(self, url: str) -> bool:
         parts = urlsplit(url)
@@ -57,6 +55,15 @@ class Scope:
         """The user's headers may be credentials: they stay on the named site, and on https if it is."""
         is_downgrade = self.root.startswith("https:") and not url.startswith("https:")
         return self.source.headers if url in self._named and not is_downgrade else {}
+
+
+def _is_public_suffix(domain: str) -> bool:
+    """As gov.cn is, under which every name is another site. turbohtml ships the list, and applies it here."""
+
+    def divides(name: str) -> bool:
+        return bool(extract_links(f'<a href="http://a.{name}/">', f"http://b.{name}/", external_only=True))
+
+    return divides(domain) and not divides(f"a.{domain}")
 
 
 def _section(url: str) -> str:

@@ -32,7 +32,7 @@ def root_of(source: Source) -> str:
 
 
 def settings_digest(source: Source) -> str:
-    """Two fingerprints: of the settings that change an article's document, and of those that find articles."""
+    """Two fingerprints: of the settings that clean articles, and of those that find them."""
     cleaning = [source.selectors.get(name) for name in ("title", "text", "time")]
     finding = source.include, source.exclude, source.selectors.get("links"), source.link_template
     access = source.depth, source.allow_private, sorted(source.headers)

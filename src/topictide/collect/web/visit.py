@@ -56,7 +56,7 @@ class Visitor:
         return visit
 
     def _arrive(self, entry: Entry, visit: Visit) -> Reading | None:
-        """Follow redirects of every kind. A later part of an article counts as one to its beginning."""
+        """Follow redirects of every kind."""
         validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
         conditions = {name: value for name, value in validators.items() if value}
         url, passed = entry.url, []
@@ -71,7 +71,7 @@ class Visitor:
             if response.body is None:
                 return None
             reading = self._read(response, entry.page_number)
-            target = reading.redirect or reading.first_part
+            target = reading.redirect
             if not target or target in passed:
                 return reading
             url, conditions = self._admitted(target, entry), {}
@@ -101,27 +101,49 @@ class Visitor:
 
     def _take(self, reading: Reading, entry: Entry, visit: Visit) -> None:
         if reading.kind == "article":
-            visit.document = document_of(self._parts(reading, visit), visit.final_url, entry, self.zone)
+            reading = self._rewind(reading, visit)
+            parts = self._parts(reading, visit)
+            visit.document = document_of(parts, visit.final_url, entry, self.zone)
         visit.kind, visit.links, visit.reason = reading.kind, reading.links, reading.reason
         visit.needs_script, visit.canonical = reading.needs_script, reading.canonical
 
-    def _parts(self, reading: Reading, visit: Visit) -> list[Page]:
-        assert reading.page
-        pages, url = [reading.page], reading.next_part
-        while url and url not in visit.parts and len(pages) < MOST_PARTS:
-            try:
-                response = self._get(url, visit, {})
-                part = self._read(response, len(pages) + 1, visit.final_url) if response.body else None
-            except PageError as error:
-                if error.trouble in ("busy", "down", "paused"):
-                    raise  # A later run can have the whole article.
+    def _rewind(self, reading: Reading, visit: Visit) -> Reading:
+        """From a later part of an article, go back to its beginning."""
+        for _ in range(MOST_PARTS):
+            url = reading.first_part
+            if not url or not (earlier := self._part(url, reading, visit, 1, None)):
                 break
-            if not (part and part.kind == "article" and part.page and is_same_article(pages[0], part.page)):
+            reading, visit.final_url = earlier, url
+        return reading
+
+    def _parts(self, first: Reading, visit: Visit) -> list[Page]:
+        readings = [first]
+        while (url := readings[-1].next_part) and url not in visit.parts and len(readings) < MOST_PARTS:
+            if not (part := self._part(url, first, visit, len(readings) + 1, visit.final_url)):
                 break
             visit.parts.append(url)
-            pages.append(part.page)
-            url = part.next_part
-        return pages
+            readings.append(part)
+        return [reading.page for reading in readings if reading.page]
+
+    def _part(self, url: str, known: Reading, visit: Visit, number: int, first: str | None) -> Reading | None:
+        """The page at an address, if it is another part of the known article."""
+        if self.scope.is_excluded(url):
+            return None
+        try:
+            response = self._get(url, visit, {})
+            part = self._read(response, number, first) if response.body else None
+        except PageError as error:
+            if error.trouble in ("busy", "down", "paused"):
+                raise  # A later run can have the whole article.
+            return None
+        is_part = (
+            part
+            and part.kind == "article"
+            and part.page
+            and known.page
+            and is_same_article(known.page, part.page)
+        )
+        return part if is_part else None
 
     def _sitemaps(self, visit: Visit) -> list[Link]:
         """Those that robots.txt names, news first, or else the usual one."""
