@@ -33,20 +33,22 @@ class FileEntries:
         self.sender_key = sender_key
         self.occurrences: Counter[int] = Counter()
 
-    def entry(self, document: Document, *, is_time_relative: bool = False) -> Entry:
+    def entry(
+        self, document: Document, *, is_time_relative: bool = False, is_id_row_number: bool = False
+    ) -> Entry:
         text_hash, sender_hash = _text_hash(document), self._sender_hash(document.author)
         # The time as written, so that correcting a zone makes no new documents. A relative one drifts.
         at = None if is_time_relative else document.published_at
-        time = at and at.isoformat(timespec="seconds")[: len("2019-11-16T10:00:00")]
-        title_key = None
-        if document.external_id is None:
+        time = at and at.isoformat()[: len("2019-11-16T10:00:00")]
+        # The next export numbers the same rows differently.
+        if document.external_id is None or is_id_row_number:
             content = _hash(document.title, text_hash, time, document.url, document.source, sender_hash)
             self.occurrences[content] += 1
             key = _hash("content", content, self.occurrences[content])
         else:
             key = _hash("id", document.external_id, text_hash or document.title)
-            if time and document.title:
-                title_key = _hash("title", document.external_id, time, document.title)
+        has_title_key = document.external_id and time and document.title
+        title_key = _hash("title", document.external_id, time, document.title) if has_title_key else None
         return Entry(document, self.origin, key, title_key, text_hash, sender_hash)
 
     def _sender_hash(self, author: str | None) -> int | None:

@@ -1,0 +1,1 @@
+"""From files to documents. Each format gives tables, and one set of rules reads their rows."""

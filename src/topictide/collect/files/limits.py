@@ -1,0 +1,20 @@
+"""How large a file's parts may be. Each is far above real exports; docs/files.md states them."""
+
+MB = 1_000_000
+
+# Characters. A longer cell rejects its row; a longer line refuses the file.
+LONGEST_CELL = 5 * MB
+LONGEST_LINE = 50 * MB
+# Characters that must be parsed in one piece: a JSON object that wraps the rows, or an HTML table.
+LONGEST_VALUE = 250 * MB
+# Real exports unpack to under 20 times their size. Small ones may be as repetitive as they like.
+MOST_COMPRESSION = 100
+ALWAYS_UNPACKED = 250 * MB
+# A workbook is held in memory whole.
+LARGEST_WORKBOOK = 2000 * MB
+# Lines of a CSV file that unclosed quotes may have us read twice.
+MOST_REREAD_LINES = 1_000_000
+
+
+def most_unpacked(size: int) -> int:
+    return max(ALWAYS_UNPACKED, MOST_COMPRESSION * size)

@@ -1,0 +1,108 @@
+"""Reading one file into documents. Nothing here needs a workspace."""
+
+import gzip
+import logging
+import zlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from topictide.collect.files.columns import Options, find
+from topictide.collect.files.dates import FileTimes
+from topictide.collect.files.formats import Format, format_of, read_tables
+from topictide.collect.files.rows import FileRow, laid_out, read_rows
+from topictide.collect.files.single import read_page, read_plain_text
+from topictide.collect.files.tables import Table
+from topictide.documents import Reject
+from topictide.errors import InputError
+
+log = logging.getLogger(__name__)
+
+LISTED_COLUMNS = 30
+
+
+class FileError(InputError):
+    """A file that is refused whole. `reason` quotes nothing from it, so that it can be stored."""
+
+    def __init__(self, name: str, reason: str, detail: str = "") -> None:
+        super().__init__(f"{name}: {reason}{detail}")
+        self.reason = reason
+
+    def __reduce__(self) -> tuple[type[InputError], tuple[str]]:
+        return InputError, (str(self),)
+
+
+def read_documents(
+    path: Path,
+    options: Options | None = None,
+    *,
+    zone: ZoneInfo,
+    now: datetime | None = None,
+    name: str | None = None,
+    must_keep: bool = True,
+) -> Iterator[FileRow | Reject]:
+    """A file's rows in order, each as a document or a reject. A file that cannot be read raises FileError.
+
+    `options.extra` names one more column to return, such as a label. Times far beyond `now` are dropped.
+    `name` stands for the file in messages. Without `must_keep`, a missing kept column is only a warning.
+    """
+    name, options = name or path.name, options or Options()
+    try:
+        kind = format_of(path, options)
+        saved_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        if kind in ("page", "text"):
+            yield read_page(path, zone, saved_at) if kind == "page" else read_plain_text(path)
+            return
+        tables = _document_tables(read_tables(path, kind, options), options, name, must_keep)
+        times = FileTimes(
+            zone, options.date_order, lambda: _time_cells(path, kind, options), saved_at=saved_at, now=now
+        )
+        for table in tables:
+            yield from read_rows(table, options, times, name)
+    except FileError:
+        raise
+    except InputError as error:
+        raise FileError(name, str(error)) from error
+    except RecursionError as error:
+        raise FileError(name, "is nested too deeply") from error
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise FileError(name, "is damaged or cut short; copy it again") from error
+    except OSError as error:
+        raise FileError(name, f"cannot be read: {(error.strerror or str(error)).lower()}") from error
+    if times.unreadable:
+        log.warning("%s: %s rows have an unreadable or impossible time, and count as undated", name, times.unreadable)
+
+
+def _document_tables(tables: list[Table], options: Options, name: str, must_keep: bool) -> list[Table]:
+    """The tables that hold documents, once it is sure that they have the columns that were asked for."""
+    columns = list(dict.fromkeys(column for table in tables for column in table.columns))
+    found = f". Columns found: {', '.join(column[:40] for column in columns[:LISTED_COLUMNS])}"
+    if not columns and all(next(table.rows, None) is None for table in tables):
+        return []
+    if not columns:
+        raise FileError(name, "has no readable row")
+    for wanted in filter(None, (*options.columns.values(), *options.keep, options.extra)):
+        if find(wanted, columns):
+            continue
+        if must_keep or wanted not in options.keep:
+            raise FileError(name, f"has no column {wanted!r}", found)
+        log.warning("%s has no column %r to keep", name, wanted)
+    usable = [table for table in tables if options.layout(table.columns).holds_documents]
+    if not usable:
+        fix = "--column text=NAME (columns in topictide.toml)"
+        raise FileError(name, f"has no text or title column; name one with {fix}", found)
+    for table in tables:
+        if table.columns and table not in usable:
+            log.warning("%s: %s has no text or title column; skipped", name, table.unit.rpartition(",")[0])
+    fields = options.layout(usable[0].columns).fields
+    if renamed := [f"{field}={names[0]}" for field, names in fields.items() if field != names[0]]:
+        log.info("%s: reading %s", name, ", ".join(renamed))
+    return usable
+
+
+def _time_cells(path: Path, kind: Format, options: Options) -> Iterator[object]:
+    for table in read_tables(path, kind, options):
+        for _, row, layout in laid_out(table, options):
+            if isinstance(row, dict):
+                yield from map(row.get, layout.fields.get("published", ()))
