@@ -62,7 +62,11 @@ class FileImport:
     def take_all(self) -> None:
         if not self.is_folder and not self.root.is_file():
             raise InputError(f"{self.root}: no such file or folder")
-        paths = finished_files(list_files(self.root, self.run.workspace.folder)) if self.is_folder else [self.root]
+        paths = (
+            finished_files(list_files(self.root, self.run.workspace.folder))
+            if self.is_folder
+            else [self.root]
+        )
         errors = []
         for path in paths:
             name = _printable(path.relative_to(self.root).as_posix() if self.is_folder else path.name)

@@ -14,14 +14,38 @@ from topictide.collect.decoding import decode
 NULLS = frozenset({"NULL", "null", "\\N", "nan", "NaN", "NaT", "<NA>", "#N/A"})
 NO_NAME = frozenset({"", "-", "--", "—", "/", "n/a", "na", "none", "unknown", "无", "未知"})
 # Many people, who must not count as one sender.
-NO_AUTHOR = NO_NAME | {"anonymous", "guest", "[deleted]", "匿名", "匿名用户", "匿名网友", "网友", "游客", "佚名", "保密"}
+NO_AUTHOR = NO_NAME | {
+    "anonymous",
+    "guest",
+    "[deleted]",
+    "匿名",
+    "匿名用户",
+    "匿名网友",
+    "网友",
+    "游客",
+    "佚名",
+    "保密",
+}
 # Where a nested object has its value: {"source": {"name": ...}}.
-INNER_KEYS = ("name", "rendered", "text", "value", "$oid", "$date", "$numberLong", "screen_name", "username", "id")
+INNER_KEYS = (
+    "name",
+    "rendered",
+    "text",
+    "value",
+    "$oid",
+    "$date",
+    "$numberLong",
+    "screen_name",
+    "username",
+    "id",
+)
 
 MARKUP = re.compile(r"</(?:p|div|span|a)>|<br\s?/?>", re.IGNORECASE)
 # How spreadsheets are made to keep digits as text, and how data frames write whole numbers.
 WRAPPED_ID = re.compile(r"""="(.*)"|['`](\d+)|(\d+)\.0""")
-COUNT = re.compile(r"\+?(\d+(?:[,. ']\d{3})*?)(?:[.,](\d\d?))?\s?([kmw千万萬亿]?)\+?\s?(?:次|个|人|赞|likes?)?")
+COUNT = re.compile(
+    r"\+?(\d+(?:[,. ']\d{3})*?)(?:[.,](\d\d?))?\s?([kmw千万萬亿]?)\+?\s?(?:次|个|人|赞|likes?)?"
+)
 MULTIPLES = {"": 1, "k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "萬": 10**4, "m": 10**6, "亿": 10**8}
 SEPARATORS = re.compile(r"[,;|，；、\n]")
 

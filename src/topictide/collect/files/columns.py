@@ -68,7 +68,9 @@ class Options:
             raise InputError(f"date_order is {self.date_order!r}; use one of {', '.join(ORDERS)}")
         for name in (*self.keep, *(name for role, name in self.columns.items() if role != "author")):
             if self._names_author(name):
-                raise InputError(f"the column {name!r} names authors, who are stored only as a hash; leave it out")
+                raise InputError(
+                    f"the column {name!r} names authors, who are stored only as a hash; leave it out"
+                )
 
     def _names_author(self, name: str) -> bool:
         """Also a part of a nested author (`user.name`), and the whole of which the author is a part."""

@@ -24,7 +24,9 @@ def read_delimited(path: Path, options: Options) -> Table:
     delimiter, _ = best_delimiter(head, options)
     if delimiter is None:  # One column, in which a comma is a comma.
         rows = _rows(chain(head, lines), "\t")
-        return grid_table("line", ((n, c if isinstance(c, str) else ["\t".join(c)]) for n, c in rows), options)
+        return grid_table(
+            "line", ((n, c if isinstance(c, str) else ["\t".join(c)]) for n, c in rows), options
+        )
     return grid_table("line", _rows(chain(head, lines), delimiter), options)
 
 

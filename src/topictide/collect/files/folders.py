@@ -26,7 +26,9 @@ def list_files(folder: Path, workspace: Path) -> list[Path]:
         here, real = Path(parent), Path(parent).resolve()
         # A browser saves the pictures and frames of `story.html` in `story_files`.
         assets = {f"{Path(name).stem}_files" for name in names if name.endswith((".html", ".htm"))}
-        folders[:] = [name for name in folders if _is_shown(name) and name not in assets and real / name not in own]
+        folders[:] = [
+            name for name in folders if _is_shown(name) and name not in assets and real / name not in own
+        ]
         found += [here / name for name in names if _is_shown(name) and real / name not in own]
     return [path for _, path in sorted(_with_times(found))]
 

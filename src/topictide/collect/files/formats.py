@@ -27,7 +27,9 @@ SUFFIXES: dict[str, Format] = {
 }
 SIGNATURES: dict[bytes, Format] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1": "parquet"}
 JSON_START = re.compile(r'(\[\s*)?\{\s*"')
-UNKNOWN = "is not in a format that topictide reads: JSON Lines, JSON, CSV, TSV, xlsx, xls, Parquet, HTML or text"
+UNKNOWN = (
+    "is not in a format that topictide reads: JSON Lines, JSON, CSV, TSV, xlsx, xls, Parquet, HTML or text"
+)
 
 
 def named_format(path: Path) -> Format | None:

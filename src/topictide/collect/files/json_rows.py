@@ -143,7 +143,9 @@ def _unwrapped(whole: object, options: Options) -> Iterable[object]:
         if words and all(isinstance(column, dict | list) for column in value.values()):
             return _by_column(value)
         if isinstance(names := value.get("columns"), list) and isinstance(value.get("data"), list):
-            return (dict(zip(map(str, names), row, strict=False)) for row in value["data"] if type(row) is list)
+            return (
+                dict(zip(map(str, names), row, strict=False)) for row in value["data"] if type(row) is list
+            )
         waiting.extend(value.values())
     lists = [rows for rows in whole.values() if isinstance(rows, list)] if isinstance(whole, dict) else []
     if isinstance(whole, dict) and not options.layout(flattened(whole)).holds_documents:
@@ -164,6 +166,8 @@ def _are_documents(rows: list[object], options: Options) -> bool:
 
 
 def _by_column(columns: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    cells = {name: dict(enumerate(cells)) if type(cells) is list else cells for name, cells in columns.items()}
+    cells = {
+        name: dict(enumerate(cells)) if type(cells) is list else cells for name, cells in columns.items()
+    }
     for index in max(cells.values(), key=len):
         yield {name: column.get(index) for name, column in cells.items()}

@@ -23,7 +23,9 @@ def _rows(path: Path) -> Iterator[NamedRow]:
         with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             limit = limits.most_unpacked(path.stat().st_size)
             if sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)) > limit:
-                raise InputError(f"unpacks to over {limit // limits.MB:,} MB; save it uncompressed if it is real")
+                raise InputError(
+                    f"unpacks to over {limit // limits.MB:,} MB; save it uncompressed if it is real"
+                )
             names = [column.name for column in file.schema_arrow if not _is_vector(column.type)]
             rows = (row for batch in file.iter_batches(BATCH_ROWS, columns=names) for row in _plain(batch))
             yield from enumerate(map(flattened, rows), 1)

@@ -71,7 +71,9 @@ def read_documents(
     except OSError as error:
         raise FileError(name, f"cannot be read: {(error.strerror or str(error)).lower()}") from error
     if times.unreadable:
-        log.warning("%s: %s rows have an unreadable or impossible time, and count as undated", name, times.unreadable)
+        log.warning(
+            "%s: %s rows have an unreadable or impossible time, and count as undated", name, times.unreadable
+        )
 
 
 def _document_tables(tables: list[Table], options: Options, name: str, must_keep: bool) -> list[Table]:

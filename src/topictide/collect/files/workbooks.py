@@ -24,7 +24,9 @@ def read_workbook(path: Path, options: Options) -> list[Table]:
         raise InputError("is protected by a password; save a copy without one") from error
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"is not a readable Excel workbook ({error}); save it again as xlsx") from error
-    tables = [grid_table(f"sheet {sheet.name}, row", _rows(sheet), options) for sheet in sheets if sheet.height]
+    tables = [
+        grid_table(f"sheet {sheet.name}, row", _rows(sheet), options) for sheet in sheets if sheet.height
+    ]
     return [table for table in tables if not is_glossary(table)] or tables
 
 
