@@ -46,7 +46,8 @@ class Archive:
                 """insert into internal.documents by name
                 select * exclude (topic_id, duplicate_of), document_id as revision, 1 as run_id,
                     counted_at as published_at, counted_at::date as counted_on from batch""",
-                "insert into internal.memberships by name select document_id, topic_id, duplicate_of from batch",
+                """insert into internal.memberships by name
+                select document_id, topic_id, duplicate_of from batch""",
                 f"""insert into internal.topics by name select distinct topic_id, {write} as changed_write
                 from batch anti join internal.topics using (topic_id)""",
             ):
