@@ -17,7 +17,7 @@ LEAD_IN = re.compile(
     r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息)[，,] ?|(?:为[了进深贯落切有充全推加提做]|随着)[^，,]{4,40}[，,](?=.{15})"
     r"|(?:(?:当地|北京)时间|截至|[今昨本去][天日晚年周月]|近[日期]|日前|最近|目前|连日来|近年来|[上中下]午|凌晨|[早晚][上间]?"
     r"|[\d:： ]+[年月日号时点分][许起]?)+[，,] ?"
-    r"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起])(?=[一-鿿]))*"
+    r"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以])(?=[一-鿿]))*"
 )
 CLAUSE_END = re.compile(r"[，；;]|,(?!\d)| [—–-]+ ")
 # A line that stops here leaves the reader waiting.
@@ -34,7 +34,7 @@ def headline(title: str | None, text: str | None) -> str:
     """The document's title or, where it has none, a short sentence from the start of its text."""
     if title and not title.isspace():
         return clip(tidy(title[:1000]), 2 * room(title))
-    carried, body = split_opening(text or "")
+    carried, body, _ = split_opening(text or "")
     return tidy(carried) or next(map(shorten, sentences(body, 1)), "")
 
 
@@ -47,13 +47,15 @@ def shorten(sentence: str) -> str:
     """The sentence's first clauses that say what happened."""
     plain = ASIDE.sub("", sentence)
     lead_in = LEAD_IN.match(plain)
-    plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.") or sentence
+    plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，：") or sentence
     most = room(plain)
-    if len(plain) <= most:
+    # A Chinese clause can stand alone. What comes before an English comma is often only the subject.
+    is_chinese = most == LENGTH
+    if len(plain) <= (most if is_chinese else most * 3 // 2):
         return plain
     ends = [
         end.start()
-        for end in CLAUSE_END.finditer(plain, most // 3, most * 3 // 2)
+        for end in CLAUSE_END.finditer(plain, most // 3 if is_chinese else most * 3 // 4, most * 3 // 2)
         if plain.count("“", 0, end.start()) == plain.count("”", 0, end.start())
         and not UNFINISHED.search(plain, end.start() - 7, end.start())
     ]

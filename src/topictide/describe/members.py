@@ -4,21 +4,30 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from topictide.describe.headlines import headline, shorten
-from topictide.describe.sentences import sentences, split_opening
+from topictide.describe.headlines import flaws, headline, shorten
+from topictide.describe.sentences import Opening, sentences, split_opening
 
 # Sentences of a document that may enter a summary; the first two may also be its title.
 LEAD_SENTENCES = 3
+# What is left of a line's rank for each flaw of form, and for each line before it in its document.
+FLAWED, LATER = 0.6, 0.8
+
+
+class Line(NamedTuple):
+    text: str
+    # Up to 1: how well it would serve, whatever it says.
+    form: float
 
 
 class Term(NamedTuple):
-    """One of a topic's heaviest terms."""
-
     # What all its spellings start with, in lower case: `cit` for city and cities.
     root: str
     word: str
     kind: int
-    weight: float
+
+
+# A topic's heaviest terms with their weights, the heaviest first.
+Terms = dict[Term, float]
 
 
 @dataclass(slots=True, eq=False)
@@ -35,31 +44,36 @@ class Member:
     copies: int = 1
     # How near it is to the topic's centroid.
     centrality: float = 0.0
-    _opening: tuple[str, str, list[str]] | None = field(default=None, init=False)
+    _parsed: tuple[Opening, list[str]] | None = field(default=None, init=False)
+    _headlines: list[Line] | None = field(default=None, init=False)
 
-    def _parsed(self) -> tuple[str, str, list[str]]:
-        if self._opening is None:
-            carried, body = split_opening(self.text)
-            self._opening = self.title or carried, body, sentences(body, LEAD_SENTENCES)
-        return self._opening
+    def _parse(self) -> tuple[Opening, list[str]]:
+        if self._parsed is None:
+            opening = split_opening(self.text)
+            self._parsed = opening, sentences(opening.body, LEAD_SENTENCES)
+        return self._parsed
 
-    def heading(self) -> str:
-        """Its title, or the one at the head of its text; else empty."""
-        return self.title or self._parsed()[0]
+    def prose(self) -> str:
+        """Its title and the start of its text, with no dateline."""
+        opening, _ = self._parse()
+        return f"{self.title or opening.title}\n{opening.body}"
 
-    def body(self) -> str:
-        return self._parsed()[1]
+    def lead(self) -> list[Line]:
+        """The sentences that could enter a summary."""
+        opening, lead = self._parse()
+        first = FLAWED if opening.is_run_on else 1.0
+        return [Line(text, LATER**at if at else first) for at, text in enumerate(lead)]
 
-    def lead(self) -> list[str]:
-        return self._parsed()[2]
-
-    def headlines(self) -> list[str]:
-        """The lines that could stand for it, the likeliest first."""
-        if self.title:
-            return [headline(self.title, None)]
-        heading, _, lead = self._parsed()
-        lines = [shorten(sentence) for sentence in lead[:2]]
-        return [headline(heading, None), *lines[:1]] if heading else lines
+    def headlines(self) -> list[Line]:
+        """The lines that could stand for it."""
+        if self._headlines is None:
+            title = self.title or self._parse()[0].title
+            lines = [Line(headline(title, None), 1.0)] if title else []
+            if not self.title:
+                lead = self.lead()[: 2 - len(lines)]
+                lines += [Line(shorten(text), form * (LATER if title else 1)) for text, form in lead]
+            self._headlines = [Line(text, form * FLAWED ** flaws(text)) for text, form in lines]
+        return self._headlines
 
 
 def most_central(members: list[Member], count: int) -> list[Member]:

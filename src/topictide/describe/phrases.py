@@ -5,31 +5,38 @@ A term grows to the left and right for as long as most of its occurrences have t
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from os.path import commonprefix
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise, takewhile
+from typing import NamedTuple, TypeVar
 
 import rjieba
 
 from topictide.describe.members import Term
 from topictide.text.lexicon import common_words
-from topictide.text.normalise import HAN, HAS_HAN
-from topictide.text.tibetan import LETTERS, SUFFIXES, TSHEG, is_tibetan
+from topictide.text.normalise import HAN
+from topictide.text.tibetan import LETTERS, SUFFIXES, TSHEG
 from topictide.text.tokens import Kind
 
+KEYWORDS = 8
 # The share of a term's occurrences that must agree on a neighbour. Lower joins names to passing words.
 AGREEMENT = 0.65
-MOST_OCCURRENCES = 16
-# Characters looked at on each side. A run that fills them is a shared sentence, not a phrase.
-CHINESE_REACH, SPELT_REACH = 8, 36
-LONGEST_CHINESE, MOST_WORDS, MOST_SYLLABLES = 14, 4, 6
+MOST_OCCURRENCES = 12
+# Characters looked at on each side. A Chinese run that fills them is a shared sentence, not a phrase.
+CHINESE_REACH, SPELT_REACH = 8, 48
+# The longest Chinese phrase and name, in characters; then the most English words and Tibetan syllables.
+LONGEST_PHRASE, LONGEST_NAME, MOST_WORDS, MOST_SYLLABLES = 8, 14, 4, 6
 
 _CHINESE_RUN = re.compile(f"[{HAN}A-Za-z0-9·]*")
-_WORD_REST = re.compile(r"\w*")
-_WORDS = re.compile(r"(?:[ -][^\W\d_]{2,})*")
-_SYLLABLES = re.compile(f"(?:{TSHEG}[{LETTERS}]+)*")
+_LETTER = f"[^\\W{HAN}]"
+_WORD = re.compile(f"{_LETTER}*")
+_NEXT_WORDS = re.compile(f"[ -]{_LETTER}{{2,}}|(?s:.+)")
+_NEXT_SYLLABLES = re.compile(f"{TSHEG}[{LETTERS}]+|(?s:.+)")
 # A case ending written onto a syllable ends the word too.
 _CASE_ENDING = re.compile(f"(?:(?<=[{LETTERS}])འ(?:ིས?|ོ|ང|མ)|(?:(?<=་[པབ])|(?<=་[པབམ]ོ))[རས])(?![{LETTERS}])")
+
+# A side of an occurrence, read outward: Chinese characters, or whole words or syllables.
+Side = TypeVar("Side", str, tuple[str, ...])
 
 
 class Phrase(NamedTuple):
@@ -37,126 +44,122 @@ class Phrase(NamedTuple):
     term: Term
 
 
-def phrases(text: str, terms: Sequence[Term]) -> Iterator[Phrase]:
-    """Each term's phrase in a folded text, leaving out a term that is absent or mostly within earlier phrases."""
+def phrases(text: str, terms: Iterable[Term], *, names_only: bool = False) -> list[Phrase]:
+    """The phrases of a folded text that these terms stand for, in the terms' order.
+
+    Past enough for the keywords, only names are taken. With `names_only`, other Chinese words stay as they are.
+    """
     if TSHEG in text:
         text = _CASE_ENDING.sub(" ", text)
-    lowered = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
-    taken: list[str] = []
+    found: list[Phrase] = []
+    taken = lowered = ""
     for term in terms:
-        if term.kind == Kind.NUMBER or term.root not in lowered:
+        is_name = term.kind >= Kind.NAME
+        if (not is_name and (len(found) > KEYWORDS or term.kind == Kind.NUMBER)) or term.root in taken:
             continue
-        phrase = _grow(text, lowered, term)
-        key = phrase.lower()
-        if phrase and not any(key in other or term.root in other for other in taken):
-            taken.append(key)
-            lowered = lowered.replace(key, "\0" * len(key))
-            yield Phrase(phrase, term)
+        if max(term.root) >= "\u3400":
+            if term.word not in text:
+                continue
+            phrase = term.word if names_only and not is_name else _grow_chinese(text, term.word, is_name)
+        elif "\u0f00" <= term.root <= "\u0fff":
+            phrase = _grow_tibetan(text, term.root)
+        else:
+            lowered = lowered or text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
+            phrase = _grow_spelt(text, lowered, term)
+        if phrase and phrase.lower() not in taken:
+            taken += f"\n{phrase.lower()}"
+            found.append(Phrase(phrase, term))
+    return found
 
 
-def _grow(text: str, lowered: str, term: Term) -> str:
-    starts = _occurrences(lowered, term.root)
-    if HAS_HAN.search(term.root):
-        return _grow_chinese(text, starts, term)
-    if is_tibetan(term.root):
-        return _grow_tibetan(text, starts, term.root)
-    return _grow_spelt(text, starts, term)
+def keywords(found: Sequence[Phrase]) -> list[str]:
+    """The first phrases, where one that holds an earlier one takes its place."""
+    chosen: list[str] = []
+    for phrase, _ in found:
+        held = [word for word in chosen if word in phrase]
+        if held:
+            chosen[chosen.index(held[0])] = phrase
+            chosen = [word for word in chosen if word not in held]
+        elif len(chosen) < KEYWORDS:
+            chosen.append(phrase)
+    return chosen
 
 
-def _occurrences(text: str, root: str) -> list[int]:
-    starts = [text.find(root)]
-    while len(starts) < MOST_OCCURRENCES and (start := text.find(root, starts[-1] + 1)) >= 0:
-        starts.append(start)
-    return starts
+def _shared_start(sides: list[Side]) -> Side:
+    """The longest start that enough of the sides agree on."""
+    sides.sort()
+    length, best = 0, sides[0]
+    for first, last in zip(sides, sides[math.ceil(AGREEMENT * len(sides)) - 1 :], strict=False):
+        while length < len(first) and first[: length + 1] == last[: length + 1]:
+            length, best = length + 1, first
+    return best[:length]
 
 
-def _shared_sides(text: str, spans: list[tuple[int, int]], reach: int, least: int) -> tuple[str, str]:
-    """What most occurrences have before them (reversed) and after them. Equal contexts count once."""
-    contexts = {(text[max(0, start - reach) : start][::-1], text[end : end + reach]) for start, end in spans}
-    if len(contexts) < least:
-        return "", ""
-    needed = math.ceil(AGREEMENT * len(contexts))
-    lefts, rights = zip(*contexts, strict=True)
-    return _shared_start(sorted(lefts), needed), _shared_start(sorted(rights), needed)
+def _grow_chinese(text: str, word: str, is_name: bool) -> str:
+    parts = text.split(word, MOST_OCCURRENCES)
+    # Equal contexts are a repeated sentence, and count once.
+    contexts = {
+        (before[: -CHINESE_REACH - 1 : -1], after[:CHINESE_REACH]) for before, after in pairwise(parts)
+    }
+    if len(contexts) < 2:
+        return word
+    left, right = _shared_start([side for side, _ in contexts]), _shared_start([side for _, side in contexts])
+    if not left and not right:
+        return word
+    phrase = f"{_chinese_side(left, is_name, -1)}{word}{_chinese_side(right, is_name, 1)}".strip("·")
+    return phrase if len(phrase) <= (LONGEST_NAME if is_name else LONGEST_PHRASE) else word
 
 
-def _shared_start(ordered: list[str], needed: int) -> str:
-    shared = ""
-    for first, last in zip(ordered, ordered[needed - 1 :], strict=False):
-        if first[: len(shared) + 1] == last[: len(shared) + 1]:
-            shared = commonprefix([first, last])
-    return shared
+@lru_cache(20_000)
+def _chinese_side(side: str, is_name: bool, direction: int) -> str:
+    """As much of a shared side as can be part of a name or a noun phrase, in reading order."""
+    run = _match(_CHINESE_RUN, side)
+    if not 0 < len(run) < CHINESE_REACH:
+        return ""
+    words = []
+    for word, tag in rjieba.tag(run[::direction], False)[::direction]:
+        is_verb = is_name and tag == "v" and len(word) > 1
+        if tag[0] in "cdfpqrtuy" or is_verb or word[0].isdigit() or word in common_words():
+            break
+        words.append((word, tag))
+    # A lone character at the edge is half of another word, unless it ends a noun or is part of a name.
+    if words and len(words[-1][0]) == 1 and not (direction > 0 and words[-1][1][0] in "nk"):
+        is_spelt_out = len(words) > 1 and len(words[-2][0]) == 1
+        if not is_spelt_out and not (is_name and len(words) == 1 and words[0][1] != "v"):
+            words.pop()
+    return "".join(word for word, _ in words[::direction])
 
 
-def _grow_chinese(text: str, starts: list[int], term: Term) -> str:
-    if len(starts) < 2:
-        return term.word
-    spans = [(start, start + len(term.root)) for start in starts]
-    left, right = (_match(_CHINESE_RUN, side) for side in _shared_sides(text, spans, CHINESE_REACH, 2))
-    before = _chinese_words(left[::-1])[::-1] if 0 < len(left) < CHINESE_REACH else []
-    after = _chinese_words(right) if 0 < len(right) < CHINESE_REACH else []
-    before, after = _until_stop(before), _until_stop(after)
-    phrase = "".join([*before[::-1], term.word, *after]).strip("·")
-    return phrase if len(phrase) <= LONGEST_CHINESE else term.word
-
-
-def _chinese_words(run: str) -> list[str]:
-    """Its words, with an empty one for each that cannot be part of a name or a noun phrase."""
-    return [
-        word if tag[0] not in "cdfpqrtuy" and not word[0].isdigit() else ""
-        for word, tag in rjieba.tag(run, False)
-    ]
-
-
-def _grow_spelt(text: str, starts: list[int], term: Term) -> str:
+def _grow_spelt(text: str, lowered: str, term: Term) -> str:
     spans = [
         (start, start + len(word))
-        for start in starts
-        if not _match(_WORD_REST, text[start - 1 : start]).isascii() or not text[start - 1 : start].isalnum()
-        if len(word := _match(_SPELT_WORD, text[start : start + 40])) <= len(term.word) + 3
+        for start in _occurrences(lowered, term.root)
+        if not _match(_WORD, text[start - 1 : start])
+        and len(word := _match(_WORD, text[start : start + SPELT_REACH])) <= len(term.word) + 3
     ]
     if not spans:
         return ""
     spellings = [text[start:end] for start, end in spans]
-    word = max(spellings, key=lambda spelling: (spellings.count(spelling), spelling))
-    if term.kind < Kind.NAME and (word.lower() in spellings or term.word.islower()):
+    word = max(spellings, key=spellings.count)
+    if term.word.isupper():
+        word = term.word
+    elif term.kind < Kind.NAME and (word.lower() in spellings or term.word.islower()):
         word = word.lower()
-    left, right = _shared_sides(text, spans, SPELT_REACH, 2)
-    before = _until_stop([each[::-1] for each in _match(_WORDS, left).replace("-", " ").split()])
-    after = _until_stop(_match(_WORDS, right).replace("-", " ").split())
-    if 0 < len(before) + len(after) < MOST_WORDS:
-        # Only the text can say whether the outer words are whole, and how they are joined.
-        for words in ([*before[::-1], word, *after], [*before[::-1], word, *after[:-1]]):
-            if found := _find_words(text, spans, words):
-                return found
-    return word
+    before, after = _shared_units(text, spans, _NEXT_WORDS, 2)
+    if len(before) + len(after) < MOST_WORDS:
+        word = "".join([*before, word, *after])
+    return word if len(word) > 2 or word.isupper() else ""
 
 
-_SPELT_WORD = re.compile(f"[^\\W{HAN}]*")
-
-
-def _find_words(text: str, spans: list[tuple[int, int]], words: list[str]) -> str:
-    wanted = " ".join(words).lower()
-    found = []
-    for start, end in spans:
-        window = f" {text[max(0, start - SPELT_REACH) : end + SPELT_REACH]} "
-        at = window.replace("İ", "I").lower().replace("-", " ").find(wanted)
-        if at > 0 and not window[at - 1].isalpha() and not window[at + len(wanted)].isalpha():
-            found.append(window[at : at + len(wanted)])
-    return max(found, key=lambda each: (found.count(each), each)) if 2 * len(found) > len(spans) else ""
-
-
-def _grow_tibetan(text: str, starts: list[int], root: str) -> str:
+def _grow_tibetan(text: str, root: str) -> str:
     """A single occurrence grows to the particles on either side of it, which is where words end."""
     spans = [
-        (start, end)
-        for start in starts
-        if not _is_letter(text[start - 1 : start])
-        and not _is_letter(text[(end := start + len(root)) : end + 1])
+        (start, start + len(root))
+        for start in _occurrences(text, root)
+        if not _is_letter(text[start - 1 : start]) and not _is_letter(text[start + len(root) :][:1])
     ]
-    left, right = _shared_sides(text, spans, SPELT_REACH, 1)
-    before = _until_stop([syllable[::-1] for syllable in _whole_syllables(left)])
-    syllables = [*before[::-1], *root.split(TSHEG), *_until_stop(_whole_syllables(right))]
+    before, after = _shared_units(text, spans, _NEXT_SYLLABLES, 1)
+    syllables = "".join([*before, root, *after]).split(TSHEG)
     while syllables and syllables[0] in SUFFIXES:
         del syllables[0]
     return TSHEG.join(syllables) if spans and 1 < len(syllables) <= MOST_SYLLABLES else ""
@@ -166,14 +169,33 @@ def _is_letter(character: str) -> bool:
     return "\u0f40" <= character <= "\u0fbc"
 
 
-def _whole_syllables(side: str) -> list[str]:
-    run = _match(_SYLLABLES, side)
-    return run.split(TSHEG)[1:]
+def _shared_units(
+    text: str, spans: list[tuple[int, int]], units: re.Pattern[str], least: int
+) -> tuple[list[str], list[str]]:
+    """The words or syllables, each with its joiner, that most occurrences have before and after them."""
+    contexts = {
+        (text[max(0, start - SPELT_REACH) : start][::-1], text[end : end + SPELT_REACH])
+        for start, end in spans
+    }
+    if len(contexts) < least:
+        return [], []
+    # The pattern's last match is all that is left once the units stop; the added mark makes sure of one.
+    lefts = [tuple(unit[::-1] for unit in units.findall(f"{side}.")[:-1]) for side, _ in contexts]
+    rights = [tuple(units.findall(f"{side}.")[:-1]) for _, side in contexts]
+    before, after = (list(takewhile(_is_content, _shared_start(sides))) for sides in (lefts, rights))
+    return before[::-1], after
 
 
-def _until_stop(words: list[str]) -> list[str]:
-    stops = common_words()
-    return words[: next((at for at, word in enumerate(words) if not word or word.lower() in stops), None)]
+def _is_content(unit: str) -> bool:
+    word = unit.strip(f" -{TSHEG}").lower()
+    return word not in common_words() and not word.isdigit()
+
+
+def _occurrences(text: str, root: str) -> list[int]:
+    starts, start = [], -1
+    while len(starts) < MOST_OCCURRENCES and (start := text.find(root, start + 1)) >= 0:
+        starts.append(start)
+    return starts
 
 
 def _match(pattern: re.Pattern[str], text: str) -> str:

@@ -1,6 +1,7 @@
 """The opening sentences of a text, without datelines, bylines and captions."""
 
 import re
+from typing import NamedTuple
 
 # How much of a text is read. News says what happened at its start, and every step here is linear in this.
 OPENING = 600
@@ -10,24 +11,34 @@ DATELINE_REACH = 140
 ROLE = "记者|通讯员|评论员|实习生|编辑|作者|撰文|摄影|[文图]/"
 CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载")
 DATELINE = re.compile(
-    # 中新网6月30日电, 本报讯, IT之家 7 月 24 日消息; then any byline in brackets.
-    r"(?:日 ?(?:专?电|讯|(?:消息|报道)(?=[ （(]))|[报网端闻）]讯|社电|本报综合|[网台]消息(?=[ （(：:]))(?=[\s（(：:，\d“据近今昨日记])[：:，]?\s*(?:[（(][^）)]{1,50}[）)])?"
+    # 中新网6月30日电, 本报讯, 金融界7月25日消息; then any byline in brackets. Or the byline alone.
+    r"(?:日 ?(?:专?电|讯|(?:消息|报道)(?=[ （(]))|[报网端闻媒）]讯|社电|本报综合|[网台]消息(?=[ （(：:]))"
+    r"(?=[\s（(：:，\d“据近今昨日记])[：:，]?\s*(?:[（(][^）)]{1,50}[）)])?"
     rf"|[（(【\[][^（(【\[）)】\]]{{0,14}}(?:{ROLE}|报道|特稿)[^）)】\]]{{0,40}}[）)】\]]"
-    r"|\d\d[.:]\d\d (?:[A-Z]{2,3}T|UTC)\b"
+)
+# An agency's name in brackets before a dash, else a time stamp. Either may follow a headline and a byline.
+WIRE_DATELINES = (
+    re.compile(r"\([A-Z][A-Za-z ]{1,20}\) ?(?:--? |[—–])"),
+    re.compile(r"\d[.:]\d\d (?:[ap]m )?(?:[A-Z]{2,3}T|UTC)\b"),
 )
 PREAMBLE = re.compile(
     r"(?:[\s，,：:；;|—–-]+"
-    r"|[^，。\s]{2,10} ?\d+ ?月 ?\d+ ?日 ?(?:消息[，：:]|电|讯)"
+    r"|[^，。\s]{2,10} ?\d+ ?月 ?\d+ ?日 ?(?:消息[，：:]|电(?![一-鿿])|讯)"
+    # A picture's caption, then its credit.
+    r"|[^。]{0,100}+。[^。，]{0,24}?(?:[ 一-鿿/]摄(?![影像氏制入取])|供图|资料图片?| 图(?=[一-鿿\s])(?![为片中]))[）)]?"
     r"|(?:本文)?(?:转自|来源)[：:]?(?:【[^】]{1,20}】|\S{1,12}\s)"
-    rf"|[^，。]{{0,12}}(?:{ROLE})[ ：:/|丨]+(?:[一-鿿]{{2,3}}(?:[ 、]+|(?=\d|近日|日前|最近)))+"
-    r"|(?:尊敬|敬爱)的[^，。：:！!]{1,20}[，：:！!]|[^，。：:]{0,8}[您你]们?好[，。：:！!]"
-    r"|(?:[A-Z][A-Za-z.,/ ]{2,30}\d{0,2} ?)?\([A-Z][\w ]{1,20}\) ?(?:[—–-]+|(?=[A-Z]))"
-    r"|[A-Z]{3}[A-Z ]{0,20}(?:, [\w. ]{2,20}?)? ?(?:[—–]| -+ ))*"
+    rf"|[^，。]{{0,12}}(?:{ROLE})[ ：:/|丨]+(?:[一-鿿]{{2,3}}(?:[ 、]+|(?=\d|近日|日前|最近|{ROLE})))+"
+    r"|(?:尊敬|敬爱)的[^，。：:！!\s]{1,20}[，：:！!\s]|[^，。：:]{0,8}[您你]们?好[，。：:！!]"
+    r"|(?:[A-Z][A-Za-z.,/ ]{2,30}\d{0,2} ?)?\([A-Z][\w ]{1,20}\) ?(?=[A-Z])"
+    r"|By (?:[A-Z][a-z]+ ){2,3}(?=[A-Z]{3}|\n)|By [A-Z][^\n]{3,40}\n"
+    r"|[A-Z]{3}[A-Z/ ]{0,20}(?:, [\w., ]{2,20}?)? ?(?:[—–]| -+ ))*"
 )
 ORIGINAL_TITLE = re.compile(r"\s*[（(]?原标题[：:]\s*")
 # Where a title that lost its line break runs into the article.
 BODY_START = re.compile(
-    r"\n|\s\s|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)])\d{1,2}月\d{1,2}日|【|近日|日前|连日来|近年来|近期，|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
+    r"\n|\s\s|【|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)])\d{1,2}月\d{1,2}日|\d{4}-\d\d-"
+    r"|近日|日前|连日来|近年来|今年以来|(?:近期|当前)，|随着|为(?:了|进一步|深入|贯彻|切实|扎实|全面|有效|做好|庆祝)"
+    r"|本文|来源|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
 )
 SENTENCE = re.compile(
     r"(?:[^\n。！？!?.།༎ག]+"
@@ -36,21 +47,38 @@ SENTENCE = re.compile(
     r"([。！？!?.།༎ག]+[”」\"’]?)?"
 )
 NOT_PROSE = re.compile(
-    r"供图|资料图|图[/源为自]|图片来源|摄(?![影像氏制入取])|点击|关注我们|责任编辑|来源[：:]|https?://|Getty|Photo\b|[Cc]aption|©"
+    r"^[↑▲△]|供图|资料图|图[/源为自]|图片来源|摄(?![影像氏制入取])|点击|关注我们|责任编辑|来源[：:]|https?://|Getty|Photo\b|[Cc]aption|©"
 )
 SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:?!](?: |$)|'s\b|n't\b)")
 
 
-def split_opening(text: str) -> tuple[str, str]:
-    """The title that a reprint carries at the head of its text, if any, and the text from its first real word."""
+class Opening(NamedTuple):
+    # The title that a reprint carries at the head of its text, if any.
+    title: str
+    # The text from its first real word.
+    body: str
+    # It carries a title that could not be told from its first sentence.
+    is_run_on: bool
+
+
+def split_opening(text: str) -> Opening:
     text, title = text[:OPENING], ""
     if marker := ORIGINAL_TITLE.match(text):
         title, text = _split_title(text[marker.end() :])
+    start = _dateline_end(text)
+    if preamble := PREAMBLE.match(text, start):
+        start = preamble.end()
+    return Opening(title.rstrip("，, "), text[start:] or text, bool(marker) and not title and not start)
+
+
+def _dateline_end(text: str) -> int:
     if dateline := DATELINE.search(text, 0, DATELINE_REACH):
-        if text.count("。", 0, dateline.start()) < 2 and len(text) > dateline.end() + 10:
-            text = text[dateline.end() :]
-    preamble = PREAMBLE.match(text)
-    return title, text[preamble.end() if preamble else 0 :]
+        is_early = text.count("。", 0, dateline.start()) < 2
+        return dateline.end() if is_early and len(text) > dateline.end() + 10 else 0
+    for pattern in WIRE_DATELINES if text[:8].isascii() else ():
+        if dateline := pattern.search(text, 0, OPENING - 80):
+            return dateline.end()
+    return 0
 
 
 def _split_title(text: str) -> tuple[str, str]:

@@ -1,82 +1,93 @@
 """Titles and summaries by TextRank: PageRank over lines, linked by the topic's terms that they share."""
 
+import math
 import re
 from collections.abc import Sequence
+from itertools import compress, islice, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from topictide.describe.headlines import clip, flaws, room
-from topictide.describe.members import Member, Term, most_central
+from topictide.describe.headlines import clip, room
+from topictide.describe.members import Line, Member, Terms, most_central
 from topictide.text.normalise import fold
 
 DAMPING = 0.85
 # Documents whose text is read for one title or summary. More finds a slightly better line, at linear cost.
-MOST_READ = 10
+MOST_READ = 8
 MOST_TITLES = 60
 SUMMARY_SENTENCES = 3
 # In Chinese characters.
 SUMMARY_LENGTH = 200
 # A sentence repeats the summary if this share of its wording is there already.
 REPEATED = 0.4
-# What is left of a line's rank for each flaw of form, and for each line before it in its document.
-FLAWED, LATER = 0.6, 0.8
+# Lines are compared on this many of the topic's terms.
+RANKED_TERMS = 16
 
 _UNITS = re.compile(r"[a-z]+|[\u0f40-\u0fbc]+|\d+|\w")
 
 
-def textrank(lines: Sequence[str], terms: Sequence[Term]) -> NDArray[np.float64]:
-    """A rank for each line. The walk restarts at lines in proportion to the term weight that they hold."""
-    roots = [term.root for term in terms]
-    plain = [fold(line).lower() for line in lines]
-    holds = np.frombuffer(bytes([root in line for line in plain for root in roots]), np.uint8)
+def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> list[float]:
+    """A rank for each line, times its form. The walk restarts at lines by the term weight that they hold.
+
+    Links say nothing among the lines of one or two documents, and without them the restarts are the ranks.
+    """
+    roots = [term.root for term in islice(terms, RANKED_TERMS)]
+    weights = list(islice(terms.values(), RANKED_TERMS))
+    plain = fold("\n".join([line.text for line in lines])).lower().split("\n")
+    if not linked:
+        return [
+            form * (1e-9 + sum(compress(weights, map(text.__contains__, roots)))) / math.log(len(text) + 2)
+            for text, (_, form) in zip(plain, lines, strict=True)
+        ]
+    holds = np.frombuffer(bytes([root in text for text in plain for root in roots]), np.uint8)
     holds = holds.reshape(len(lines), len(roots))
-    weighted = holds * np.array([term.weight for term in terms])
-    lengths = np.log([len(line) + 2 for line in lines])
-    restarts = weighted.sum(axis=1) / lengths + 1e-9
+    weighted = holds * np.array(weights)
+    lengths = np.log([len(text) + 2 for text in plain])
     links = weighted @ holds.T / (lengths[:, None] + lengths)
     links.flat[:: len(lines) + 1] = 0
     walk = links * (-DAMPING / (links.sum(axis=0) + 1e-9))
     walk.flat[:: len(lines) + 1] = 1
-    return np.linalg.solve(walk, restarts)
+    ranks = np.linalg.solve(walk, weighted.sum(axis=1) / lengths + 1e-9)
+    # Rounding keeps the choice between equal lines the same on every machine.
+    return [round(rank * form, 9) for rank, (_, form) in zip(ranks.tolist(), lines, strict=True)]
 
 
-def choose_title(members: list[Member], terms: Sequence[Term]) -> tuple[Member, str]:
+def choose_title(members: list[Member], terms: Terms, most_read: int = MOST_READ) -> tuple[Member, str]:
     """The best line for these documents, and whose it is. Real titles are preferred to cut sentences."""
     titled = [member for member in members if member.title]
-    is_titled = 3 * len(titled) >= len(members)
-    read = most_central(titled, MOST_TITLES) if is_titled else most_central(members, MOST_READ)
-    candidates = [(member, *line) for member in read for line in enumerate(member.headlines())]
-    if len(read) == 1 or len(candidates) < 2:
-        best = min(candidates, key=lambda each: flaws(each[2]), default=(members[0], 0, ""))
-        return best[0], best[2]
-    ranks = textrank([line for _, _, line in candidates], terms).tolist()
-    scores = [
-        rank * LATER**place * FLAWED ** flaws(line)
-        for rank, (_, place, line) in zip(ranks, candidates, strict=True)
-    ]
-    member, _, line = candidates[scores.index(max(scores))]
-    return member, line
-
-
-def summarise(members: list[Member], terms: Sequence[Term]) -> str:
-    """The best sentences that do not repeat each other, in time order."""
-    read = most_central(members, MOST_READ)
-    candidates = [line for member in read for line in enumerate(member.lead())]
+    read = (
+        most_central(titled, MOST_TITLES)
+        if 3 * len(titled) >= len(members)
+        else most_central(members, most_read)
+    )
+    candidates = [(member, line) for member in read for line in member.headlines()]
     if not candidates:
-        return ""
+        return members[0], ""
     lines = [line for _, line in candidates]
+    if len(read) == 1 and lines[0].form == 1:
+        return read[0], lines[0].text
+    ranks = textrank(lines, terms, linked=len(read) > 2)
+    member, line = candidates[ranks.index(max(ranks))]
+    return member, line.text
+
+
+def summarise(members: list[Member], terms: Terms) -> str:
+    """The best sentences that do not repeat each other, in time order. One document gives its first two."""
+    leads = [line for member in members for line in member.lead()]
+    if not leads:
+        return ""
+    lines = [line.text for line in leads]
     most = room(lines[0], SUMMARY_LENGTH)
-    if len(read) == 1:
-        return _join(lines[:2], most)
-    scores = textrank(lines, terms) * [LATER**place for place, _ in candidates]
+    if len(members) == 1:
+        return _join(list(dict.fromkeys(lines))[:2], most)
+    ranks = textrank(leads, terms, linked=len(members) > 2)
     chosen: list[int] = []
     said: set[tuple[str, str]] = set()
     length = 0
-    for index in np.argsort(-scores, kind="stable")[: 4 * SUMMARY_SENTENCES].tolist():
+    for index in sorted(range(len(lines)), key=ranks.__getitem__, reverse=True)[: 3 * SUMMARY_SENTENCES]:
         if chosen and length + len(lines[index]) > most:
             continue
-        wording = pairs(lines[index])
+        wording = _pairs(lines[index])
         if not chosen or len(wording & said) < REPEATED * min(len(wording), len(said)):
             chosen.append(index)
             said |= wording
@@ -86,10 +97,10 @@ def summarise(members: list[Member], terms: Sequence[Term]) -> str:
     return _join([lines[index] for index in sorted(chosen)], most)
 
 
-def pairs(line: str) -> set[tuple[str, str]]:
+def _pairs(line: str) -> set[tuple[str, str]]:
     """Its wording: neighbouring Chinese characters, words or syllables."""
     units = _UNITS.findall(line.lower())
-    return set(zip(units, units[1:], strict=False))
+    return set(pairwise(units))
 
 
 def _join(lines: list[str], most: int) -> str:

@@ -1,52 +1,65 @@
 """The step that describes the topics that changed."""
 
 import logging
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
 
 from topictide.steps.run import Outcome, Run
-from topictide.store.database import Store
 from topictide.store.changed_topics import last_change
+from topictide.store.database import Store
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from topictide.describe.dossier import Dossier
 
 log = logging.getLogger(__name__)
 
 STAGE = "describe"
+# Fewer sampled documents are described sooner than workers start.
+WORTH_SPREADING = 12_000
+LOGGED_EVERY = 20_000
 
 
 def describe_topics(store: Store, run: Run) -> Outcome:
     outcome = Outcome()
-    if described := describe_changed(store):
-        outcome.counts["topics described"] = described
-    return outcome
-
-
-def describe_changed(store: Store) -> int:
-    """Describe and link the topics that changed since the last call, and say how many were described."""
     after, reached = store.progress(STAGE), last_change(store)
     if reached <= after:
-        return 0
+        return outcome
 
-    from topictide.describe.batch import describe
     from topictide.describe.centroids import NEAR_DAYS, link
-    from topictide.discover.vectors import vectorise
+    from topictide.describe.dossier import describe
     from topictide.store import descriptions, links
-    from topictide.store.tokens import read_frequencies, read_tokens
 
-    frequencies, total = read_frequencies(store), 0
-    for topics, sample in descriptions.read_samples(store, after):
-        if total:
-            log.info("Described %s topics", f"{total:,}")
-        vectors = vectorise(
-            read_tokens(store, [member.document_id for member in sample.members]), frequencies
-        )
-        described, centres = describe(sample, vectors, lambda ids: descriptions.read_words(store, ids))
-        with store.transaction():
-            descriptions.write_descriptions(store, topics, described)
-            links.write_centroids(store, topics, centres)
-        total += len(described)
-    # Until this commits, a kill only makes the next run describe the same topics again.
     with store.transaction():
-        descriptions.drop_departed(store, after)
+        chosen = descriptions.choose_documents(store, after)
+        descriptions.clear_descriptions(store, chosen, after)
+        spread = run.spread if len(chosen) > WORTH_SPREADING else map
+        total = 0
+        for described in spread(describe, _dossiers(store, chosen)):
+            descriptions.add_descriptions(store, described)
+            total += len(described)
+            if total % LOGGED_EVERY < len(described) < total:
+                log.info("Described %s topics", f"{total:,}")
         ids, centres, spans, changed = links.read_centroids(store, after, NEAR_DAYS)
         own, other, similarities = link(centres, spans, changed)
         links.write_links(store, after, ids[own], ids[other], similarities)
         store.advance(STAGE, reached)
-    return total
+    outcome.counts["topics described"] = total
+    return outcome
+
+
+def _dossiers(store: Store, chosen: "pa.Table") -> Iterator["Dossier"]:
+    """Prepare the topics a few at a time, storing their centroids on the way."""
+    from topictide.describe.batch import prepare
+    from topictide.discover.vectors import vectorise
+    from topictide.store.descriptions import read_samples, read_words
+    from topictide.store.links import add_centroids
+    from topictide.store.tokens import read_frequencies
+
+    frequencies = read_frequencies(store)
+    for topics, sample, tokens in read_samples(store, chosen):
+        dossier, centres = prepare(sample, vectorise(tokens, frequencies), partial(read_words, store))
+        add_centroids(store, topics, centres)
+        yield dossier

@@ -4,18 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from topictide.describe.batch import Sample
-from topictide.describe.members import Member
+from topictide.describe.dossier import Sample
 from topictide.describe.sentences import OPENING
 from topictide.describe.topic import Description
 from topictide.store.database import Store, query
+from topictide.store.tokens import read_tokens
+from topictide.text.tokens import Tokens
 
 # Documents that stand for a topic, evenly spaced through it. Thread counts are estimates past this many.
 SAMPLE_SIZE = 200
-# Sampled documents in memory at once. Each batch reads the store's text and tokens once.
-BATCH_SIZE = 40_000
+# Documents in memory at once, which cost one pass over the store; and documents in one piece of work.
+READ_AT_ONCE, DESCRIBED_AT_ONCE = 40_000, 3000
 # Once retention has dropped some of a topic's texts, its description stands until it has this many again.
 LEAST_TEXTS = 5
 
@@ -31,81 +33,85 @@ _DESCRIPTION = {
 }
 
 
-def read_samples(store: Store, after: int) -> Iterator[tuple[pa.Table, Sample]]:
-    """Batches of the topics changed since a write: their id, size, first_on and last_on, and their documents."""
-    chosen = store.arrow(query("describe/sample"), after=after, most=SAMPLE_SIZE, least=LEAST_TEXTS)
-    topic_ids = chosen["topic_id"].to_numpy()
-    start = 0
-    while start < len(chosen):
-        end = int(np.searchsorted(topic_ids, topic_ids[: start + BATCH_SIZE][-1], side="right"))
-        batch = chosen[start:end]
-        firsts = np.flatnonzero(np.diff(topic_ids[start:end], prepend=-1))
-        topics = batch.select(["topic_id", "size", "first_on", "last_on"]).take(firsts)
-        yield topics, Sample(_members(store, batch), np.append(firsts, len(batch)), topics["size"].to_numpy())
+def choose_documents(store: Store, after: int) -> pa.Table:
+    """The documents that stand for the topics changed since a write, topic by topic and in time order."""
+    return store.arrow(query("describe/sample"), after=after, most=SAMPLE_SIZE, least=LEAST_TEXTS)
+
+
+def read_samples(store: Store, chosen: pa.Table) -> Iterator[tuple[pa.Table, Sample, Tokens]]:
+    """A few topics at a time: their id, size, first_on and last_on; their documents; and the tokens of these."""
+    for _, read in _whole_topics(chosen, READ_AT_ONCE):
+        tokens = read_tokens(store, read["document_id"].to_numpy())
+        texts = store.arrow(query("describe/openings"), wanted=read.select(["document_id"]), length=OPENING)
+        rows = pc.index_in(read["document_id"], texts["document_id"].combine_chunks())
+        texts = texts.combine_chunks()
+        for start, part in _whole_topics(read, DESCRIBED_AT_ONCE):
+            firsts = np.flatnonzero(np.diff(part["topic_id"].to_numpy(), prepend=-1))
+            topics = part.select(["topic_id", "size", "first_on", "last_on"]).take(firsts)
+            sample = Sample(
+                topics["topic_id"].to_pylist(),
+                [*firsts.tolist(), len(part)],
+                topics["size"].to_pylist(),
+                *_lists(texts.take(rows[start : start + len(part)])),
+                *_lists(part.select(["counted_on", "day_count", "copies"])),
+            )
+            yield topics, sample, tokens.take(np.arange(start, start + len(part)))
+
+
+def _whole_topics(documents: pa.Table, count: int) -> Iterator[tuple[int, pa.Table]]:
+    """Slices of about `count` rows that divide no topic, each with where it starts."""
+    topic_ids, start = documents["topic_id"].to_numpy(), 0
+    while start < len(documents):
+        end = int(np.searchsorted(topic_ids, topic_ids[: start + count][-1], side="right"))
+        yield start, documents[start:end]
         start = end
 
 
-def _members(store: Store, batch: pa.Table) -> list[Member]:
-    found = store.arrow(query("describe/openings"), wanted=batch.select(["document_id"]), length=OPENING)
-    ids, titles, texts = (column.to_pylist() for column in found.columns)
-    rows = {document_id: row for row, document_id in enumerate(ids)}
-    columns = (batch[name].to_pylist() for name in ("document_id", "counted_on", "day_count", "copies"))
-    return [
-        Member(document_id, titles[rows[document_id]], texts[rows[document_id]], *rest)
-        for document_id, *rest in zip(*columns, strict=True)
-    ]
-
-
-def read_words(store: Store, term_ids: NDArray[np.integer]) -> dict[int, tuple[str, str, int]]:
-    found = store.arrow(
-        "select term_id, term, word, kind from internal.terms semi join wanted using (term_id)",
-        wanted=pa.table({"term_id": term_ids}),
-    )
-    ids, *columns = (column.to_pylist() for column in found.columns)
-    return dict(zip(ids, zip(*columns, strict=True), strict=True))
-
-
-def write_descriptions(store: Store, topics: pa.Table, descriptions: list[Description]) -> None:
-    described = pa.table(
-        {"topic_id": topics["topic_id"]}
-        | {
-            name: pa.array([getattr(each, name) for each in descriptions], kind)
-            for name, kind in _DESCRIPTION.items()
-        }
-    )
-    for table in ("descriptions", "threads"):
-        store.execute(
-            f"delete from internal.{table} where topic_id in (select topic_id from batch)", batch=topics
+def read_words(store: Store, term_ids: NDArray[np.integer]) -> list[list]:
+    return _lists(
+        store.arrow(
+            "select term_id, term, word, kind from internal.terms semi join wanted using (term_id)",
+            wanted=pa.table({"term_id": term_ids}),
         )
-    store.execute(query("describe/clear_timelines"), batch=topics)
+    )
+
+
+def _lists(table: pa.Table) -> list[list]:
+    # Through numpy is several times as fast as to_pylist.
+    return [column.to_numpy().tolist() for column in table.columns]
+
+
+def clear_descriptions(store: Store, chosen: pa.Table, after: int) -> None:
+    """Make way for the chosen topics' descriptions. A topic with no documents left keeps its own, and no more."""
+    topics = pa.table({"topic_id": chosen["topic_id"].unique()})
+    store.execute("delete from internal.descriptions where topic_id in (from topics)", topics=topics)
+    store.execute(query("describe/clear_timelines"), chosen=topics, after=after)
+    cleared = store.arrow(query("describe/cleared"), chosen=topics, after=after)
+    for table in ("threads", "centroids"):
+        store.execute(f"delete from internal.{table} where topic_id in (from cleared)", cleared=cleared)
+
+
+def add_descriptions(store: Store, descriptions: dict[int, Description]) -> None:
+    columns = {
+        name: pa.array([getattr(each, name) for each in descriptions.values()], kind)
+        for name, kind in _DESCRIPTION.items()
+    }
     store.execute(
         "insert into internal.descriptions by name"
         " select * replace (nullif(title, '') as title, nullif(summary, '') as summary) from described",
-        described=described,
+        described=pa.table({"topic_id": list(descriptions)} | columns),
     )
-    owned = list(zip(topics["topic_id"].to_pylist(), descriptions, strict=True))
-    threads = [(key, rank, *thread) for key, each in owned for rank, thread in enumerate(each.threads, 1)]
+    threads = [
+        {"topic_id": topic_id, "rank": rank, **thread._asdict()}
+        for topic_id, each in descriptions.items()
+        for rank, thread in enumerate(each.threads, 1)
+    ]
     if threads:
-        store.execute("insert into internal.threads from batch", batch=_table(threads))
-    days = [(key, *day) for key, each in owned for day in each.timeline]
+        store.execute("insert into internal.threads by name from batch", batch=pa.Table.from_pylist(threads))
+    days = [{"topic_id": key, **day._asdict()} for key, each in descriptions.items() for day in each.timeline]
     if days:
         store.execute(
-            "insert into internal.timelines from batch anti join internal.timelines on topic_id = f0 and day = f1",
-            batch=_table(days),
+            "insert into internal.timelines by name"
+            " from batch anti join internal.timelines using (topic_id, day)",
+            batch=pa.Table.from_pylist(days),
         )
-
-
-def _table(rows: list[tuple]) -> pa.Table:
-    return pa.table({f"f{at}": column for at, column in enumerate(zip(*rows, strict=True))})
-
-
-def drop_departed(store: Store, after: int) -> None:
-    """Drop what rests on documents that have left their topic. An emptied topic keeps its description."""
-    store.execute(query("describe/departed_days"), after=after)
-    emptied = store.arrow(
-        "select topic_id from internal.topics anti join internal.memberships using (topic_id)"
-        " where changed_write > $after",
-        after=after,
-    )
-    for table in ("threads", "centroids") if len(emptied) else ():
-        store.execute(f"delete from internal.{table} where topic_id in (from emptied)", emptied=emptied)

@@ -12,14 +12,11 @@ from topictide.store.database import Store, query
 MOST_COMPARED = 20_000
 
 
-def write_centroids(store: Store, topics: pa.Table, centres: csr_array) -> None:
+def add_centroids(store: Store, topics: pa.Table, centres: csr_array) -> None:
     """A topic of one document has none, and so no links: it cannot crowd a hot list."""
     starts = pa.array(centres.indptr, pa.int32())
     batch = topics.append_column("term_ids", pa.ListArray.from_arrays(starts, centres.indices))
     batch = batch.append_column("weights", pa.ListArray.from_arrays(starts, centres.data))
-    store.execute(
-        "delete from internal.centroids where topic_id in (select topic_id from batch)", batch=topics
-    )
     store.execute(
         "insert into internal.centroids by name select * exclude (size) from batch where size > 1",
         batch=batch,
