@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from hypothesis import settings
+from stories import story_rows
 
 from topictide.store.access import open_store, prepare_store
 from topictide.workspace import Workspace
@@ -74,3 +75,10 @@ def process(workspace):
         )
 
     return call
+
+
+@pytest.fixture
+def stories(cli, jsonl, sql):
+    """Store the invented stories. Calling the result gives each external id's present topic."""
+    cli("run", "--direct", jsonl(story_rows(), "stories.jsonl"))
+    return lambda: {row["external_id"]: row["topic_id"] for row in sql("from documents")}

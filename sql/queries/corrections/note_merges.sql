@@ -1,8 +1,8 @@
--- Note the topics that temp.placed will empty, and the old ids that lead to them.
+-- Note the topics that temp.user_placed will empty, and the old ids that lead to them.
 with emptied as (
     select topic_id from internal.corrected where correction_id = $id
     except
-    select topic_id from temp.placed
+    select topic_id from temp.user_placed
 )
 update internal.corrections
 set

@@ -1,5 +1,5 @@
 -- One row is a document, and where a correction puts it.
-create or replace temp table placed as
+create or replace temp table user_placed as
 select
     document_id,
     case when document_id in (select unnest($ids::bigint[])) then $topic_id else topic_id end as topic_id,

@@ -7,4 +7,4 @@ set merged_into = earlier.merged_into
 from earlier
 where topics.topic_id = earlier.topic_id
     and topics.merged_into is not null
-    and earlier.merged_into in (select to_topic_id from temp.flows)
+    and earlier.merged_into in (select to_topic_id from temp.user_flows)

@@ -1,5 +1,5 @@
 -- One row is a document, and where it belongs once a correction is undone.
-create or replace temp table placed as
+create or replace temp table user_placed as
 with correction as (
     select made_topic_id, emptied_topic_ids from internal.corrections where correction_id = $id
 ),

@@ -1,5 +1,5 @@
 -- Remove the documents of temp.forgotten, and whatever was worked out from their words.
-create or replace temp table touched as
+create or replace temp table forgotten_topics as
 select topic_id from internal.topics
 where coalesce(merged_into, topic_id) in (
     select topic_id from internal.memberships semi join temp.forgotten using (document_id)
@@ -7,10 +7,10 @@ where coalesce(merged_into, topic_id) in (
 
 update internal.topics
 set changed_write = (select write_number from internal.state)
-where topic_id in (select topic_id from temp.touched);
+where topic_id in (select topic_id from temp.forgotten_topics);
 
-delete from internal.descriptions where topic_id in (select topic_id from temp.touched);
-update internal.hot_lists set title = null where topic_id in (select topic_id from temp.touched);
+delete from internal.descriptions where topic_id in (select topic_id from temp.forgotten_topics);
+update internal.hot_lists set title = null where topic_id in (select topic_id from temp.forgotten_topics);
 
 -- The earliest reprint that stays becomes the original.
 with heirs as (

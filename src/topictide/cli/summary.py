@@ -1,5 +1,6 @@
 """What a finished run prints."""
 
+from topictide.cli.hot_list import print_latest
 from topictide.steps.run import Outcome
 from topictide.workspace import Workspace
 
@@ -11,5 +12,8 @@ def print_run(workspace: Workspace, outcome: Outcome) -> None:
     print(f"Documents: {counts}")
     if outcome.counts["rejected"]:
         print('For the reasons: topictide sql "from rejects order by run_id desc"')
+    print()
+    print_latest(workspace)
+    print()
     for path in outcome.paths:
         print(f"Report: {path}")

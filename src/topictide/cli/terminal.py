@@ -53,6 +53,10 @@ def _distinct(header: Sequence[str]) -> list[str]:
 def _print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     import csv
 
+    from topictide.report.escaping import csv_cell
+
     if sys.stdout.seekable() and not sys.stdout.isatty() and sys.stdout.tell() == 0:
         sys.stdout.write("\ufeff")  # Excel needs it in a file; a pipe is read by a program.
-    csv.writer(sys.stdout, lineterminator="\n").writerows([header, *rows])
+    csv.writer(sys.stdout, lineterminator="\n").writerows(
+        [csv_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows)
+    )

@@ -13,7 +13,7 @@ import duckdb
 from topictide.errors import InputError, TopictideError
 from topictide.store.compaction import copy_tables, is_wasteful
 from topictide.store.database import Store
-from topictide.store.migrations import format_version, is_current, migrations, upgrade
+from topictide.store.migrations import MIGRATIONS, format_version, is_current, upgrade
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ def prepare_store(workspace: Workspace) -> None:
             if is_current(store, timezone):
                 return
             version = format_version(store)
-        if 0 < version < max(migrations()):
+        if 0 < version < max(MIGRATIONS):
             with open_store(workspace) as store:
                 store.execute("checkpoint")
             copy_database(path, path.with_name(f"store-format-{version}.duckdb"))

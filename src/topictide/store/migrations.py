@@ -8,16 +8,13 @@ from importlib.resources.abc import Traversable
 from topictide.errors import TopictideError
 from topictide.store.database import Store
 
+# For each format version, the folder of scripts that leads to it.
+MIGRATIONS = {int(folder.name): folder for folder in files("topictide.sql").joinpath("migrations").iterdir()}
+
 
 def _scripts(folder: Traversable) -> list[str]:
     paths = sorted(folder.iterdir(), key=lambda path: path.name)
     return [path.read_text(encoding="utf-8") for path in paths if path.name.endswith(".sql")]
-
-
-def migrations() -> dict[int, Traversable]:
-    """For each format version, the folder of scripts that leads to it."""
-    folders = files("topictide.sql").joinpath("migrations").iterdir()
-    return {int(folder.name): folder for folder in folders if folder.name.isdigit()}
 
 
 @cache
@@ -31,7 +28,7 @@ def format_version(store: Store) -> int:
     if not store.value("select count(*) from duckdb_tables() where schema_name = 'internal'"):
         return 0
     version: int = store.value("select format_version from internal.state")
-    if version > max(migrations()):
+    if version > max(MIGRATIONS):
         raise TopictideError(
             f"this workspace has format {version}, from a newer topictide; upgrade topictide to open it"
         )
@@ -39,7 +36,7 @@ def format_version(store: Store) -> int:
 
 
 def is_current(store: Store, timezone: str) -> bool:
-    if format_version(store) != max(migrations()):
+    if format_version(store) != max(MIGRATIONS):
         return False
     stored = store.rows("select views_digest, timezone from internal.state")
     return stored == [{"views_digest": _views()[1], "timezone": timezone}]
@@ -48,9 +45,9 @@ def is_current(store: Store, timezone: str) -> bool:
 def upgrade(store: Store, timezone: str) -> None:
     """Bring tables, views and calendar days up to date, all or nothing."""
     views, digest = _views()
-    pending = sorted(item for item in migrations().items() if item[0] > format_version(store))
+    pending = [MIGRATIONS[version] for version in range(format_version(store) + 1, max(MIGRATIONS) + 1)]
     store.connection.begin()
-    for script in [script for _, folder in pending for script in _scripts(folder)] + views:
+    for script in [script for folder in pending for script in _scripts(folder)] + views:
         store.execute(script)
     store.execute(
         "update internal.documents set counted_on = counted_at::date where counted_on != counted_at::date"
@@ -61,7 +58,7 @@ def upgrade(store: Store, timezone: str) -> None:
         set format_version = $version, views_digest = $digest, timezone = $zone,
             write_number = write_number + 1
         """,
-        version=max(migrations()),
+        version=max(MIGRATIONS),
         digest=digest,
         zone=timezone,
     )

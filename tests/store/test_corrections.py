@@ -1,0 +1,119 @@
+import random
+from contextlib import suppress
+
+import pytest
+from stories import story_rows
+
+from topictide.errors import InputError
+from topictide.store import corrections
+from topictide.store.access import open_store
+from topictide.store.upkeep import find_faults
+
+MORE = [{"id": "flood9", "text": "Teller valley farms count the cost of the Orlin river dam flood"}]
+
+
+def topic(sql, topic_id):
+    return sql(f"from topics where topic_id = {topic_id}")[0]
+
+
+def test_a_merge_is_kept_followed_and_undone(stories, cli, sql, jsonl):
+    before = stories()
+    flood, strike = before["flood0"], before["strike0"]
+    cli("topic", "merge", strike, flood)
+    assert topic(sql, strike)["merged_into"] == flood
+    cli("run", "--direct", jsonl([{"id": "new", "text": "Crane drivers end Varn harbour strike over wages"}]))
+    assert {stories()[name] for name in ("flood0", "strike0", "new")} == {flood}
+    cli("topic", "undo")
+    assert {name: stories()[name] for name in before} == before
+    assert topic(sql, strike)["merged_into"] is None
+
+
+def test_the_larger_part_of_a_split_keeps_the_id(stories, cli, jsonl):
+    flood = stories()["flood0"]
+    cli("topic", "split", flood, "--containing", "farms")
+    cli("run", "--direct", jsonl(MORE))
+    after = stories()
+    assert after["flood0"] == after["flood1"] == after["flood3"] == flood != after["flood2"]
+    cli("topic", "undo", 1)
+    assert {topic for name, topic in stories().items() if name.startswith("flood")} == {flood}
+
+
+def test_a_moved_document_stays(stories, cli, jsonl):
+    strike = stories()["strike0"]
+    cli("topic", "move", 1, strike)
+    cli("run", "--direct", jsonl(MORE))
+    after = stories()
+    assert after["flood0"] == strike != after["flood1"] == after["flood9"]
+
+
+def test_names_and_muting_last_and_are_undone(stories, cli, sql, jsonl):
+    flood = stories()["flood0"]
+    rank = f"select rank from topic_heat where period = 'all' and topic_id = {flood}"
+    cli("topic", "rename", flood, "奥林河'; --")
+    cli("topic", "mute", flood)
+    cli("run", "--direct", jsonl(MORE))
+    assert topic(sql, flood)["title"] == "奥林河'; --" and sql(rank) == [{"rank": None}]
+    cli("topic", "undo", 1)
+    cli("topic", "mute", flood, "--off")
+    assert "Orlin" in topic(sql, flood)["title"] and sql(rank) == [{"rank": 1}]
+    assert "unmute" in cli("topic", "log")
+
+
+@pytest.mark.parametrize(
+    "words", [("merge", 1, 99), ("merge", 1, 1), ("split", 1, 99), ("move", 99, 1), ("undo",), ("mute", 99)]
+)
+def test_mistakes_are_named(stories, cli, words):
+    with pytest.raises(InputError):
+        cli("topic", *words)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_corrections_undo_to_where_they_began(stories, workspace, seed):
+    chance = random.Random(seed)
+    places = "select document_id, topic_id, is_pinned from internal.memberships order by document_id"
+    leads = "select topic_id, coalesce(merged_into, topic_id) from internal.topics"
+    with open_store(workspace) as store:
+        states = []
+        while len(states) < 6:
+            state = (store.tuples(places), dict(store.tuples(leads)))
+            (document, one, _), (_, other, _) = chance.sample(state[0], 2)
+            correct, *arguments = chance.choice(
+                [
+                    (corrections.merge, [one, other]),
+                    (corrections.split, one, [document]),
+                    (corrections.move, [document], other),
+                ]
+            )
+            try:
+                correct(store, *arguments)
+            except InputError:
+                continue
+            states.append(state)
+            assert not [row for row in find_faults(store) if row["faults"] and row["remedy"] != "run"]
+        for placed, led in reversed(states):
+            corrections.undo(store, None)
+            assert store.tuples(places) == placed
+            held = {topic_id for _, topic_id, _ in placed}
+            assert {(t, to) for t, to in led.items() if t in held} <= set(store.tuples(leads))
+            assert {to for _, to in store.tuples(leads)} == held
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_order_of_runs_and_corrections_keeps_the_books(cli, sql, jsonl, seed):
+    chance, rows = random.Random(seed), story_rows()
+    chance.shuffle(rows)
+    for start in range(0, len(rows), 3):
+        cli("run", "--direct", jsonl(rows[start : start + 3]))
+        one, other = chance.sample(sql("select document_id, topic_id from documents"), 2)
+        words = chance.choice(
+            [
+                ("topic", "merge", one["topic_id"], other["topic_id"]),
+                ("topic", "split", one["topic_id"], one["document_id"]),
+                ("topic", "move", one["document_id"], other["topic_id"]),
+                ("topic", "undo"),
+                ("forget", one["document_id"]),
+            ]
+        )
+        with suppress(InputError):
+            cli(*words)
+        assert "FAULT" not in cli("doctor")

@@ -1,0 +1,44 @@
+from topictide.documents import Document
+from topictide.text.batches import Recipe
+
+COMPLAINTS = [
+    "A2区岚汐雅苑附近的搅拌站噪音很大",
+    "投诉岚汐雅苑物业乱收费",
+    "我是岚汐雅苑业主，停水三天",
+    "请问岚汐雅苑何时通公交",
+    "岚汐雅苑电梯经常故障",
+]
+SUBJECTS = ["ferry", "harvest", "tunnel", "orchestra", "vaccine", "glacier"]
+
+
+def terms(recipe, document):
+    return set(recipe.tokenise([document]).terms)
+
+
+def test_a_recurring_name_is_learned():
+    documents = [Document(text=text) for text in COMPLAINTS]
+    assert not all("岚汐雅苑" in terms(Recipe(), document) for document in documents)
+    recipe = Recipe().learn(documents)
+    assert recipe.names == ("岚汐雅苑",)
+    assert all("岚汐雅苑" in terms(recipe, document) for document in documents)
+
+
+def test_copies_teach_nothing():
+    recipe = Recipe().learn([Document(text=COMPLAINTS[0] + "。Second sentence.")] * 20)
+    assert recipe == Recipe()
+
+
+def test_what_a_source_repeats_is_left_out():
+    pages = [
+        Document(
+            f"{subject} - Varn Courier",
+            f"The {subject}. Subscribe to our newsletter.",
+            keywords=("portal", subject),
+            description="Regional headlines daily",
+            source="courier",
+        )
+        for subject in SUBJECTS
+    ]
+    recipe = Recipe().learn(pages)
+    assert terms(recipe, pages[2]) == {"tunnel"}
+    assert "newslett" in terms(recipe, Document(text="One. Subscribe to our newsletter.", source="herald"))
