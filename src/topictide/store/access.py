@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -122,7 +123,7 @@ def publish(workspace: Workspace) -> None:
         _compact(workspace)
     if is_published(workspace):
         return
-    published = workspace.published_path
+    published, began = workspace.published_path, time.perf_counter()
     try:
         copy_database(workspace.store_path, published)
     except PermissionError:
@@ -131,6 +132,7 @@ def publish(workspace: Workspace) -> None:
     else:
         published.chmod(published.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
         workspace.pending_path.unlink(missing_ok=True)
+        log.info("Publish: %s (%.1f s)", published.name, time.perf_counter() - began)
 
 
 def is_published(workspace: Workspace) -> bool:

@@ -1,3 +1,4 @@
+import sys
 from pathlib import PurePath
 
 import click
@@ -36,7 +37,7 @@ def command(
                 "no stored document matches; the documents view has each one's source and run_id"
             )
         counted = f"{len(found):,} document{'s' * (len(found) > 1)}"
-        if not yes and click.get_text_stream("stdin").isatty():
+        if not yes and sys.stdin.isatty():
             click.confirm(f"Forget {counted}? This cannot be undone", abort=True, err=True)
         forget(store, found, None if documents or file or run_id else source)
     click.echo(f"Forgot {counted}.")
