@@ -14,9 +14,9 @@ _WORD = r"(?:(?:[A-Z]\.){2,}|(?:al-)?[A-ZÀ-Þ][A-Za-zÀ-ɏ]*(?:-[A-Za-z]+)*)"
 RUN = re.compile(rf"\b{_WORD}(?: (?:(?:of|de|bin|van) )?{_WORD}){{0,6}}")
 ORGANISATION_WORDS = frozenset(
     """Administration Agency Airlines Airways Army Association Authority Bank Bureau College Commission
-    Committee Company Congress Corp Corporation Council Court Department Federation Force Foundation Fund Group
-    Hospital Inc Institute League Ltd Ministry Museum Nations Office Organisation Organization Parliament Party
-    Police School Senate Service Society Union University""".split()  # noqa: SIM905
+    Committee Company Congress Corp Corporation Council Court Department Federation Force Foundation
+    Fund Group Hospital Inc Institute League Ltd Ministry Museum Nations Office Organisation Organization
+    Parliament Party Police School Senate Service Society Union University""".split()  # noqa: SIM905
 )
 PLACE_WORDS = frozenset(
     """Airport Avenue Bay Beach Cape City Coast County Forest Gulf Island Islands Kingdom Lake Mount Ocean

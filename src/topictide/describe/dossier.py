@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +52,7 @@ def describe(dossier: Dossier) -> dict[int, Description]:
     sample, threads = dossier.sample, dossier.threads.tolist()
     members = list(map(Member, *sample[3:], dossier.centralities.tolist()))
     vocabulary = {
-        term_id: Term(term if term == word else commonprefix([term, word.lower()]) or term, word, kind)
+        term_id: Term(term if term == word else _root(term, word), word, kind)
         for term_id, term, word, kind in zip(*dossier.vocabulary, strict=True)
     }
 
@@ -74,3 +73,11 @@ def describe(dossier: Dossier) -> dict[int, Description]:
             description = description._replace(threads=rank_threads(found, sample.sizes[row] / (end - start)))
         descriptions[topic_id] = description
     return descriptions
+
+
+def _root(term: str, word: str) -> str:
+    root = term
+    while not word.lower().startswith(root):
+        root = root[:-1]
+    # An accent or a full stop in the word can leave too little to search for.
+    return root if len(root) >= max(2, len(term) - 2) else word.lower()

@@ -14,7 +14,8 @@ ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]|https?://\S+|@[\w-]+[:：]?
 # Clauses that say when, or who reported it, and not what happened.
 LEAD_IN = re.compile(
     r"(?:(?:另?根?据|综合)[^，,]{0,30}(?:报道|消息|悉|了解|介绍|通报)称?[，,：:] ?"
-    r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息)[，,] ?|(?:为[了进深贯落切有充全推加提做]|随着)[^，,]{4,40}[，,](?=.{15})"
+    r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息|之际)[，,] ?|据[^，,]{2,6}[，,]"
+    r"|(?:为[了进深贯落切有充全推加提做]|随着)[^，,]{4,40}[，,](?=.{15})"
     r"|(?:(?:当地|北京)时间|截至|[今昨本去][天日晚年周月]|近[日期]|日前|最近|目前|连日来|近年来|[上中下]午|凌晨|[早晚][上间]?"
     r"|[\d:： ]+[年月日号时点分][许起]?)+[，,] ?"
     r"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以])(?=[一-鿿]))*"
@@ -26,7 +27,7 @@ UNFINISHED = re.compile(
 )
 # A line that starts so leans on what came before it.
 LEANING = re.compile(
-    r"[该这此其他她它但而且也又“\"]|不过|同时|对此|随后|(?:He|She|It|They|This|That|But|And|We|I)\b"
+    r"[该这此其他她它但而且也又为“\"]|[一二三]是|本[次期]|目前|不过|同时|对此|随后|(?:He|She|It|They|This|That|But|And|We|I)\b"
 )
 
 
@@ -47,7 +48,7 @@ def shorten(sentence: str) -> str:
     """The sentence's first clauses that say what happened."""
     plain = ASIDE.sub("", sentence)
     lead_in = LEAD_IN.match(plain)
-    plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，：") or sentence
+    plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，：（") or sentence
     most = room(plain)
     # A Chinese clause can stand alone. What comes before an English comma is often only the subject.
     is_chinese = most == LENGTH

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from topictide.describe.headlines import flaws, headline, shorten
 from topictide.describe.sentences import Opening, sentences, split_opening
+from topictide.text.normalise import fold
 
 # Sentences of a document that may enter a summary; the first two may also be its title.
 LEAD_SENTENCES = 3
@@ -74,6 +76,12 @@ class Member:
                 lines += [Line(shorten(text), form * (LATER if title else 1)) for text, form in lead]
             self._headlines = [Line(text, form * FLAWED ** flaws(text)) for text, form in lines]
         return self._headlines
+
+
+def as_terms_are_spelt(text: str, terms: Terms) -> str:
+    """The text, folded as its terms were if that is what it takes to find them. Most texts need no folding."""
+    heaviest = [term.word for term in islice(terms, 6)]
+    return text if 3 * sum(map(text.__contains__, heaviest)) >= 2 * len(heaviest) else fold(text)
 
 
 def most_central(members: list[Member], count: int) -> list[Member]:

@@ -17,6 +17,7 @@ from topictide.text.tokens import Kind
 
 MOST_NAMES = 5
 MOST_MENTIONS = 6
+LONGEST_PERSON = 6
 
 ORGANISATION_END = re.compile(
     "..(?:公司|集团|银行|证券|基金|股份|大学|学院|中学|小学|学校|幼儿园|医院|法院|检察院|研究[院所]|派出所|[支大]队|委员会|协会|政府|[^大全开结格布]局"
@@ -26,14 +27,18 @@ PLACE_END = re.compile(
     "..(?:[省县区镇乡村州路街江河湖岛]|(?<![上城股超夜楼都])市|街道|花园|新城|遗址|机场)$|་(?:རྫོང|ཁུལ|ཞིང་ཆེན|གྲོང་ཁྱེར|གྲོང་རྡལ)$"
 )
 # With one of these after it, a true place is in the dictionary: 河北省, 涿州市, 日本政府.
-PLACE_UNITS = ("省", "市", "县", "政府")
+PLACE_UNITS = ("省", "市", "县", "政府", "共和国")
+# These end an organisation only if the dictionary says so too: 外交部, but not 内部.
+BODY_ENDS = tuple("部局委院党社会队盟署厅台军国")
 ROLE_BEFORE = re.compile(
     "(?:总统|总理|首相|主席|书记|主任|经理|总裁|大臣|教授|律师|专家|演员|歌手|导演|作家|选手|球员|教练|议员|大使|[发创候负告疑导]"
     "[言始选责]?人|[部市省县区局院校队厅处外防事书]长|CEO)$"
 )
-SPEECH_AFTER = re.compile("表示|[说称][，,：:“]|介绍|告诉|指出|认为|强调|回应|发文|先生|女士|同志")
+SPEECH_AFTER = re.compile("表示|[说称][，,：:“]|介绍|告诉|指出|认为|强调|回应|宣布|发文|先生|女士|同志")
 # Says what sort of body or place it is, but not which.
-UNNAMED = re.compile("有限|股份|人民|[该本全我省市县区]|党和|..[局队]$|.[区市]$")
+UNNAMED = re.compile(
+    "有限|股份|人民|[该本全我省市县区]|党和|上市|..[局队]$|.[区市]$|.*[东南西北]部$|.{1,3}[医生]院$|通讯社"
+)
 
 
 def find_names(text: str, phrases: Sequence[Phrase]) -> dict[Kind, list[str]]:
@@ -52,38 +57,46 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> dict[Kind, list[str]]:
 
 def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
     """The kind and name of a Chinese or Tibetan phrase, or of the term that it grew from."""
-    word, kind = phrase.term.word, phrase.term.kind
-    if kind < Kind.NAME and phrase.text == word:
+    word, tagged = phrase.term.word, phrase.term.kind
+    if phrase.text != word and (kind := _own_kind(phrase.text, Kind.NAME)):
+        return kind, phrase.text
+    if tagged < Kind.NAME:
         return None
-    if named := _by_ending(phrase.text, Kind.NAME) or (_by_ending(word, kind) if kind >= Kind.NAME else None):
-        return named
-    if kind in (Kind.PERSON, Kind.NAME):
-        # A transliterated name is cut into a fragment and lone characters, which its phrase has joined again.
-        is_joined = "·" in phrase.text or len(phrase.text) == len(word) + 1
-        for name in (phrase.text, word) if is_joined else (word,):
-            if _is_person(text, name, kind == Kind.PERSON):
-                return Kind.PERSON, name
-    return None
+    if kind := _own_kind(word, tagged):
+        return kind, word
+    # A transliterated name is cut into a fragment and lone characters, which its phrase has joined again.
+    name = phrase.text if "·" in phrase.text or len(phrase.text) == len(word) + 1 else word
+    return (Kind.PERSON, name) if _is_person(text, name, tagged == Kind.PERSON) else None
 
 
 @lru_cache(50_000)
-def _by_ending(name: str, kind: int) -> tuple[Kind, str] | None:
+def _own_kind(name: str, tagged: int) -> Kind | None:
+    """The kind that a name shows by itself, wherever it stands."""
     if UNNAMED.match(name):
         return None
-    if kind == Kind.ORGANISATION or ORGANISATION_END.search(name):
-        return Kind.ORGANISATION, name
-    is_known = kind == Kind.PLACE and rjieba.has_word(name)
-    if is_known and (len(name) > 2 or any(rjieba.has_word(name + unit) for unit in PLACE_UNITS)):
-        return Kind.PLACE, name
-    return (Kind.PLACE, name) if kind != Kind.PERSON and PLACE_END.search(name) else None
+    if ORGANISATION_END.search(name) or (tagged == Kind.ORGANISATION and name.endswith(BODY_ENDS)):
+        return Kind.ORGANISATION
+    if tagged != Kind.PERSON and PLACE_END.search(name):
+        return Kind.PLACE
+    if (tagged == Kind.PLACE or len(name) > 2) and any(rjieba.has_word(name + unit) for unit in PLACE_UNITS):
+        return Kind.PLACE
+    # A long name that the dictionary calls a place is one, unless it starts or ends with an ordinary word.
+    is_foreign = (
+        tagged == Kind.PLACE and len(name) > 2 and not (_is_ordinary(name[:2]) or _is_ordinary(name[-2:]))
+    )
+    return Kind.PLACE if is_foreign and rjieba.has_word(name) else None
+
+
+def _is_ordinary(word: str) -> bool:
+    return rjieba.has_word(word) and not rjieba.tag(word, False)[0][1].startswith(("nr", "ns", "nz"))
 
 
 def _is_person(text: str, name: str, is_tagged: bool) -> bool:
-    """A role before it or speech after it confirms the dictionary's tag; without the tag it takes both."""
+    """It takes two signs: the dictionary's tag, a role before it, speech after it at the start of a clause."""
+    signs = int(is_tagged)
     for before, after in pairwise(text.split(name, MOST_MENTIONS)):
-        has_role, speaks = ROLE_BEFORE.search(before[-3:]), SPEECH_AFTER.match(after)
-        if has_role and (speaks or (is_tagged and not after.startswith("·"))):
-            return True
-        if speaks and is_tagged and not before[-1:].isalpha():
-            return True
-    return False
+        has_role = bool(ROLE_BEFORE.search(before[-3:])) and not after.startswith("·")
+        signs += has_role + bool(
+            SPEECH_AFTER.match(after) and (has_role or (is_tagged and not before[-1:].isalpha()))
+        )
+    return signs >= 2 and not name.endswith("人") and (len(name) <= LONGEST_PERSON or "·" in name)

@@ -47,7 +47,7 @@ class Phrase(NamedTuple):
 def phrases(text: str, terms: Iterable[Term], *, names_only: bool = False) -> list[Phrase]:
     """The phrases of a folded text that these terms stand for, in the terms' order.
 
-    Past enough for the keywords, only names are taken. With `names_only`, other Chinese words stay as they are.
+    Past enough for the keywords, only names are taken. With `names_only`, no other Chinese word grows.
     """
     if TSHEG in text:
         text = _CASE_ENDING.sub(" ", text)
@@ -60,7 +60,7 @@ def phrases(text: str, terms: Iterable[Term], *, names_only: bool = False) -> li
         if max(term.root) >= "\u3400":
             if term.word not in text:
                 continue
-            phrase = term.word if names_only and not is_name else _grow_chinese(text, term.word, is_name)
+            phrase = term.word if names_only and not is_name else _grow_chinese(text, term.word, term.kind)
         elif "\u0f00" <= term.root <= "\u0fff":
             phrase = _grow_tibetan(text, term.root)
         else:
@@ -72,16 +72,18 @@ def phrases(text: str, terms: Iterable[Term], *, names_only: bool = False) -> li
     return found
 
 
-def keywords(found: Sequence[Phrase]) -> list[str]:
-    """The first phrases, where one that holds an earlier one takes its place."""
+def keywords(text: str, found: Sequence[Phrase]) -> list[str]:
+    """The first phrases. Of two that nest, the longer is kept if it accounts for enough of the shorter."""
     chosen: list[str] = []
     for phrase, _ in found:
         held = [word for word in chosen if word in phrase]
-        if held:
+        if not held:
+            chosen.append(phrase)
+        elif text.count(phrase) >= (1 - AGREEMENT) * text.count(held[0]):
             chosen[chosen.index(held[0])] = phrase
             chosen = [word for word in chosen if word not in held]
-        elif len(chosen) < KEYWORDS:
-            chosen.append(phrase)
+        if len(chosen) == KEYWORDS:
+            break
     return chosen
 
 
@@ -95,7 +97,7 @@ def _shared_start(sides: list[Side]) -> Side:
     return best[:length]
 
 
-def _grow_chinese(text: str, word: str, is_name: bool) -> str:
+def _grow_chinese(text: str, word: str, kind: int) -> str:
     parts = text.split(word, MOST_OCCURRENCES)
     # Equal contexts are a repeated sentence, and count once.
     contexts = {
@@ -106,20 +108,21 @@ def _grow_chinese(text: str, word: str, is_name: bool) -> str:
     left, right = _shared_start([side for side, _ in contexts]), _shared_start([side for _, side in contexts])
     if not left and not right:
         return word
-    phrase = f"{_chinese_side(left, is_name, -1)}{word}{_chinese_side(right, is_name, 1)}".strip("·")
-    return phrase if len(phrase) <= (LONGEST_NAME if is_name else LONGEST_PHRASE) else word
+    phrase = f"{_chinese_side(left, kind, -1)}{word}{_chinese_side(right, kind, 1)}".strip("·")
+    return phrase if len(phrase) <= (LONGEST_NAME if kind >= Kind.NAME else LONGEST_PHRASE) else word
 
 
 @lru_cache(20_000)
-def _chinese_side(side: str, is_name: bool, direction: int) -> str:
+def _chinese_side(side: str, kind: int, direction: int) -> str:
     """As much of a shared side as can be part of a name or a noun phrase, in reading order."""
     run = _match(_CHINESE_RUN, side)
     if not 0 < len(run) < CHINESE_REACH:
         return ""
-    words = []
+    words, is_name = [], kind >= Kind.NAME
     for word, tag in rjieba.tag(run[::direction], False)[::direction]:
-        is_verb = is_name and tag == "v" and len(word) > 1
-        if tag[0] in "cdfpqrtuy" or is_verb or word[0].isdigit() or word in common_words():
+        # A name takes no verb, and a person's name no office.
+        is_apart = len(word) > 1 and ((is_name and tag == "v") or (kind == Kind.PERSON and tag[:2] != "nr"))
+        if tag[0] in "cdfpqrtuy" or is_apart or word[0].isdigit() or word in common_words():
             break
         words.append((word, tag))
     # A lone character at the edge is half of another word, unless it ends a noun or is part of a name.

@@ -4,43 +4,48 @@ Reprints keep both, and people who write about one thing keep neither.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 # Fewer texts than this may be one story whose figures were updated.
 LEAST_TEXTS = 3
-MOST_TEXTS = 12
-# A text is filled in if this many of its figures, and this share of them, differ in another text that has
-# the same words around them. Lower takes a dateline and a casualty count for a template.
-LEAST_SLOTS, SLOT_SHARE = 4, 0.4
-# The share of a topic's texts that must be filled in.
+MOST_TEXTS = 10
+# Two texts fill in one form if this share of one's figures stand in the same wording in the other,
+# and at least this many of those, and half, differ. Lower takes a dateline and a death toll for a form.
+SHARED_SLOTS, LEAST_CHANGES = 0.3, 3
+# The share of a topic's texts that must be such forms.
 FILLED_SHARE = 0.5
 
-_FIGURE = re.compile(r"([0-9༠-༩]+(?:[.,:][0-9]+)*)")
+_FIGURE = re.compile(r"[0-9༠-༩][0-9༠-༩.:]*")
+
+Slots = dict[str, str]
 
 
 def is_routine(texts: Sequence[str]) -> bool:
-    """Whether a topic's texts are mostly one form, filled in again and again."""
-    distinct = list(dict.fromkeys(texts))
-    if len(distinct) < LEAST_TEXTS:
+    """Whether a topic's texts are mostly a form, filled in again and again."""
+    if len(texts) < LEAST_TEXTS:
         return False
+    distinct = list(dict.fromkeys(texts))
     slots = [_slots(text) for text in distinct[:: -(-len(distinct) // MOST_TEXTS)]]
-    fillings: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for own in slots:
-        for frame, figure in own.items():
-            fillings[frame].add(figure)
-    filled = sum(
-        sum(len(fillings[frame]) > 1 for frame in own) >= max(LEAST_SLOTS, SLOT_SHARE * len(own))
-        for own in slots
-    )
-    return filled >= max(LEAST_TEXTS, FILLED_SHARE * len(slots))
+    filled = [
+        own for own in slots if len(own) >= LEAST_CHANGES and any(_refills(own, other) for other in slots)
+    ]
+    # Reprints of two versions of one story would otherwise pass for many forms.
+    versions = {frozenset(own.values()) for own in filled}
+    return len(versions) >= LEAST_TEXTS and len(filled) >= FILLED_SHARE * len(slots)
 
 
-def _slots(text: str) -> dict[tuple[str, str], str]:
+def _slots(text: str) -> Slots:
     """Each figure, by the wording on either side of it."""
-    parts = _FIGURE.split(text)
-    reach = 10 if text.isascii() else 4
-    return {
-        (parts[at - 1][-reach:], parts[at + 1][: reach // 2]): parts[at]
-        for at in range(len(parts) - 2, 0, -2)
-    }
+    form, slots, at = _FIGURE.sub("\0", text), {}, -1
+    reach = 10 if 8 * text.count(" ") > len(text) else 4
+    for figure in _FIGURE.findall(text):
+        at = form.find("\0", at + 1)
+        slots.setdefault(form[max(0, at - reach) : at + reach], figure)
+    return slots
+
+
+def _refills(own: Slots, other: Slots) -> bool:
+    shared = own.keys() & other.keys()
+    if own is other or len(shared) < max(LEAST_CHANGES, SHARED_SLOTS * len(own)):
+        return False
+    return sum(own[slot] != other[slot] for slot in shared) >= max(LEAST_CHANGES, len(shared) / 2)

@@ -8,12 +8,10 @@ from itertools import compress, islice, pairwise
 import numpy as np
 
 from topictide.describe.headlines import clip, room
-from topictide.describe.members import Line, Member, Terms, most_central
-from topictide.text.normalise import fold
+from topictide.describe.members import Line, Member, Terms, as_terms_are_spelt, most_central
 
 DAMPING = 0.85
-# Documents whose text is read for one title or summary. More finds a slightly better line, at linear cost.
-MOST_READ = 8
+# Titles that TextRank chooses among. More finds a slightly better one, at quadratic cost.
 MOST_TITLES = 60
 SUMMARY_SENTENCES = 3
 # In Chinese characters.
@@ -23,7 +21,7 @@ REPEATED = 0.4
 # Lines are compared on this many of the topic's terms.
 RANKED_TERMS = 16
 
-_UNITS = re.compile(r"[a-z]+|[\u0f40-\u0fbc]+|\d+|\w")
+_UNITS = re.compile(r"[\w\u0f40-\u0fbc]+")
 
 
 def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> list[float]:
@@ -33,7 +31,7 @@ def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> lis
     """
     roots = [term.root for term in islice(terms, RANKED_TERMS)]
     weights = list(islice(terms.values(), RANKED_TERMS))
-    plain = fold("\n".join([line.text for line in lines])).lower().split("\n")
+    plain = as_terms_are_spelt("\n".join([line.text for line in lines]), terms).lower().split("\n")
     if not linked:
         return [
             form * (1e-9 + sum(compress(weights, map(text.__contains__, roots)))) / math.log(len(text) + 2)
@@ -52,8 +50,8 @@ def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> lis
     return [round(rank * form, 9) for rank, (_, form) in zip(ranks.tolist(), lines, strict=True)]
 
 
-def choose_title(members: list[Member], terms: Terms, most_read: int = MOST_READ) -> tuple[Member, str]:
-    """The best line for these documents, and whose it is. Real titles are preferred to cut sentences."""
+def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[Member, str]:
+    """The best line for these documents, and whose it is. Text is read only where titles are scarce."""
     titled = [member for member in members if member.title]
     read = (
         most_central(titled, MOST_TITLES)
@@ -99,8 +97,8 @@ def summarise(members: list[Member], terms: Terms) -> str:
 
 def _pairs(line: str) -> set[tuple[str, str]]:
     """Its wording: neighbouring Chinese characters, words or syllables."""
-    units = _UNITS.findall(line.lower())
-    return set(pairwise(units))
+    is_chinese = room(line, 1) == 1
+    return set(pairwise(line if is_chinese else _UNITS.findall(line.lower())))
 
 
 def _join(lines: list[str], most: int) -> str:

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from topictide.describe.members import Member, Terms, most_central
+from topictide.describe.members import Member, Terms, as_terms_are_spelt, most_central
 from topictide.describe.names import find_names
 from topictide.describe.phrases import keywords, phrases
 from topictide.describe.routine import is_routine
-from topictide.describe.textrank import MOST_READ, choose_title, summarise
-from topictide.text.normalise import fold
+from topictide.describe.textrank import choose_title, summarise
 from topictide.text.tokens import Kind
 
+# Documents whose text is read, more in a larger topic. More finds a slightly better line, at linear cost.
+LEAST_READ, MOST_READ = 3, 12
+READ_FOR_THREAD, READ_FOR_DAY = 4, 2
 MOST_THREADS = 8
 # A topic has a timeline once it has this many texts on this many days.
 LEAST_TEXTS, LEAST_DAYS = 5, 3
@@ -46,15 +48,15 @@ class Description(NamedTuple):
 def describe_topic(members: list[Member], terms: Terms) -> Description:
     """All but its threads. Members are in time order, and at least one is not a reprint."""
     originals = [member for member in members if member.copies]
-    read = most_central(originals, MOST_READ)
-    text = fold("\n".join([member.prose() for member in read]))
+    read = most_central(originals, min(MOST_READ, LEAST_READ + len(originals) // 6))
+    text = as_terms_are_spelt("\n".join([member.prose() for member in read]), terms)
     found = phrases(text, terms, names_only=len(originals) == 1)
     names = find_names(text, found)
     routine = is_routine([member.text or member.title for member in members])
     return Description(
-        choose_title(originals, terms)[1],
+        choose_title(originals, terms, len(read))[1],
         summarise(read, terms),
-        keywords(found),
+        keywords(text, found),
         names[Kind.PERSON],
         names[Kind.PLACE],
         names[Kind.ORGANISATION],
@@ -71,7 +73,7 @@ def rank_threads(threads: Sequence[tuple[list[Member], Terms]], scale: float) ->
         return []
     counts: defaultdict[str, int] = defaultdict(int)
     for size, members, terms in largest:
-        counts[choose_title(members, terms, most_read=4)[1]] += int(size * scale)
+        counts[choose_title(members, terms, READ_FOR_THREAD)[1]] += int(size * scale)
     return sorted((Thread(*each) for each in counts.items()), key=lambda thread: -thread.document_count)
 
 
@@ -87,6 +89,6 @@ def timeline(members: list[Member], terms: Terms) -> list[Day]:
     between.sort(key=lambda day: (-days[day][0].day_count, -max(member.centrality for member in days[day])))
     entries: dict[str, Day] = {}
     for day in sorted([first, *between[: MOST_DAYS - 2], last]):
-        member, line = choose_title(days[day], terms, most_read=2)
+        member, line = choose_title(days[day], terms, READ_FOR_DAY)
         entries.setdefault(line, Day(day, member.document_id, line, member.day_count))
     return list(entries.values()) if len(entries) > 1 else []

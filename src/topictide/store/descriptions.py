@@ -39,7 +39,7 @@ def choose_documents(store: Store, after: int) -> pa.Table:
 
 
 def read_samples(store: Store, chosen: pa.Table) -> Iterator[tuple[pa.Table, Sample, Tokens]]:
-    """A few topics at a time: their id, size, first_on and last_on; their documents; and the tokens of these."""
+    """A few topics at a time: their id, size, first_on and last_on; their documents; the tokens."""
     for _, read in _whole_topics(chosen, READ_AT_ONCE):
         tokens = read_tokens(store, read["document_id"].to_numpy())
         texts = store.arrow(query("describe/openings"), wanted=read.select(["document_id"]), length=OPENING)
@@ -82,7 +82,7 @@ def _lists(table: pa.Table) -> list[list]:
 
 
 def clear_descriptions(store: Store, chosen: pa.Table, after: int) -> None:
-    """Make way for the chosen topics' descriptions. A topic with no documents left keeps its own, and no more."""
+    """Make way for the chosen topics' descriptions. An emptied topic keeps only its description."""
     topics = pa.table({"topic_id": chosen["topic_id"].unique()})
     store.execute("delete from internal.descriptions where topic_id in (from topics)", topics=topics)
     store.execute(query("describe/clear_timelines"), chosen=topics, after=after)

@@ -26,7 +26,7 @@ def add_centroids(store: Store, topics: pa.Table, centres: csr_array) -> None:
 def read_centroids(
     store: Store, after: int, near_days: int
 ) -> tuple[NDArray[np.int64], csr_array, NDArray[np.float64], NDArray[np.integer]]:
-    """Of the changed topics and those near them in time: ids, centroids, spans in days, and the changed rows."""
+    """Of the changed topics and those near in time: ids, centroids, spans in days, and the changed rows."""
     found = store.arrow(query("describe/centroids"), after=after, near_days=near_days, most=MOST_COMPARED)
     starts = np.append(0, pc.list_value_length(found["term_ids"]).to_numpy().cumsum())
     term_ids, weights = (pc.list_flatten(found[name]).to_numpy() for name in ("term_ids", "weights"))
