@@ -87,7 +87,7 @@ def test_escaped_markdown_renders_as_its_text(text):
 
 def test_the_chart_artifact_holds_only_its_own_images(hostile):
     images = markdown_page.trend_image(hostile).split("![](")[1:]
-    assert len(images) == 6
+    assert len(images) == 1
     assert all(image.startswith("data:image/svg+xml;base64,") for image in images)
 
 

@@ -85,11 +85,13 @@ placed as (
     union all
     select 'rising', topic_id, row_number() over (order by burst desc, topic_id)
     from measured
-    where heat_rank is not null and not is_new and burst >= $rising_burst and attention > at_previous_share is not false
+    where heat_rank is not null and not is_new and burst >= $rising_burst
+        and attention > coalesce(at_previous_share, 0)
     union all
     select 'fading', topic_id, row_number() over (order by at_previous_share - attention desc, topic_id)
     from measured
-    where previous_rank is not null and set_apart is null and at_previous_share >= 2 * greatest(attention, 1)
+    where previous_rank is not null and set_apart is null
+        and least(previous_attention, at_previous_share) >= 2 * greatest(attention, 1)
     union all
     select 'apart', topic_id, row_number() over (order by heat desc, topic_id)
     from measured

@@ -23,18 +23,10 @@ def print_hot_list(report: Report) -> None:
         has_change = any(map(say.change, report.hot))
         print()
         print_table(
-            [
-                "Rank",
-                *[""] * has_change,
-                "Id",
-                *map(say, measures),
-                *["90 days", "Total"] * report.is_sparse,
-                "Title",
-            ],
+            ["Rank", *[""] * has_change, "Id", *map(say, measures), "Title"],
             (
                 [topic.rank, *[say.change(topic)] * has_change, topic.topic_id]
                 + [say.figure(topic, measure) for measure in measures]
-                + [topic.recent_count, topic.total_count] * report.is_sparse
                 + ["↳ " * (topic is not leader) + topic.title]
                 for leader, related in report.groups
                 for topic in (leader, *related)

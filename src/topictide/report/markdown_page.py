@@ -8,12 +8,6 @@ from topictide.report.escaping import markdown
 from topictide.report.model import Article, Report, Topic
 from topictide.report.wording import Wording
 
-# Markdown has no colours, so the marks in the legend are images too.
-SWATCH = (
-    '<svg xmlns="http://www.w3.org/2000/svg" width="18" height="10">'
-    '<path d="M0 5h18" stroke="{}" stroke-width="4"/></svg>'
-)
-
 
 def to_markdown(report: Report) -> str:
     say = Wording(report)
@@ -30,11 +24,9 @@ def hot_list(report: Report) -> str:
     ]
     measures = ["heat", *say.measures]
     header = [say("rank"), say("change"), say("topic"), *map(say, measures)]
-    header += [say("recent"), say("total")] * report.is_sparse
     rows = [
         [str(topic.rank), say.change(topic), "↳ " * (topic is not leader) + _topic_link(topic)]
         + [markdown(say.figure(topic, measure)) for measure in measures]
-        + [f"{topic.recent_count:,}", f"{topic.total_count:,}"] * report.is_sparse
         for leader, related in report.groups
         for topic in (leader, *related)
     ]
@@ -63,18 +55,13 @@ def changes(report: Report) -> str:
 
 
 def trend_image(report: Report) -> str:
-    """The chart as a `data:` image, with its legend; empty if nothing is dated."""
-    say, chart = Wording(report), charts.trend_chart(report, 760, 260)
+    """The chart as a `data:` image with ranks for a legend, then their titles; empty if nothing is dated."""
+    say, chart = Wording(report), charts.trend_chart(report, 760, 280, with_legend=True)
     if not chart or report.trend is None:
         return ""
-    legend = [
-        ["".join((_image(SWATCH.format(colour)), " ", str(topic.rank))), _topic_link(topic)]
-        for (topic, _), colour in zip(report.groups, charts.COLOURS, strict=False)
-    ]
-    caption = say(f"per_{report.trend.unit}")
-    return _blocks(
-        f"## {say('over_time')}", caption, _image(chart), _table([say("rank"), say("topic")], legend)
-    )
+    image = f"![](data:image/svg+xml;base64,{b64encode(chart.encode()).decode()})"
+    titles = (f"**{topic.rank}** {_topic_link(topic)}" for topic in charts.charted(report))
+    return _blocks(f"## {say('over_time')}", say(f"per_{report.trend.unit}"), image, _bullets(titles))
 
 
 def trend_table(report: Report) -> str:
@@ -159,10 +146,6 @@ def _topic_link(topic: Topic) -> str:
 
 def _link(text: str, url: str | None) -> str:
     return f"[{markdown(text)}]({url})" if url else markdown(text)
-
-
-def _image(svg: str) -> str:
-    return f"![](data:image/svg+xml;base64,{b64encode(svg.encode()).decode()})"
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -8,6 +8,12 @@ from topictide.scope import Scope
 
 # A period with fewer documents says little by itself, so topics also show their longer history.
 FEW_DOCUMENTS = 200
+COUNT_FIELDS = {
+    "sources": "source_count",
+    "senders": "sender_count",
+    "recent": "recent_count",
+    "total": "total_count",
+}
 
 
 class Article(Struct, kw_only=True):
@@ -72,8 +78,8 @@ class Topic(Struct, kw_only=True):
     articles: list[Article] = field(default_factory=list)
 
     def measure(self, name: str) -> float | None:
-        """Any measure that a report can be ranked by."""
-        return getattr(self, {"sources": "source_count", "senders": "sender_count"}.get(name, name))
+        """A column of the hot list, by its name."""
+        return getattr(self, COUNT_FIELDS.get(name, name))
 
     @property
     def url(self) -> str | None:

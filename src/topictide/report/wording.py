@@ -102,6 +102,8 @@ class Wording:
             "likes": totals.has_likes,
             "dislikes": totals.has_dislikes,
             "burst": report.has_past,
+            "recent": report.is_sparse and any(t.recent_count != t.total_count for t in report.hot),
+            "total": report.is_sparse,
         }
         return [name for name, is_present in present.items() if is_present or name == report.scope.rank_by]
 
@@ -124,9 +126,6 @@ class Wording:
         gain = topic.previous_rank - topic.heat_rank
         return f"▲{gain}" if gain > 0 else f"▼{-gain}" if gain else "="
 
-    def history(self, topic: Topic) -> str:
-        return self("history", topic.recent_count, topic.total_count)
-
     def byline(self, article: Article) -> str:
         parts = [article.source if self.report.totals.source_count > 1 else None]
         if article.counted_at:
@@ -144,9 +143,7 @@ class Wording:
     @property
     def signature(self) -> str:
         report = self.report
-        return self(
-            "written", self.moment(report.written_at, with_year=True), report.timezone, report.run_id
-        )
+        return self("written", self.moment(report.written_at, with_year=True), report.timezone, report.run_id)
 
     def stacked(self, day: date) -> tuple[str, str]:
         """The label of a column in two short lines, of which the upper seldom changes."""
@@ -171,7 +168,7 @@ class Wording:
         }
         facts += [self.count(name, count) for name, count in counts.items() if count]
         if self.report.is_sparse:
-            facts.append(self.history(topic))
+            facts.append(self("history", topic.recent_count, topic.total_count))
         elif topic.first_at and topic.last_at and self.report.scope.span.period != "day":
             facts.append(self.days(topic.first_at.date(), topic.last_at.date()))
         return [*facts, f"{self('topic')} {topic.topic_id}"]

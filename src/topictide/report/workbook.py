@@ -16,6 +16,8 @@ from topictide.report.wording import Wording
 TOPIC_SHEET, MESSAGE_SHEET = "热点问题表", "热点问题留言明细表"
 # Excel refuses more than 32,767 UTF-16 units in a cell.
 MOST_CHARACTERS = 16_383
+# Shorter Chinese keywords are mostly common words.
+SHORTEST_NAME = 4
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,6 @@ def _topic_columns(say: Wording, topics: Sequence[Topic], messages: Sequence[Mes
         for name in say.measures
         if name != "attention"
     ]
-    if say.report.is_sparse:
-        columns.append(Column(say("recent"), 12, [topic.recent_count for topic in topics]))
-        columns.append(Column(say("total"), 10, [topic.total_count for topic in topics]))
     if any(listed[topic.topic_id] < topic.attention for topic in topics):
         columns.append(Column(say("sheet_listed"), 14, [listed[topic.topic_id] for topic in topics]))
     return columns
@@ -81,11 +80,13 @@ def _message_columns(say: Wording, messages: Sequence[Message]) -> list[Column]:
 
 
 def subject(topic: Topic) -> str:
-    """The place or group that a topic is about: the names in its title, else those that it mentions most."""
+    """The place or group that a topic is about: the names in its title, else the one it mentions most."""
     names = [*topic.places, *topic.organisations]
-    titled = [name for name in names if name in topic.title]
-    whole = [name for name in titled if not any(name != other and name in other for other in titled)]
-    return " ".join(sorted(set(whole), key=topic.title.index) or names[:1] or topic.keywords[:1])
+    # A name that no dictionary knows, such as an estate's, still comes first among the keywords.
+    unknown = [word for word in topic.keywords[:1] if len(word) >= SHORTEST_NAME]
+    titled = [name for name in names if name in topic.title] or [w for w in unknown if w in topic.title]
+    whole = {name for name in titled if not any(name != other and name in other for other in titled)}
+    return " ".join(sorted(whole, key=topic.title.index) or names[:1] or topic.keywords[:1])
 
 
 def _time_range(say: Wording, topic: Topic) -> str:
