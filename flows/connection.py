@@ -1,9 +1,12 @@
 """The server that Prefect's settings name."""
 
+import logging
 import re
 
 import httpx
 from prefect import get_client
+from prefect.events.clients import PrefectEventsClient
+from prefect.events.worker import EventsWorker, emit_events_to_cloud
 from prefect.settings import get_current_settings
 
 from topictide.errors import TopictideError
@@ -18,6 +21,15 @@ def check_connection() -> None:
             f"no Prefect server answers at {without_password(get_current_settings().api.url)}; "
             "start it, correct or unset PREFECT_API_URL, or use `run --direct`"
         ) from error
+
+
+def tolerate_outages() -> None:
+    """The work needs no server, so reporting on it must neither hold the process up nor fill the terminal."""
+    logging.raiseExceptions = False
+    if not emit_events_to_cloud():
+        # By default each event waits seconds for a server that has gone, and exit waits for them all.
+        # Events that fail are kept, and sent with the next one that gets through.
+        EventsWorker.set_client_override(PrefectEventsClient, reconnection_attempts=2)
 
 
 def ui_address() -> str:

@@ -78,6 +78,7 @@ async def run_until_stopped(workspace: Workspace, server: Server) -> None:
     clear_leftovers(list(deployed))
     catch_up(deployed, now)
     log.info("Serving %s. Ctrl-C stops it", workspace.folder)
+    # As with SIGTERM: the run in progress is cancelled, and its process ended.
     signal.signal(signal.SIGINT, runner.handle_sigterm)
     await runner.start()
 

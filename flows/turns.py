@@ -3,13 +3,16 @@
 import logging
 import signal
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 
+import httpx
 from prefect import runtime
 from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
 from topictide.errors import TopictideError
+from topictide.flows.connection import tolerate_outages
 from topictide.flows.liveness import crash_dead_runs, mark_alive
 from topictide.flows.request import Request
 from topictide.logs import log_to_terminal
@@ -30,9 +33,11 @@ def is_scheduled() -> bool:
 
 def attend(request: Request, work: Callable[[], Outcome]) -> State:
     """Do the work, and give the state that the UI should show: a known error needs no traceback."""
+    tolerate_outages()
     request.flow_run_id = runtime.flow_run.id
     mark_alive(request.workspace, runtime.flow_run.id)
-    crash_dead_runs(request.workspace)
+    with suppress(httpx.HTTPError):
+        crash_dead_runs(request.workspace)
     try:
         with logs_in_ui():
             request.result = work()

@@ -17,11 +17,11 @@ from topictide.workspace import Workspace
 log = logging.getLogger(__name__)
 
 PARTS = {
-    "hot-list": markdown_page.hot_list,
-    "new-and-rising": markdown_page.changes,
-    "trend": markdown_page.trend_image,
-    "watches": markdown_page.watches,
-    "source-health": markdown_page.source_health,
+    "hot-list": (markdown_page.hot_list, "The topics in order, with links."),
+    "new-and-rising": (markdown_page.changes, "Topics that are new, rising or fading."),
+    "trend": (markdown_page.trend_image, "Attention to the leading topics over time."),
+    "watches": (markdown_page.watches, "What the watches matched."),
+    "source-health": (markdown_page.source_health, "Every crawled source, the troubled ones first."),
 }
 
 
@@ -36,8 +36,8 @@ def show_results(workspace: Workspace) -> None:
 def attach(report: Report, prefix: str = "") -> None:
     """The results are stored already, so a server that has gone costs only their display."""
     try:
-        for key, render in PARTS.items():
+        for key, (render, description) in PARTS.items():
             if text := render(report):
-                create_markdown_artifact(text, key=prefix + key)
+                create_markdown_artifact(text, prefix + key, description)
     except httpx.HTTPError:
         log.warning("The Prefect server did not take this run's artifacts")

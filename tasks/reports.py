@@ -24,4 +24,4 @@ def write_reports(write: Callable[[], list[Written]], period: str) -> Outcome:
             log.info("Wrote %s", path)
         if written:
             attach(written[-1][0], prefix=f"{period}-")
-    return Outcome(Counter(files=len(paths)), paths)
+    return Outcome(Counter(written=len(paths)), paths)

@@ -41,10 +41,11 @@ def write_chosen(
     formats: Sequence[str],
 ) -> list[Written]:
     settings = workspace.settings
+    scope = Scope(sources=tuple(sources), rank_by=rank_by)
     with reading(workspace) as store:
         if day and period != "all":
             span = Span.around(period, day, settings.zone)
         else:
-            span = latest_span(store, settings, period)
-        report = build_report(store, settings, Scope(span, tuple(sources), rank_by=rank_by))
+            span = latest_span(store, settings, period, scope)
+        report = build_report(store, settings, scope.during(span))
         return [(report, write_files(store, workspace, report, formats or settings.report.formats))]
