@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.layout import Box, Layout, Line, Totals
+from topictide.collect.clean.layout import AMPLE_PROSE, Box, Layout, Line, Totals
 from topictide.collect.clean.surroundings import Surroundings
 
 # What prose counts for in the surroundings. Not zero, since class names can mislead.
@@ -14,6 +14,9 @@ SURROUNDING_WEIGHT = 0.15
 FAR_WEIGHT = 0.3
 # After this much prose below the headline, further prose counts half.
 HALF_DISTANCE = 3000
+# A line adds this to the distance, and a link to another article more.
+LINE_DISTANCE = 10
+LINK_DISTANCE = 300
 # What a paragraph gives to each further box around its own. Higher takes in more of the page.
 DECAY = 0.6
 # The advantage of a box whose name says that it is the article's body.
@@ -38,13 +41,14 @@ def find_container(layout: Layout, headline: Line | None, surroundings: Surround
 def _weighted_prose(layout: Layout, headline: Line | None, cover: list[int]) -> Iterator[tuple[Line, float]]:
     passed = 0.0
     for line in layout.lines:
-        value = line.prose * SURROUNDING_WEIGHT ** min(cover[line.index], 2)
+        is_small_print = 0 < line.prose < 2 * AMPLE_PROSE and rules.SMALL_PRINT.search(line.text) is not None
+        value = line.prose * SURROUNDING_WEIGHT ** min(cover[line.index] + is_small_print, 2)
         weight = 1.0
         if headline and line.index < headline.index:
             weight = FAR_WEIGHT
         elif headline:
             weight = max(FAR_WEIGHT, 1 / (1 + passed / HALF_DISTANCE))
-            passed += value + 10
+            passed += value + (LINK_DISTANCE if line.is_headline_link else LINE_DISTANCE)
         if value and line is not headline:
             yield line, value * weight
 
@@ -76,7 +80,7 @@ def _grown(core: Box, layout: Layout, headline: Line | None, cover: list[int]) -
     for box in islice(_widening(core), 4):
         if gains[box] - gains[best] > GROWTH * max(layout.prose[best], gains[best], 200):
             best = box
-        if box.holds(headline):
+        if box.holds(headline) and layout.prose[box] > AMPLE_PROSE:
             break
     return best
 

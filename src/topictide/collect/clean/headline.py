@@ -1,7 +1,7 @@
 """The headline: the line that the page both shows and states as its title."""
 
 import re
-from itertools import islice
+from itertools import islice, product
 
 from topictide.collect.clean import rules
 from topictide.collect.clean.layout import Box, Layout, Line, size_of, tidy
@@ -42,10 +42,7 @@ def choose_headline(layout: Layout, confirmed: Line | None, text_start: int) -> 
         return standing + (0.9 if line is confirmed and line.index <= text_start + REACH else 0)
 
     near = layout.lines[max(0, text_start - REACH) : text_start + 2]
-    headings = [
-        line for line in near if line.size in SIZES and not line.is_timestamp and _prominence(line) > 0
-    ]
-    best = max(filter(None, [confirmed, *headings]), key=score, default=None)
+    best = max(filter(None, [confirmed, *filter(_may_be_heading, near)]), key=score, default=None)
     return best if best and score(best) > (0.8 if confirmed else 0.65) else confirmed
 
 
@@ -61,15 +58,24 @@ def title_of(layout: Layout, headline: Line | None, titles: list[Title]) -> str:
         if letters(piece) in mains and 2 * size_of(piece) > headline.size:
             return piece
     # A headline broken over lines.
-    block = headline.block
-    if block.height <= 3:
-        joined = " ".join(line.text for line in layout.lines[block.start : block.end])
-        containing = [title for title in titles if shown in title.letters]
-        if any(letters(joined) in title.letters for title in containing) or (
-            block.tag == "h1" and not containing
-        ):
+    for start, end in product(range(max(0, headline.index - 2), headline.index + 1), range(1, 4)):
+        if letters(joined := _joined(layout.lines[start : headline.index + end])) in mains:
             return joined
+    block = headline.block
+    if block.tag == "h1" and block.height <= 3 and not any(shown in title.letters for title in titles):
+        return _joined(layout.lines[block.start : block.end])
     return headline.text
+
+
+def _joined(lines: list[Line]) -> str:
+    return " ".join(line.text for line in lines)
+
+
+def _may_be_heading(line: Line) -> bool:
+    if line.size not in SIZES or line.is_timestamp or rules.CREDIT_LINE.fullmatch(line.text):
+        return False
+    is_standfirst = line.text.endswith(("。", ".")) and line.size > 80
+    return _prominence(line) >= TOP_HEADING or (_prominence(line) > 0 and not is_standfirst)
 
 
 def _prominence(line: Line) -> float:

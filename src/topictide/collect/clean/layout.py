@@ -19,6 +19,8 @@ STATE_CLASS = re.compile(r"(?<!\S)(?:tag|category)-\S+|(?<![a-z])(?:has|with|no|
 SENTENCE_MARK = re.compile(r"[，。！？]|(?<![ap]\.m)[.!?]\W?$|^.{80,}།")
 TIMESTAMP = re.compile(r"\d:\d\d|\d[-/.年]\d\d?[-/.月]\d|\b\d\d-\d\d\b|\bago\b|[钟鐘时時天]前|\w,? 20\d\d$")
 
+# About 90 words, or 180 Chinese characters. Less is a brief, a blurb or a notice.
+AMPLE_PROSE = 500
 # A line this long is running text, however it is punctuated.
 SHORT_LINE = 160
 # A link or a heading this long names an article, not a section.

@@ -82,4 +82,4 @@ def reconciled(declared: StatedTime | None, shown: StatedTime | None) -> StatedT
 def _in_english(match: re.Match[str]) -> str:
     name = match[2].lower()
     month = next((month for month, stems in rules.MONTH_STEMS.items() if name.startswith(stems)), name)
-    return f"{match[1]} {month} {match[3]}"
+    return f"{match[1]} {month} {match[3]} "

@@ -34,6 +34,7 @@ TIME_NAME = _names("time")
 CREDIT_LINE = _wording("lines", "credit")
 CREDIT_IN_LINE = _wording("lines", "inline_credit")
 FURNITURE_LINE = _wording("lines", "furniture")
+SMALL_PRINT = _wording("lines", "small_print")
 ENDING_LINE = _wording("lines", "ending")
 
 PUBLISHED_LABEL = _wording("labels", "published")

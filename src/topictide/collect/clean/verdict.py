@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from topictide.collect.clean import rules
 from topictide.collect.clean.article import Article
-from topictide.collect.clean.layout import HEADLINE_SIZE, Box, Line, prose_of
+from topictide.collect.clean.layout import AMPLE_PROSE, HEADLINE_SIZE, Box, Line, prose_of
 
-# With this much prose (about 90 words, or 180 Chinese characters) a text needs no headline or date.
-AMPLE_PROSE = 500
 # One short sentence.
 LEAST_PROSE = 20
 # An index has at least this many links to articles.
 INDEX_LINKS = 5
 # Without a headline of its own, a text is a blurb when the page has this many times more in such links.
 INDEX_RATIO = 3
+# Text this near its headline is the article's, even in a box that is named like a sidebar.
+CLOSE_LINES = 15
 # A page with a password field and no more lines than this is the form alone.
 LOGIN_LINES = 30
 
@@ -81,7 +81,10 @@ def _listing(article: Article) -> str | None:
 def _is_short_article(article: Article, signs: Signs) -> bool:
     """A few sentences are an article when they stand right under a headline, or are most of the page."""
     lines, headline, prose = article.layout.lines, article.headline, prose_of(article.lines)
-    if _is_mostly_in(article.surroundings.marked, article) and not signs.is_declared_article:
+    if sum(line.size * line.link_share for line in article.lines) > prose:
+        return False
+    is_close = headline is not None and 0 < article.lines[0].index - headline.index < CLOSE_LINES
+    if _is_mostly_in(article.surroundings.marked, article) and not (is_close and signs.is_dated):
         return False
     if _count_links(lines) < INDEX_LINKS and prose > prose_of(lines) / 2:
         return headline is not None or prose > 4 * LEAST_PROSE
@@ -94,9 +97,8 @@ def _is_headed(article: Article) -> bool:
     """The text follows the headline, with no list of other articles between them."""
     if not article.headline or article.headline.index > article.lines[-1].index:
         return False
-    return (
-        _count_links(article.layout.lines[article.headline.index + 1 : article.lines[0].index]) < INDEX_LINKS
-    )
+    between = article.layout.lines[article.headline.index + 1 : article.lines[0].index]
+    return _count_links(between) < INDEX_LINKS
 
 
 def _is_one_of_many(article: Article) -> bool:
