@@ -26,37 +26,44 @@ GROWTH = 0.25
 
 
 def find_container(layout: Layout, headline: Line | None, surroundings: Surroundings) -> Box | None:
-    cover = layout.cover(surroundings.boxes)
+    # For each line, how many signs there are that it is not the article's.
+    doubts = layout.cover(surroundings.boxes)
+    for line in layout.lines:
+        if 0 < line.prose < 2 * AMPLE_PROSE and rules.SMALL_PRINT.search(line.text.lower()):
+            doubts[line.index] += 1
+    held: dict[Box, float] = defaultdict(float)
+    for line, value in _weighted_prose(layout, headline, doubts):
+        held[_holder(line)] += value
     scores: dict[Box, float] = defaultdict(float)
-    for line, value in _weighted_prose(layout, headline, cover):
-        for step, box in enumerate(islice(_widening(_holder(line)), 4)):
+    for holder, value in held.items():
+        for step, box in enumerate(islice(_widening(holder), 4)):
             scores[box] += value * DECAY**step
     if not scores:
         return None
     leaders = sorted(scores, key=scores.__getitem__, reverse=True)[:10]
     core = max(leaders, key=lambda box: scores[box] * (NAMED_BODY_WEIGHT if _is_named_body(box) else 1))
-    return _grown(core, layout, headline, cover)
+    return _grown(core, layout, headline, doubts)
 
 
-def _weighted_prose(layout: Layout, headline: Line | None, cover: list[int]) -> Iterator[tuple[Line, float]]:
+def _weighted_prose(layout: Layout, headline: Line | None, doubts: list[int]) -> Iterator[tuple[Line, float]]:
     passed = 0.0
     for line in layout.lines:
-        is_small_print = 0 < line.prose < 2 * AMPLE_PROSE and rules.SMALL_PRINT.search(line.text) is not None
-        value = line.prose * SURROUNDING_WEIGHT ** min(cover[line.index] + is_small_print, 2)
-        weight = 1.0
-        if headline and line.index < headline.index:
-            weight = FAR_WEIGHT
-        elif headline:
-            weight = max(FAR_WEIGHT, 1 / (1 + passed / HALF_DISTANCE))
-            passed += value + (LINK_DISTANCE if line.is_headline_link else LINE_DISTANCE)
-        if value and line is not headline:
-            yield line, value * weight
+        is_below = headline is not None and line.index > headline.index
+        if line.prose and line is not headline:
+            value = line.prose * SURROUNDING_WEIGHT ** min(doubts[line.index], 2)
+            nearness = 1 / (1 + passed / HALF_DISTANCE) if is_below or not headline else 0
+            yield line, value * max(FAR_WEIGHT, nearness)
+            passed += value * is_below
+        if is_below:
+            passed += LINK_DISTANCE if line.is_headline_link else LINE_DISTANCE
 
 
 def _holder(line: Line) -> Box:
     """The box around a line's paragraph."""
-    holders = (box for box in line.block.outwards() if box.height > 1 and box.tag not in rules.PARAGRAPH_TAGS)
-    return next(holders, line.block)
+    box = line.block
+    while box.parent and (box.height == 1 or box.tag in rules.PARAGRAPH_TAGS):
+        box = box.parent
+    return box
 
 
 def _widening(box: Box) -> Iterator[Box]:
@@ -69,13 +76,13 @@ def _widening(box: Box) -> Iterator[Box]:
 
 
 def _is_named_body(box: Box) -> bool:
-    return any(rules.BODY_NAME.search(outer.names) for outer in box.outwards(box.height))
+    return any(outer.is_named("body") for outer in box.outwards(box.height))
 
 
-def _grown(core: Box, layout: Layout, headline: Line | None, cover: list[int]) -> Box:
+def _grown(core: Box, layout: Layout, headline: Line | None, doubts: list[int]) -> Box:
     """Pictures, tables and advertisements can cut an article into several boxes."""
-    base = min(cover[core.start : core.end])
-    gains = Totals(_gain(line, cover[line.index] > base) for line in layout.lines)
+    base = min(doubts[core.start : core.end])
+    gains = Totals(_gain(line, doubts[line.index] > base) for line in layout.lines)
     best = core
     for box in islice(_widening(core), 4):
         if gains[box] - gains[best] > GROWTH * max(layout.prose[best], gains[best], 200):

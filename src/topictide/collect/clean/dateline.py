@@ -16,7 +16,9 @@ FROM_START, FROM_END, ABOVE_HEADLINE, SAYS_UPDATED = 2, 8, 4, 4
 # Advantages.
 SAYS_PUBLISHED, HAS_CLOCK, IS_MARKED_UP = 8, 3, 2
 
-MAY_HOLD_TIME = re.compile(r"[\d前刚剛〇]|ago|day|now")
+MAY_HOLD_TIME = re.compile(
+    r"\d{4}|\d ?[-/.:月]|[前昨今刚剛〇○]|ago|day|now|\d\w{0,2} [A-Z]\w\w|[A-Z]\w\w\w{0,6}\.? \d"
+)
 
 
 def find_dateline(
@@ -50,7 +52,7 @@ def _time_in(line: Line, reader: TimeReader) -> StatedTime | None:
     label = rules.PUBLISHED_LABEL.search(line.text)
     element = _time_element(line)
     labelled = reader.text(line.text[label.end() :]) if label else None
-    return most_exact([reader.element(element) if element else None, labelled, reader.text(line.text)])
+    return most_exact([reader.element(element) if element else None, labelled or reader.text(line.text)])
 
 
 def _time_element(line: Line) -> Element | None:
@@ -65,7 +67,7 @@ def _advantage(line: Line, previous: Line, stated: StatedTime) -> int | None:
     wording = f"{previous.text} {line.text}" if previous.size < 20 else line.text
     if rules.PUBLISHED_LABEL.search(wording):
         return SAYS_PUBLISHED + HAS_CLOCK * stated.has_time
-    is_named = any(rules.TIME_NAME.search(box.names) for box in line.box.outwards(max_height=2))
+    is_named = any(box.is_named("time") for box in line.box.outwards(max_height=2))
     is_marked_up = is_named or _time_element(line) is not None
     if not is_marked_up and (line.is_headline_link or (previous.is_headline_link and not stated.has_time)):
         return None

@@ -21,8 +21,13 @@ TOP_HEADING = 0.9
 def confirmed_headline(layout: Layout, titles: list[Title]) -> Line | None:
     """The most prominent line that is, or nearly is, the main part of a stated title."""
     best, best_score = None, 0.0
+    stated = " ".join(title.letters for title in titles)
+    mains = {title.main_letters for title in titles}
+    shortest = min((MIN_MATCH * size_of(title.main_letters) for title in titles), default=SIZES.stop)
     for line in layout.lines:
-        if line.size < SIZES.stop and (shown := letters(line.text)):
+        if line.size >= SIZES.stop or (line.size < shortest and line.block.tag != "h1"):
+            continue
+        if (shown := letters(line.text)) and (shown in stated or any(main in shown for main in mains)):
             match = max((title.match(shown) for title in titles), default=0)
             # A short headline before a long site name.
             if any(shown == title.first_letters for title in titles) and _prominence(line) >= TOP_HEADING:
@@ -34,6 +39,15 @@ def confirmed_headline(layout: Layout, titles: list[Title]) -> Line | None:
 
 def choose_headline(layout: Layout, confirmed: Line | None, text_start: int) -> Line | None:
     """Sites reword the stated title, or state only their own name: then the heading above the text wins."""
+
+    # Nothing can outrank this.
+    if (
+        confirmed
+        and 0 <= text_start - confirmed.index < REACH
+        and confirmed.size >= 40
+        and _prominence(confirmed) >= TOP_HEADING
+    ):
+        return confirmed
 
     def score(line: Line) -> float:
         distance = min(REACH, abs(text_start - line.index))
@@ -72,10 +86,12 @@ def _joined(lines: list[Line]) -> str:
 
 
 def _may_be_heading(line: Line) -> bool:
-    if line.size not in SIZES or line.is_timestamp or rules.CREDIT_LINE.fullmatch(line.text):
+    if line.size not in SIZES or _prominence(line) <= 0:
+        return False
+    if line.is_timestamp or rules.CREDIT_LINE.fullmatch(line.text):
         return False
     is_standfirst = line.text.endswith(("。", ".")) and line.size > 80
-    return _prominence(line) >= TOP_HEADING or (_prominence(line) > 0 and not is_standfirst)
+    return line.block.tag == "h1" or not is_standfirst
 
 
 def _prominence(line: Line) -> float:
@@ -84,7 +100,7 @@ def _prominence(line: Line) -> float:
     if any(box.tag == "a" and HOME_PAGE.fullmatch(box.element.attr("href") or "#") for box in boxes):
         return -0.5
     tags = {box.tag for box in boxes}
-    is_named = any(rules.HEADLINE_NAME.search(box.names) for box in boxes)
+    is_named = any(box.is_named("headline") for box in boxes)
     if "h1" in tags:
         return TOP_HEADING + 0.1 * is_named - 0.3 * line.link_share
     emphasis = 0.4 if tags & rules.HEADING_TAGS else 0.2 * any(map(_is_emphasised, boxes))

@@ -12,12 +12,11 @@ from topictide.collect.clean import rules
 DENSE_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 # Control characters, soft breaks, lone surrogates and the glyphs of icon fonts.
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\uf8ff]+")
-NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-# `has-sidebar` and `tag-social` say what a box is beside or about, not what it is.
-STATE_CLASS = re.compile(r"(?<!\S)(?:tag|category)-\S+|(?<![a-z])(?:has|with|no|is)[-_]\S+")
 # A shad also ends Tibetan labels and headings, so it counts only after some length.
 SENTENCE_MARK = re.compile(r"[，。！？]|(?<![ap]\.m)[.!?]\W?$|^.{80,}།")
-TIMESTAMP = re.compile(r"\d:\d\d|\d[-/.年]\d\d?[-/.月]\d|\b\d\d-\d\d\b|\bago\b|[钟鐘时時天]前|\w,? 20\d\d$")
+TIMESTAMP = re.compile(
+    r"\d:\d\d|\d[-/.年]\d\d?[-/.月]\d|\b\d\d-\d\d\b|\bago\b|[钟鐘时時天]前|\w,? 20\d\d$|ཚེས་? ?\d"
+)
 
 # About 90 words, or 180 Chinese characters. Less is a brief, a blurb or a notice.
 AMPLE_PROSE = 500
@@ -48,16 +47,15 @@ class Box:
     depth: int
     start: int
     end: int = 0
-    _names: str | None = None
 
     @property
     def names(self) -> str:
-        """The words of its class, id and item property: `postMeta_top` is `post meta top`."""
-        if self._names is None:
-            attribute = self.element.attr
-            names = f"{attribute('class', '')} {attribute('id', '')} {attribute('itemprop', '')}"[:300]
-            self._names = " ".join(NAME_WORD.findall(STATE_CLASS.sub("", names))).lower()
-        return self._names
+        """Its class, id and item property."""
+        attribute = self.element.attr
+        return f"{attribute('class', '')} {attribute('id', '')} {attribute('itemprop', '')}".strip()[:300]
+
+    def is_named(self, kind: str) -> bool:
+        return kind in rules.kinds_named(self.names)
 
     @property
     def height(self) -> int:

@@ -12,7 +12,7 @@ from turbohtml import Document
 from topictide.collect.clean.layout import DENSE_SCRIPT, tidy
 
 # Broken markup ends the head early, and leaves its tags in the body.
-HEAD_TAGS = "head > :not(script, style), body meta, body title:not(svg *)"
+HEAD_TAGS = "head > :not(script, style, link), body meta, body title:not(svg *)"
 STRAINER = SoupStrainer(["title", "meta"])
 MAX_HEAD_TAGS = 1000
 MAX_VALUE = 2000

@@ -24,7 +24,6 @@ SELECTABLE = ("title", "text", "time")
 # A long encyclopaedia entry has about 30,000 tags. Past these limits, cleaning would take seconds.
 MAX_CHARACTERS = 20_000_000
 MAX_TAGS = 200_000
-UNREAD = ",".join(sorted(rules.UNREAD_TAGS))
 BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
@@ -45,7 +44,7 @@ def clean_page(
 ) -> Page:
     """Reduce a page to its headline, time and main text, and judge whether it is an article.
 
-    `now` is when it was fetched, in its source's zone: relative times count from it, and later ones are ignored.
+    `now` is when it was fetched, in its source's zone: relative times count from it, and none is later.
     `selectors` gives CSS for any of `title`, `text` and `time`. One that matches nothing is passed over.
     """
     if refusal := _refusal(html):
@@ -57,7 +56,7 @@ def clean_page(
     reader = TimeReader(now, root.attr("lang") or "", metadata.title)
     has_scripts = document.select_one("script") is not None
     has_password_field = document.select_one("input[type=password i]") is not None
-    root.remove(UNREAD)
+    root.remove(rules.UNREAD).remove(rules.MENUS).normalize()
 
     article = find_article(lay_out(root), stated_titles(metadata))
     declared = most_exact(declared_times(document, metadata, reader))

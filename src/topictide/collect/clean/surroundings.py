@@ -40,8 +40,6 @@ def find_surroundings(layout: Layout, headline: Line | None) -> Surroundings:
         ]
 
     headlines = Totals(line.is_headline_link for line in layout.lines)
-    links = Totals(line.link_share > 0 and not line.is_sentence for line in layout.lines)
-    stamps = Totals(line.is_timestamp for line in layout.lines)
     teasers: list[Box] = []
     posts: list[Box] = []
     for row in _rows(boxes):
@@ -52,12 +50,12 @@ def find_surroundings(layout: Layout, headline: Line | None) -> Surroundings:
             teasers += found
         # Plain boxes in a row, or a row with the headline in it, are how the page is laid out.
         elif len(others) == len(row) and (row[0].names or row[0].tag in ("li", "article")):
-            posts += _if_most([box for box in row if box.height > 2 and links[box] and stamps[box]], row)
+            posts += _if_most([box for box in row if _is_post(box, layout)], row)
     return Surroundings(marked, teasers, posts)
 
 
 def is_marked(box: Box) -> bool:
-    if box.tag in rules.SURROUNDING_TAGS or (box.names and rules.SURROUNDING_NAME.search(box.names)):
+    if box.tag in rules.SURROUNDING_TAGS or box.is_named("surrounding"):
         return True
     return box.element.attr("hidden") is not None or bool(HIDDEN.search(box.element.attr("style") or ""))
 
@@ -70,6 +68,17 @@ def _rows(boxes: list[Box]) -> list[list[Box]]:
             name = box.element.attr("class") or box.element.attr("id") or ""
             rows[box.parent, box.tag, name.partition(" ")[0].rstrip("0123456789")].append(box)
     return [row for row in rows.values() if len(row) >= MIN_RECORDS]
+
+
+def _is_post(box: Box, layout: Layout) -> bool:
+    if box.height < 3 or not layout.linked[box]:
+        return False
+    # Its sender and its time stand at one end or the other.
+    ends = (
+        layout.lines[box.start : min(box.end, box.start + 30)]
+        + layout.lines[max(box.start, box.end - 10) : box.end]
+    )
+    return any(line.is_timestamp for line in ends)
 
 
 def _if_most(some: list[Box], row: list[Box]) -> list[Box]:

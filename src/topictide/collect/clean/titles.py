@@ -9,7 +9,8 @@ from topictide.collect.clean.metadata import Metadata
 TITLE_TAGS = ("articletitle", "ogtitle", "twittertitle", "headline", "title", "dctitle")
 # A bare hyphen separates only beside Chinese or Tibetan: elsewhere it joins words.
 SEPARATOR = re.compile(
-    r" [-–—·•»/]+ |[|｜_]|--+|>>|::|(?<=[\u0f00-\u0fff\u3400-\u9fff？！”》）])-(?!\d)|(?<!\d)-(?=[\u3400-\u9fff])"
+    r" [-–—·•»/]+ |[|｜_]|--+|>>|::"
+    r"|(?<=[\u0f00-\u0fff\u3400-\u9fff？！”》）])-(?!\d)|(?<!\d)-(?=[\u3400-\u9fff])"
 )
 NOT_LETTERS = re.compile(r"[\W_]+")
 MAX_LENGTH = 600

@@ -56,7 +56,7 @@ def _is_bare_furniture(box: Box, layout: Layout) -> bool:
 def _named_furniture(boxes: list[Box], layout: Layout) -> list[Box]:
     # A quoted post is part of the story, though its box is named for social media.
     quoted = Totals(layout.cover(box for box in boxes if box.tag == "blockquote"))
-    named = (box for box in boxes if box.names and rules.FURNITURE_NAME.search(box.names))
+    named = (box for box in boxes if box.is_named("furniture"))
     return [box for box in named if layout.fills_lines(box) and quoted[box] <= box.height / 2]
 
 
@@ -90,6 +90,8 @@ def _without_loose_ends(lines: list[Line]) -> list[Line]:
 
 
 def _is_loose_end(line: Line) -> bool:
+    if rules.SMALL_PRINT.match(line.text.lower().lstrip("【[（( ")):
+        return True
     return _is_buttons(line) or (line.block.tag in rules.HEADING_TAGS and not line.is_sentence)
 
 

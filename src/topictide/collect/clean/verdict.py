@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from topictide.collect.clean import rules
 from topictide.collect.clean.article import Article
 from topictide.collect.clean.layout import AMPLE_PROSE, HEADLINE_SIZE, Box, Line, prose_of
+from topictide.collect.clean.surroundings import MIN_RECORDS
 
 # One short sentence.
 LEAST_PROSE = 20
@@ -38,7 +39,8 @@ def why_not_an_article(article: Article, signs: Signs) -> str | None:
         return None
     if _count_links(article.layout.lines) >= INDEX_LINKS and not signs.is_declared_article:
         return "index page"
-    if signs.has_scripts and not article.headline and prose_of(article.layout.lines) < AMPLE_PROSE:
+    is_shell = not article.headline or article.headline.size < HEADLINE_SIZE
+    if signs.has_scripts and is_shell and prose_of(article.layout.lines) < AMPLE_PROSE:
         return "needs JavaScript"
     return "too little text"
 
@@ -65,7 +67,7 @@ def _listing(article: Article) -> str | None:
     among = lines[article.lines[0].index : article.lines[-1].index]
     if _count_links(among) >= 2 * INDEX_LINKS and _size_of_links(among) > prose:
         return "index page"
-    has_own_headline = _is_headed(article) and article.headline and article.headline.size >= HEADLINE_SIZE
+    has_own_headline = _has_own_headline(article)
     if (
         not has_own_headline
         and _count_links(lines) >= 2 * INDEX_LINKS
@@ -101,15 +103,28 @@ def _is_headed(article: Article) -> bool:
     return _count_links(between) < INDEX_LINKS
 
 
-def _is_one_of_many(article: Article) -> bool:
-    """The headline links elsewhere, like others set in the same way, and the page is not named after it."""
-    headline = article.headline
-    if not headline or article.is_headline_confirmed or not headline.is_link:
+def _has_own_headline(article: Article) -> bool:
+    """A section's name is short, and has no dateline under it."""
+    if not article.headline or not _is_headed(article):
         return False
-    blocks = (line.block for line in article.layout.lines if line.is_link)
-    return (
-        sum(block.tag == headline.block.tag and block.names == headline.block.names for block in blocks) >= 3
+    between = article.layout.lines[article.headline.index + 1 : article.lines[0].index]
+    is_dated = any(line.is_timestamp for line in between) and not _count_links(between)
+    return article.headline.size >= HEADLINE_SIZE or (
+        is_dated and any(line.is_sentence for line in article.lines)
     )
+
+
+def _is_one_of_many(article: Article) -> bool:
+    """The text stands under a heading that links elsewhere, as others on the page do."""
+    lines, start = article.layout.lines, article.lines[0].index
+    headings = [line for line in lines[max(0, start - 5) : start] if line.block.tag in rules.HEADING_TAGS]
+    if not headings or not headings[-1].is_link:
+        return False
+    is_linked = article.headline is not None and article.headline.is_link
+    if _has_own_headline(article) and (article.is_headline_confirmed or not is_linked):
+        return False
+    kind = headings[-1].block.tag, headings[-1].block.names
+    return sum(line.is_link and (line.block.tag, line.block.names) == kind for line in lines) >= MIN_RECORDS
 
 
 def _is_mostly_in(boxes: list[Box], article: Article) -> bool:

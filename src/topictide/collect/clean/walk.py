@@ -37,8 +37,9 @@ def lay_out(root: Element) -> Layout:
     stack = [(iter(root), block, False)]
     while stack:
         for node in stack[-1][0]:
-            if isinstance(node, Text):
-                if (data := INVISIBLE.sub("", node.data)).strip():
+            if type(node) is Text:
+                data = node.data
+                if not data.isspace() and (data := INVISIBLE.sub("", data)).strip():
                     if not pieces:
                         reach, opens_with_link = box, links_open > 0
                     owner = reach
@@ -46,24 +47,25 @@ def lay_out(root: Element) -> Layout:
                     pieces.append(data)
                 elif pieces:
                     pieces.append(data)
-            elif isinstance(node, Element):
+            elif type(node) is Element:
                 tag = node.tag
-                if pieces and tag in rules.BLOCK_TAGS:
+                is_block = tag in rules.BLOCK_TAGS
+                if pieces and is_block:
                     end_line()
                 if len(node):
                     is_link = tag == "a" and node.attr("href") is not None
                     links_open += is_link
                     stack.append((iter(node), block, is_link))
                     box = Box(node, tag, box, box.depth + 1, len(lines))
-                    block = box if tag in rules.BLOCK_TAGS else block
+                    block = box if is_block else block
                     break
         else:
             if pieces and box is block:
                 end_line()
             _, block, was_link = stack.pop()
             links_open -= was_link
-            box.end = len(lines) + bool(pieces)
-            if box.height:
+            box.end = len(lines) + 1 if pieces else len(lines)
+            if box.end > box.start:
                 boxes.append(box)
             if reach is box:
                 reach = box.parent or box
