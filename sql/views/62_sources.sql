@@ -24,6 +24,7 @@ select
     detail,
     last_crawled_at,
     last_article_at,
+    last_failed_at,
     coalesce(document_count, 0) as document_count,
     coalesce(waiting_count, 0) as waiting_count
 from internal.sources
@@ -37,5 +38,6 @@ comment on column sources.state is 'ok; failing (it cannot be fetched); blocked 
 comment on column sources.detail is 'The cause and what to try, in one line; null when the state is ok.';
 comment on column sources.last_crawled_at is 'When a run last tried it.';
 comment on column sources.last_article_at is 'When a run last found a new article there; null if none has.';
+comment on column sources.last_failed_at is 'When a run last found it failing or blocked; kept after it recovers.';
 comment on column sources.document_count is 'Stored documents that it led to.';
 comment on column sources.waiting_count is 'Pages found and left for later runs.';

@@ -57,6 +57,8 @@ def redirect(url):
 class Site(ThreadingHTTPServer):
     """`pages` maps a path to a body, to (status, headers, body), or to a function of the handler."""
 
+    request_queue_size = 128
+
     def __init__(self, pages, address="127.0.0.1", name=None, port=0):
         super().__init__((address, port), Handler)
         self.pages, self.requests = pages, []

@@ -124,8 +124,9 @@ def test_what_should_have_been_an_article_is_a_reject(serve, crawl, stored, reje
         "/mislabelled": "%PDF-1.4",
         "/private": article(1, head='<meta name="robots" content="noindex">'),
         "/gone": (410, {}, ""),
+        "/deleted": redirect("/"),
     }
-    crawl(serve(pages | {"/": index(*pages, About="/about"), "/about": "<p>Us</p>"}).url)
+    crawl(serve(pages | {"/": index(*pages, About="/about"), "/about": article("us")}).url)
     assert not stored()
     assert set(rejects()) == set(pages)
     assert "PDF" in rejects()["/mislabelled"]

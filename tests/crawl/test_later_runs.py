@@ -112,7 +112,15 @@ def test_new_selectors_clean_the_stored_articles_again(serve, crawl, stored):
     assert stored()["/a"]["title"] == "The real headline"
 
 
-def test_a_long_pause_is_kept_across_runs(serve, crawl, store, stored):
+def test_a_source_is_the_same_however_its_address_is_spelt(serve, crawl, store):
+    site = serve({"/": index("/a"), "/a": article("a")})
+    crawl(site.url)
+    crawl(f"{site.url}/", f"{site.url}/#top")
+    assert site.take_paths().count("/a") == 1
+    assert store.value("select list(location) from sources") == [f"{site.url}/"]
+
+
+def test_a_long_pause_is_kept_across_runs(serve, crawl, store, stored, health):
     site = serve({"/": index("/a", "/b"), "/a": (429, {"Retry-After": "3600"}, "")})
     crawl(site.url)
     assert site.take_paths()[-1] == "/a"
@@ -121,6 +129,7 @@ def test_a_long_pause_is_kept_across_runs(serve, crawl, store, stored):
     assert not site.requests
     store.execute("update internal.host_pauses set ready = $now", now=time.time())
     crawl(site.url)
+    assert health(site.url)["state"] == "ok" and health(site.url)["last_failed_at"]
     assert set(stored()) == {"/a", "/b"}
 
 

@@ -6,6 +6,7 @@ create table internal.sources (
     detail varchar,
     last_crawled_at timestamptz,
     last_article_at timestamptz,
+    last_failed_at timestamptz,
     -- The longest that it has gone between new articles, which says what silence is normal for it.
     longest_gap_days double not null,
     -- Where its address led, after redirects.

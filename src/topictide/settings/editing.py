@@ -11,6 +11,8 @@ def append_sources(path: Path, locations: list[str]) -> None:
     if not locations:
         return
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    if "sources" not in document:
+        document.add(tomlkit.nl())
     sources = document.setdefault("sources", tomlkit.aot())
     for location in locations:
         table = tomlkit.inline_table() if isinstance(sources, Array) else tomlkit.table()

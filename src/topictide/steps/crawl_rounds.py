@@ -10,15 +10,16 @@ from functools import partial
 from topictide.collect.web.crawl import Crawl, crawl_sources
 from topictide.collect.web.crews import Cluster, Crew, Threads
 from topictide.collect.web.frontier import Findings
-from topictide.collect.web.health import Health, assess
+from topictide.collect.web.health import DOWN, Health, assess
 from topictide.collect.web.start import root_of, settings_digest, start_crawl
+from topictide.collect.web.urls import normalise_url
 from topictide.errors import InputError, TopictideError
 from topictide.settings.sources import Source
 from topictide.steps.run import Outcome, Run
 from topictide.store import frontier
 from topictide.store.database import Store
 from topictide.store.documents import add_pages, add_rejects
-from topictide.store.sources import read_health, write_health
+from topictide.store.sources import read_health, rename_source, write_health
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,12 @@ class StoredCrawl:
         self.pauses = frontier.read_pauses(store)
 
     def crawl(self, sources: list[Source]) -> Outcome:
-        crawls = [self._resume(source) for source in sources if self._is_valid(source)]
+        roots = {source.location: root for source in sources if (root := self._root(source))}
+        distinct = {
+            roots[source.location]: source for source in reversed(sources) if source.location in roots
+        }
+        self._respell(distinct)
+        crawls = [self._resume(source) for source in sources if source in distinct.values()]
         crew: Crew = Cluster(self.run.spread) if self.run.workspace.settings.dask_scheduler else Threads()
         logged = time.monotonic()
         with closing(crew):
@@ -43,18 +49,30 @@ class StoredCrawl:
                     log.info(
                         "Crawling: %d new articles from about %d pages", self.outcome.counts["new"], pages
                     )
-        for crawl in crawls:
-            self._conclude(crawl)
+        if crawls:
+            self._store(crawls)
+        errors = {crawl.frontier.scope.root: self._conclude(crawl) for crawl in crawls}
+        self.outcome.failures |= {
+            location: error for location, root in roots.items() if (error := errors[root])
+        }
         return self.outcome
 
-    def _is_valid(self, source: Source) -> bool:
+    def _root(self, source: Source) -> str | None:
         try:
-            root_of(source)
+            return root_of(source)
         except InputError as error:
             log.warning("%s", error)
             self.outcome.failures[source.location] = error
-            return False
-        return True
+            return None
+
+    def _respell(self, sources: dict[str, Source]) -> None:
+        """A source is the same one however its address is spelt, as with a final slash or without."""
+        for old in list(self.before):
+            source = sources.get(normalise_url(old) or "")
+            if source and source.location not in self.before:
+                self.before[source.location] = replace(self.before.pop(old), location=source.location)
+                with self.store.transaction():
+                    rename_source(self.store, old, source.location)
 
     def _resume(self, source: Source) -> Crawl:
         store, location, digest = self.store, source.location, settings_digest(source)
@@ -103,11 +121,12 @@ class StoredCrawl:
         before = replace(self.before[scope.source.location], home=scope.home)
         return assess(before, crawl.frontier.tally, datetime.now(UTC))
 
-    def _conclude(self, crawl: Crawl) -> None:
+    def _conclude(self, crawl: Crawl) -> TopictideError | None:
+        """Tell the user how it went, and give the error of a source that failed."""
         health = self._health(crawl)
         if health.state != "ok":
             log.warning("%s: %s", health.name, health.detail)
-        if health.state in ("failing", "blocked") and not crawl.frontier.tally.articles:
-            self.outcome.failures[health.location] = TopictideError(f"{health.name}: {health.detail}")
         if crawl.is_out_of_budget:
             log.info("%s: its budget is spent; later runs will fetch the rest", health.name)
+        has_failed = health.state in DOWN and not crawl.frontier.tally.articles
+        return TopictideError(f"{health.name}: {health.detail}") if has_failed else None

@@ -24,3 +24,8 @@ def write_health(store: Store, sources: Sequence["Health"]) -> None:
     batch = pa.Table.from_pylist([asdict(health) for health in sources])
     store.execute("delete from internal.sources where location in (select location from batch)", batch=batch)
     store.execute("insert into internal.sources by name from batch", batch=batch)
+
+
+def rename_source(store: Store, old: str, new: str) -> None:
+    for table in ("sources", "frontier"):
+        store.execute(f"update internal.{table} set location = $new where location = $old", old=old, new=new)

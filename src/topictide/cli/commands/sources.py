@@ -19,6 +19,7 @@ def command(context: click.Context) -> None:
     if context.invoked_subcommand:
         return
     from topictide.cli.terminal import print_table
+    from topictide.collect.web.urls import normalise_url
     from topictide.store.access import newest_copy, reading
     from topictide.store.sources import list_sources
 
@@ -34,9 +35,9 @@ def command(context: click.Context) -> None:
         ]
         for row in crawled
     ]
-    seen = {row["location"] for row in crawled}
+    seen = {normalise_url(row["location"]) for row in crawled}
     for source in workspace.settings.sources:
-        if source.is_web and source.location not in seen:
+        if source.is_web and normalise_url(source.location) not in seen:
             rows.append([source.site_name, "new", 0, 0, None, None, "not crawled yet"])
     if rows:
         print_table(

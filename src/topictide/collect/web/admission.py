@@ -6,7 +6,7 @@ from statistics import median
 from topictide.collect.web.changes import Listing
 from topictide.collect.web.entries import DAY, HOUR, Entry, Link
 from topictide.collect.web.scope import Scope
-from topictide.collect.web.urls import day_in, origin_of, shape_of
+from topictide.collect.web.urls import day_in, shape_of
 from topictide.collect.web.visit import Visit
 
 # A page that seems older than this is not news, however lately it was found.
@@ -20,12 +20,8 @@ PLACE_SECONDS = 0.001
 def admit(parent: Entry, visit: Visit, scope: Scope, now: float) -> Iterator[tuple[Link, Entry]]:
     """The links to follow, each as a new entry. `parent` is as it was before the visit."""
     before = None if parent.listing is None else Listing(parent.listing)
-    origin = origin_of(visit.final_url)
     admitted: dict[str, tuple[Link, Entry]] = {}
     for place, link in enumerate(visit.links):
-        # Old links on a site that has moved to https would make a second document of each article.
-        if origin.startswith("https:") and link.url.startswith(f"http:{origin.removeprefix('https:')}/"):
-            link.url = link.url.replace("http:", "https:", 1)
         if link.url in admitted or link.url in (parent.url, visit.final_url):
             continue
         if entry := _entry(link, parent, visit, scope):

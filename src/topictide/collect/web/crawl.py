@@ -11,6 +11,7 @@ from topictide.collect.web.crews import Crew
 from topictide.collect.web.entries import Entry
 from topictide.collect.web.frontier import Frontier
 from topictide.collect.web.order import in_order, is_urgent
+from topictide.collect.web.polite_client import FORBIDDEN
 from topictide.collect.web.politeness import lane_of
 from topictide.collect.web.urls import origin_of
 
@@ -38,7 +39,12 @@ class Crawl:
         scope, waiting = self.frontier.scope, self.frontier.waiting
         origins = [origin for origin in waiting if waiting[origin] and origin not in self.closed]
         self.is_out_of_budget = False
-        for origin in sorted(origins, key=self.spent.__getitem__):
+        free = [origin for origin in origins if lane_of(scope.source, f"{origin}/") not in busy]
+        if free and (
+            urgent := {origin for origin in origins if any(map(is_urgent, waiting[origin].values()))}
+        ):
+            free = [origin for origin in free if origin in urgent]
+        for origin in sorted(free, key=self.spent.__getitem__):
             lane = lane_of(scope.source, f"{origin}/")
             pages = scope.source.max_pages - self.spent.total()
             seconds = 60 * scope.source.max_minutes - (time.monotonic() - (self.began or time.monotonic()))
@@ -46,7 +52,7 @@ class Crawl:
             if self.is_out_of_budget or room <= 0 or len(self.running) >= MOST_LANES_A_SOURCE:
                 return
             share = min(BATCH_PAGES, max(pages // len(origins), 1))
-            if lane in busy or not (entries := list(islice(self._next_entries(origin, origins), share))):
+            if lane in busy or not (entries := list(islice(self._next_entries(origin), share))):
                 continue
             wait = max(ready.get(lane, 0.0) - time.time(), 0.0)
             seconds = min(seconds, BATCH_SECONDS)
@@ -61,17 +67,17 @@ class Crawl:
     def finish_batch(self, lane: str, harvest: Harvest) -> None:
         entries = self.running.pop(lane).entries
         origin = origin_of(entries[0].url)
-        self.spent[origin] -= len(entries) - len(harvest.visits)
+        fetched = sum(str(visit.error) != FORBIDDEN for visit in harvest.visits)
+        self.spent[origin] -= len(entries) - fetched
         if harvest.is_closed:
             self.closed.add(origin)
         self.frontier.absorb(harvest.visits, time.time())
 
-    def _next_entries(self, origin: str, origins: list[str]) -> Iterator[Entry]:
+    def _next_entries(self, origin: str) -> Iterator[Entry]:
         frontier = self.frontier
         shapes = frontier.shapes.copy()
-        urgent = [entry for each in origins for entry in frontier.waiting[each].values() if is_urgent(entry)]
-        if urgent:
-            yield from (entry for entry in urgent if origin_of(entry.url) == origin)
+        if urgent := list(filter(is_urgent, frontier.waiting[origin].values())):
+            yield from urgent
             return
         is_full = len(frontier.known) > MOST_KNOWN
         for entry in in_order(frontier.waiting[origin].values(), shapes, time.time()):
@@ -92,6 +98,8 @@ def crawl_sources(crawls: Sequence[Crawl], crew: Crew, ready: dict[str, float]) 
         for crawl in sorted(crawls, key=lambda crawl: crawl.spent.total()):
             batches += crawl.start_batches(busy, ready, crew.size - len(busy))
         if not busy:
+            for crawl in crawls:
+                crawl.frontier.tally.is_underway = False
             return
         advanced = {}
         for batch, harvest in crew.exchange(batches):

@@ -12,7 +12,11 @@ from topictide.collect.web.listings import Item
 FIRST_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?([a-zA-Z]\w*)", re.DOTALL)
 # Escaping every other ampersand saves the bare ones in addresses, and leaves no entity to expand.
 AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.S)
+# HTML that was pasted in unescaped. Left open, these would swallow the item's other fields.
+VOID_TAG = re.compile(r"<(?:br|hr|img)\b[^<>]*>", re.IGNORECASE)
 CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# A server's warnings may come before the XML.
+LONGEST_PREAMBLE = 2000
 FEED_ROOTS = ("rss", "rdf", "feed")
 SITEMAP_ROOTS = ("urlset", "sitemapindex")
 PUBLISHED = ("pubdate", "published", "issued", "date", "publication_date", "created", "updated", "modified")
@@ -22,7 +26,8 @@ SUMMARY = ("encoded", "content", "description", "summary")
 
 def root_of(text: str) -> tuple[str, int]:
     """The name of the first element, and where it starts."""
-    tag = next((match for match in FIRST_TAG.finditer(text) if match[1]), None)
+    start = max(text.find("<?xml ", 0, LONGEST_PREAMBLE), 0)
+    tag = next((match for match in FIRST_TAG.finditer(text, start) if match[1]), None)
     return (tag[1].lower(), tag.start()) if tag else ("", 0)
 
 
@@ -41,7 +46,7 @@ def read_sitemap(text: str) -> list[Item]:
 
 def _elements(text: str, *names: str) -> Iterator[etree._Element]:
     # Starting at the root leaves out any DTD, and a declared encoding that decoding has made untrue.
-    text = CONTROLS.sub("", text[root_of(text)[1] :])
+    text = VOID_TAG.sub(" ", CONTROLS.sub("", text[root_of(text)[1] :]))
     text = AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
     root = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
     if root is not None:

@@ -120,6 +120,7 @@ def _network_error(error: requests.RequestException) -> PageError:
         causes.append(cause)
     explanations: tuple[tuple[type | tuple[type, ...], str, Trouble], ...] = (
         (requests.exceptions.ProxyError, "the proxy could not be reached, or refused", "down"),
+        (requests.exceptions.InvalidSchema, "a SOCKS proxy needs the package PySocks", "down"),
         (ConnectionRefusedError, "the connection was refused", "down"),
         ((TimeoutError, PoolTimeoutError), "too slow to answer", "down"),
         (requests.exceptions.SSLError, "its TLS certificate or handshake is not valid", "down"),

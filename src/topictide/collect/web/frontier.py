@@ -49,7 +49,6 @@ class Frontier:
 
     def absorb(self, visits: list[Visit], now: float) -> None:
         mentioned = {link.url for visit in visits for link in visit.links}
-        mentioned |= {url.replace("http:", "https:", 1) for url in mentioned}
         mentioned |= {
             url for visit in visits for url in (visit.final_url, visit.canonical, *visit.parts) if url
         }
@@ -64,7 +63,7 @@ class Frontier:
             return
         self.shapes.spend(entry)
         self._close(entry)
-        has_news = self._follow(entry, visit, now) if visit.links else False
+        has_news = self._follow(entry, visit, now) if visit.kind or visit.links else False
         if visit.error:
             self._fail(entry, visit.error)
         else:
@@ -149,7 +148,7 @@ class Frontier:
         if not self.scope.is_included(entry.url) and not self.scope.is_included(visit.final_url):
             entry.state = "rejected"
             return False
-        url = canonical_url(entry, visit, self.known.get(visit.canonical or ""))
+        url = canonical_url(entry, visit, document, self.known.get(visit.canonical or ""))
         holder = self.known.get(url)
         self.tally.articles += not (entry.canonical or (holder and holder.canonical))
         source = self.scope.source
@@ -160,15 +159,33 @@ class Frontier:
         digest = hashlib.blake2b(f"{document.title}\n{document.text}".encode(), digest_size=8).hexdigest()
         has_changed, entry.digest = digest != entry.digest, digest
         entry.canonical, entry.title = url, document.title
+        if document.published_at:
+            entry.published = (
+                document.published_at if document.has_time else document.published_at.date()
+            ).isoformat()
         if entry.role not in ("source", *ARTICLE_ROLES):
             entry.role = "article"
         self.shapes.credit(entry)
-        for alias in {url, visit.final_url, *visit.parts} - {entry.url, self.scope.root}:
-            twin = replace(entry, url=alias, role="article", shape=shape_of(alias), visited=now)
-            twin.etag = twin.last_modified = None
-            self.known[alias] = twin
-            self._close(twin)
+        # An address that was only declared may yet prove to be an index.
+        declared = [] if holder and holder.role == "index" else [url]
+        for alias in (visit.final_url, *visit.parts, *declared):
+            self._alias(alias, entry, now)
         return has_changed
+
+    def _alias(self, url: str, article: Entry, now: float) -> None:
+        """Note another address of an article, so that it is not fetched by that one too."""
+        known = self.known.get(url)
+        if not known or not (known.canonical or known.role == "source"):
+            self.known[url] = replace(
+                article,
+                url=url,
+                role="article",
+                shape=shape_of(url),
+                visited=now,
+                etag=None,
+                last_modified=None,
+            )
+            self._close(self.known[url])
 
     def _pass_over(self, entry: Entry, visit: Visit) -> None:
         """Settle what a page that gave no document is: an index to read again, or a disappointment."""
@@ -177,19 +194,23 @@ class Frontier:
         if visit.kind != "page":
             entry.role = "feed" if visit.kind == "feed" or entry.role == "feed" else "sitemap"
             return
-        is_section = visit.reason == INDEX_PAGE
+        # Sites send those who ask for a deleted page to their front page.
+        is_sent_home = visit.final_url == self.scope.home != entry.url
+        is_section = visit.reason == INDEX_PAGE and not is_sent_home
         is_expected = entry.role == "listed" or (entry.role == "article" and not is_section)
         if is_expected:
-            self.tally.shells += visit.needs_script
-            self._reject(entry, visit.reason or "not an article")
-        if is_expected or entry.is_leaf or entry.role == "sitemap":
+            self._reject(entry, visit.reason or "not an article", visit.needs_script)
+        if is_expected or is_sent_home or entry.is_leaf or entry.role == "sitemap":
             entry.state = "rejected"
         else:
             entry.role = "index"
 
-    def _reject(self, entry: Entry, reason: str) -> None:
-        self.tally.misses += 1
-        self.tally.last_miss = reason
+    def _reject(self, entry: Entry, reason: str, needs_script: bool = False) -> None:
+        # Dead links in the archive of a source that has worked say nothing of its health.
+        if not entry.is_backlog or not self.shapes.articles:
+            self.tally.misses += 1
+            self.tally.shells += needs_script
+            self.tally.last_miss = reason
         self.findings.rejects.append(Reject(entry.url, reason))
 
     def _queue(self, entry: Entry) -> None:

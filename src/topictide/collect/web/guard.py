@@ -12,6 +12,8 @@ from topictide.collect.web.limits import PageError
 
 # IPv6 addresses that stand for the IPv4 address in their last 32 bits.
 IPV4_INSIDE = tuple(map(ipaddress.IPv6Network, ("::ffff:0:0/96", "::/96", "64:ff9b::/96")))
+# VPN clients answer every name with an address from this range, and relay what is sent there.
+RELAYED = ipaddress.ip_network("198.18.0.0/15")
 # Each dead address costs a timeout.
 MOST_ADDRESSES = 3
 
@@ -41,7 +43,11 @@ def locate(host: str, *, is_proxied: bool) -> Destination:
             return Destination((), is_private="." not in host or host.endswith(".localhost"))
         raise PageError("its host name is not known", "down") from error
     addresses = list(dict.fromkeys(str(answer[4][0]) for answer in answers))
-    public = [address for address in addresses if is_public(address)]
+    public = [
+        address
+        for address in addresses
+        if is_public(address) or (address != host and ipaddress.ip_address(address) in RELAYED)
+    ]
     usable = public or addresses
     # The last is kept because resolvers list one family first, and the route for it may be missing.
     return Destination((*usable[:-1][: MOST_ADDRESSES - 1], usable[-1]), is_private=not public)

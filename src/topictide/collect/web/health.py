@@ -10,6 +10,7 @@ from topictide.collect.web.polite_client import FORBIDDEN
 SHORTEST_SILENCE_DAYS = 3.0
 # Or when this many expected articles in one run all came to nothing.
 FEWEST_MISSES = 5
+DOWN = ("failing", "blocked")
 NEEDS_SCRIPT = "its pages are built by JavaScript; give its feed, sitemap or JSON list as the source"
 
 
@@ -23,6 +24,7 @@ class Health:
     detail: str | None = None
     last_crawled_at: datetime | None = None
     last_article_at: datetime | None = None
+    last_failed_at: datetime | None = None
     longest_gap_days: float = 0.0
     home: str | None = None
     settings_digest: str | None = None
@@ -32,6 +34,7 @@ class Health:
 class Tally:
     source_error: PageError | None = None
     is_shell: bool = False  # The source's own page needs JavaScript.
+    is_underway: bool = True
     answered: int = 0
     articles: int = 0  # New ones.
     misses: int = 0
@@ -43,6 +46,8 @@ def assess(before: Health, tally: Tally, now: datetime) -> Health:
     silence = (now - (before.last_article_at or now)) / timedelta(days=1)
     state, detail = _verdict(before, tally, silence)
     health = replace(before, state=state, detail=detail, last_crawled_at=now)
+    if state in DOWN:
+        health = replace(health, last_failed_at=now)
     if tally.articles:
         # One long outage must not make such silences look normal.
         gap = min(silence, _patience(before))
@@ -57,7 +62,7 @@ def _patience(health: Health) -> float:
 def _verdict(before: Health, tally: Tally, silence: float) -> tuple[str, str | None]:
     error = tally.source_error
     # A site may close its front page to robots and still offer them a sitemap.
-    if error and not (str(error) == FORBIDDEN and tally.answered):
+    if error and not (str(error) == FORBIDDEN and (tally.answered or tally.is_underway)):
         return "blocked" if error.trouble == "refused" else "failing", str(error)
     if tally.articles:
         return "ok", None
@@ -65,12 +70,14 @@ def _verdict(before: Health, tally: Tally, silence: float) -> tuple[str, str | N
     if (tally.is_shell and not has_given) or 2 * tally.shells > max(tally.misses, FEWEST_MISSES * has_given):
         return "needs_javascript", NEEDS_SCRIPT
     if tally.misses >= (FEWEST_MISSES if has_given else 1):
-        detail = f"{tally.misses} expected articles were not stored; the last: {tally.last_miss}"
+        detail = (
+            f"no page that should be an article was one ({tally.misses} tried); the last: {tally.last_miss}"
+        )
         return "stalled" if has_given else "empty", detail
     if before.detail and before.state in ("needs_javascript", "stalled", "empty"):
         return before.state, before.detail
     if not has_given:
-        return "empty", "no article was found; try its feed, a section page or selectors"
+        return "empty", "no article was found; try its feed, a section page, selectors or link_template"
     if silence > _patience(before):
         return "stalled", f"no new article since {before.last_article_at:%Y-%m-%d}"
     return "ok", None

@@ -20,7 +20,7 @@ PUBLISHED = (
     r".*(pub|release|issue|docrel).*(date|time|at|on)|(date)?published|发布(时间|日期)",
     r"(?!.*(update|modif)).*(date|time)(stamp)?|created(at)?|时间|日期",
 )
-MODIFIED = (r".*(update|modif).*",)
+MODIFIED = (r"(?!.*gmt).*(update|modif).*",)
 NEXT = re.compile(r"next(page)?(url|link)?")
 
 
@@ -34,37 +34,42 @@ def parse_json(text: str) -> object | None:
 
 def read_json_list(value: object, link_template: str | None) -> list[Item]:
     """Every record with an address, at any depth, and the list's next page."""
-    return list(_items(value, link_template, is_member=False))
+    items = list(_items(value, link_template, is_member=False))
+    has_titles = any(item.title for item in items)
+    return [item for item in items if item.title or item.role == "next" or not has_titles]
 
 
 def _items(value: object, template: str | None, *, is_member: bool) -> Iterator[Item]:
-    if isinstance(value, list):
+    if isinstance(value, str) and is_member and re.match("https?://", value):
+        yield Item(value, "listed")
+    elif isinstance(value, list):
         for member in value:
             yield from _items(member, template, is_member=True)
     elif isinstance(value, dict):
-        inner = [
-            item for key, member in value.items() for item in _children(key, member, template, is_member)
-        ]
-        own = _record(value, template)
-        # A record around a list of articles is their section. An article's own lists are related reading.
-        if own and is_member and (own.published or not inner):
+        inner = [item for key, member in value.items() for item in _children(key, member, template)]
+        own = _record(value, template) if is_member else None
+        # A section has a shorter name than the articles in it; an article, a longer one than its tags.
+        if own and (own.published or all(len(item.title) <= len(own.title) for item in inner)):
             yield own
         else:
             yield from inner
 
 
-def _children(key: str, member: object, template: str | None, is_member: bool) -> Iterator[Item]:
+def _children(key: str, member: object, template: str | None) -> Iterator[Item]:
     if isinstance(member, str) and NEXT.fullmatch(_fold(key)) and re.match(r"https?://|[/?]", member):
         yield Item(member, "next")
     else:
-        yield from _items(member, template, is_member=is_member or key.isdigit())
+        yield from _items(member, template, is_member=key.isdigit())
 
 
 def _record(record: dict[str, object], template: str | None) -> Item | None:
     fields = {_fold(key): text for key, value in record.items() if (text := _text(value))}
-    link = _filled(template, record) if template else _find(fields, LINK, r"https?://.*|\S*[/.]\S+")
-    title, published = _find(fields, TITLE), _find(fields, PUBLISHED)
-    return Item(link, "listed", title, published, _find(fields, MODIFIED)) if link and title else None
+    link = _filled(template, record) if template else _find(fields, LINK, r"https?://.*|[^\s/.]*[/.]\S+")
+    return (
+        Item(link, "listed", *(_find(fields, keys) for keys in (TITLE, PUBLISHED, MODIFIED)))
+        if link
+        else None
+    )
 
 
 def _filled(template: str, record: dict[str, object]) -> str:

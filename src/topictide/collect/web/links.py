@@ -25,6 +25,15 @@ ACTION = re.compile(
     r"|[?&](replytocom|share|print)=",
     re.IGNORECASE,
 )
+# Pages about the site itself read like articles, and are not news.
+ABOUT_PATH = re.compile(
+    r"/(about|contact|privacy|terms|copyright|legal|disclaimer|cookies?|careers|advertise|subscribe)"
+    r"([-_]?(us|policy|notice|of[-_](use|service)))?(/|/index\.\w+|\.\w+)?$",
+    re.IGNORECASE,
+)
+ABOUT_LABEL = re.compile(
+    "(关于|關於|联系|聯絡|加入)(我们|我們|本站)|(版权|免责|法律|网站|隐私)(声明|政策)|广告服务|使用条款"
+)
 SCRIPT_REDIRECT = re.compile(r"""location(?:\.href\s*=|\s*=|\.replace\()\s*["']([^"']+)["']\s*[;)]?""")
 # A longer wait is a page that renews itself, or one that is meant to be read first.
 LONGEST_REFRESH = 10
@@ -62,7 +71,11 @@ def links_in(anchors: list[Anchor], role: Role | None = None) -> list[Link]:
     for url, label in labels.items():
         path = path_of(url).partition("?")[0]
         is_headline = len(WORD.findall(label)) >= HEADLINE_WORDS
-        if ASSET.search(path) or ACTION.search(path_of(url)) or (ATTACHMENT.search(path) and not is_headline):
+        if ASSET.search(path) or ACTION.search(path_of(url)):
+            continue
+        if not is_headline and (
+            ATTACHMENT.search(path) or ABOUT_PATH.search(path) or ABOUT_LABEL.fullmatch(label)
+        ):
             continue
         guess: Role = (
             "article" if (is_headline and path_of(url) != "/") or looks_like_article(url) else "index"

@@ -36,6 +36,7 @@ def links_of(items: list[Item], base: str, now: datetime) -> list[Link]:
 
 def _link(item: Item, url: str, now: datetime) -> Link:
     title = " ".join(DRESSING.sub("", html.unescape(item.title[:LONGEST_TITLE])).split())
+    title = title.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
     published, has_time = _moment(item.published, now)
     latest = published or _moment(item.modified, now)[0]
     return Link(

@@ -15,7 +15,7 @@ from topictide.collect.web.entries import Link
 from topictide.collect.web.json_lists import parse_json, read_json_list
 from topictide.collect.web.limits import PageError
 from topictide.collect.web.listings import Item, links_of
-from topictide.collect.web.urls import normalise_url, path_of
+from topictide.collect.web.urls import as_on_page, normalise_url, path_of
 
 FRONT_PAGE = re.compile(r"/((index|default)\.\w+)?")
 # Two of the reasons that cleaning gives.
@@ -49,6 +49,13 @@ class Reading:
 
 
 def read(body: bytes, context: Context) -> Reading:
+    reading = _read(body, context)
+    for link in reading.links:
+        link.url = as_on_page(link.url, context.url)
+    return reading
+
+
+def _read(body: bytes, context: Context) -> Reading:
     if body.startswith(b"\x1f\x8b"):
         body = zlib.decompressobj(wbits=31).decompress(body, limits.LARGEST_SITEMAP + 1)
         if len(body) > limits.LARGEST_SITEMAP:

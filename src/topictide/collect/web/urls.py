@@ -21,7 +21,6 @@ SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 SURROUNDING_SPACE = "".join(map(chr, range(33))) + "\u00a0\u3000"
 DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/_]?(0[1-9]|1[0-2])[-/_]?(0[1-9]|[12]\d|3[01])")
 LONG_ID = re.compile(r"\d{5}|(?=[a-z]{0,15}\d)[a-z\d]{16}", re.IGNORECASE)
-SLUG = re.compile(r"[^/]*?([^-_/]+[-_]){3}[^/]+")
 LIST_NAME = re.compile(r"(index|list|node|default)(?![a-z])|.*[?&](page|cat\w*|tag)=", re.IGNORECASE)
 
 
@@ -59,6 +58,17 @@ def path_of(url: str) -> str:
     return url[len(origin_of(url)) :]
 
 
+def as_on_page(url: str, page: str) -> str:
+    """A link to the page's own host, respelt with the page's `www.` or none, and its https if it has it.
+
+    Sites keep old spellings in their links, each of which would make a second document of an article.
+    """
+    (scheme, host), (page_scheme, page_host) = (origin_of(each).split("://") for each in (url, page))
+    if host.removeprefix("www.") != page_host.removeprefix("www."):
+        return url
+    return f"{'https' if page_scheme == 'https' else scheme}://{page_host}{path_of(url)}"
+
+
 def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 
@@ -73,10 +83,16 @@ def is_loopback(host: str) -> bool:
 def looks_like_article(url: str) -> bool:
     """Whether it has a day, a long id or a sentence in it, and no name that lists have."""
     path = path_of(url).rstrip("/")
-    name = path.rpartition("/")[2]
+    folder, _, name = path.rpartition("/")
+    if name.startswith("index.") and _is_slug(folder.rpartition("/")[2]):
+        return True
     if LIST_NAME.match(name) and not re.search(r"[?&]\w*id=\d{5}", name):
         return False
-    return bool(DAY.search(path) or LONG_ID.search(path) or SLUG.match(name))
+    return bool(DAY.search(path) or LONG_ID.search(path) or _is_slug(name))
+
+
+def _is_slug(segment: str) -> bool:
+    return len(re.findall(r"[^-_]+", segment)) >= 4
 
 
 def day_in(url: str) -> float | None:
@@ -94,7 +110,7 @@ def shape_of(url: str) -> str:
     """The address without its numbers, slugs and values. Pages of one shape come from one template."""
     path, _, query = path_of(url).partition("?")
     segments = (
-        "*" if "%" in segment or SLUG.match(segment) or LONG_ID.search(segment) else segment
+        "*" if "%" in segment or _is_slug(segment) or LONG_ID.search(segment) else segment
         for segment in path.split("/")
     )
     names = sorted({part.partition("=")[0] for part in query.split("&")})

@@ -49,7 +49,9 @@ class Visitor:
             if reading := self._arrive(entry, visit):
                 self._take(reading, entry, visit)
         except PageError as error:
-            visit.error = error.with_traceback(None)
+            visit.error = PageError(str(error), error.trouble)  # Without the frames, which hold the body.
+        except (ValueError, OSError) as error:  # Such as a cookie that cannot be sent back.
+            visit.error = PageError(f"the request failed ({type(error).__name__})", "down")
         is_front = visit.kind == "page" or str(visit.error) == FORBIDDEN
         if entry.role == "source" and is_front and not self.scope.section:
             visit.links += self._sitemaps(visit)
