@@ -59,3 +59,11 @@ def test_a_run_goes_on_past_a_dead_source_and_sources_shows_both(cli, serve, sql
     failing, healthy = cli("sources").splitlines()[2:]
     assert "failing" in failing and "HTTP 404" in failing
     assert healthy.split()[1:3] == ["ok", "1"]
+
+
+def test_an_address_on_the_command_line_keeps_its_settings(cli, serve, workspace):
+    site = serve({"/": index("/a", "/ad"), "*": article("a")})
+    workspace.create()
+    workspace.settings_path.write_text(f'[[sources]]\nlocation = "{site.url}/"\nexclude = ["/ad"]')
+    cli("run", "--direct", site.url)
+    assert {"/a", "/ad"} & set(site.take_paths()) == {"/a"}

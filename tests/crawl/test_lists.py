@@ -32,9 +32,11 @@ def test_every_item_of_the_saved_feeds_and_sitemaps_is_read():
 
 
 def test_a_feed_that_is_not_well_formed():
-    text = """<b>Warning</b>: on line 3\n<?xml version="1.0" encoding="gb2312"?><rss><channel>
+    text = """<b>Warning</b>: on line 3
+        <?xml version="1.0" encoding="gb2312"?><rss><channel>
         <item><media:title>Photo</media:title><title>朱镕基&nbsp;出席会议并发表讲话\x0b</title>
-        <description>第一行<br>第二行</description><link> /a?x=1&copy=2 </link><pubDate>3小时前</pubDate></item>
+        <description>第一行<br>第二行</description>
+        <link> /a?x=1&copy=2 </link><pubDate>3小时前</pubDate></item>
         <item><title><![CDATA[<b>R&amp;D</b> <script>]]></title><guid>http://www.example.com/b</guid>
         <pubDate>Mon, 04 Mar 2024 18:00:00 -0000</pubDate></item>
         <item><title>No link</title></item>
@@ -67,7 +69,8 @@ def test_only_a_news_sitemap_dates_its_pages():
 def test_entities_are_not_expanded(tmp_path):
     (tmp_path / "secret").write_text("sesame")
     nested = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(10))
-    text = f"""<!DOCTYPE rss [<!ENTITY e0 "ha">{nested}<!ENTITY file SYSTEM "{(tmp_path / "secret").as_uri()}">]>
+    secret = (tmp_path / "secret").as_uri()
+    text = f"""<!DOCTYPE rss [<!ENTITY e0 "ha">{nested}<!ENTITY file SYSTEM "{secret}">]>
         <rss><item><link>/a</link><title>&e10; &file;</title></item></rss>"""
     assert items(text) == [("/a", "&e10; &file;", None)]
 
@@ -75,16 +78,16 @@ def test_entities_are_not_expanded(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        '[{"title": "Flood warning", "url": "/a", "date": "2024-03-01", "imageUrl": "/a.jpg"}]',
-        'done({"result": {"docs": [{"DOCTITLE": "Flood warning", "DOCPUBURL": "/a", "DOCRELTIME": "2024.3.1"}]}});',
-        'var list = [{"标题": "Flood warning", "链接": "../a", "发布日期": "2024年3月1日"}]',
-        '[{"title": {"rendered": "Flood warning"}, "link": "/a", "modified": "2024-03-04", "date": "2024-03-01"}]',
-        '[{"name": "Local", "url": "/local", "items": [{"title": "Flood warning", "href": "/a", "time": "20240301",'
+        '[{"title": "Floods", "url": "/a", "date": "2024-03-01", "imageUrl": "/a.jpg"}]',
+        'done({"result": {"docs": [{"DOCTITLE": "Floods", "DOCPUBURL": "/a", "DOCRELTIME": "2024.3.1"}]}});',
+        'var list = [{"标题": "Floods", "链接": "../a", "发布日期": "2024年3月1日"}]',
+        '[{"title": {"rendered": "Floods"}, "link": "/a", "modified": "2024-03-04", "date": "2024-03-01"}]',
+        '[{"name": "Local", "url": "/local", "items": [{"title": "Floods", "href": "/a", "time": "20240301",'
         ' "tags": [{"name": "rain", "url": "/rain"}]}]}]',
     ],
 )
 def test_json_lists_as_sites_write_them(text):
-    assert items(text) == [("/a", "Flood warning", "2024-03-01")]
+    assert items(text) == [("/a", "Floods", "2024-03-01")]
 
 
 def test_json_with_bare_addresses_or_half_a_character():

@@ -1,5 +1,3 @@
-from urllib.parse import urlsplit
-
 import pytest
 import requests
 from hypothesis import given, settings
@@ -9,7 +7,6 @@ from topictide.collect.web.scope import Scope, Site
 from topictide.collect.web.urls import (
     as_on_page,
     day_in,
-    host_of,
     looks_like_article,
     normalise_url,
     origin_of,
@@ -62,7 +59,7 @@ def test_any_link_is_dropped_or_is_stable_and_is_what_requests_would_ask_for(sta
         return
     assert normalise_url(url) == url == origin_of(url) + path_of(url)
     assert url.isascii() and "#" not in url
-    assert urlsplit(requests.Request("GET", url).prepare().url).hostname == host_of(url)
+    assert requests.Request("GET", url).prepare().url == url
     assert shape_of(url).startswith(origin_of(url))
     assert as_on_page(url, url) == url
 

@@ -11,7 +11,7 @@ from topictide.collect.web.crawl import Crawl, crawl_sources
 from topictide.collect.web.crews import Cluster, Crew, Threads
 from topictide.collect.web.frontier import Findings
 from topictide.collect.web.health import DOWN, Health, assess
-from topictide.collect.web.start import root_of, settings_digest, start_crawl
+from topictide.collect.web.start import root_of, settings_digest, start_crawl, with_settings
 from topictide.collect.web.urls import normalise_url
 from topictide.errors import InputError, TopictideError
 from topictide.settings.sources import Source
@@ -33,6 +33,7 @@ class StoredCrawl:
         self.pauses = frontier.read_pauses(store)
 
     def crawl(self, sources: list[Source]) -> Outcome:
+        sources = [with_settings(source, self.run.workspace.settings.sources) for source in sources]
         roots = {source.location: root for source in sources if (root := self._root(source))}
         distinct = {
             roots[source.location]: source for source in reversed(sources) if source.location in roots

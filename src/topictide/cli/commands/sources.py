@@ -89,11 +89,10 @@ def check(url: str, pages: int) -> None:
     """
     from topictide.cli.source_preview import print_preview
     from topictide.collect.web.preview import preview
-    from topictide.collect.web.urls import normalise_url
+    from topictide.collect.web.start import with_settings
 
-    settings, source = current_workspace().settings, _source(url)
-    root = normalise_url(source.location)
-    source = next((each for each in settings.sources if normalise_url(each.location) == root), source)
+    settings = current_workspace().settings
+    source = with_settings(_source(url), settings.sources)
     print_preview(preview(source, settings.timezone, pages), settings.zone)
 
 

@@ -94,7 +94,7 @@ def crawl_sources(crawls: Sequence[Crawl], crew: Crew, ready: dict[str, float]) 
     by_location = {crawl.frontier.scope.source.location: crawl for crawl in crawls}
     busy: set[str] = set()
     while True:
-        batches = []
+        batches: list[Batch] = []
         for crawl in sorted(crawls, key=lambda crawl: crawl.spent.total()):
             batches += crawl.start_batches(busy, ready, crew.size - len(busy))
         if not busy:

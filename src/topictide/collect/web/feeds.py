@@ -57,11 +57,16 @@ def _name(element: etree._Element) -> str:
     return re.split("[}:]", element.tag)[-1].lower()
 
 
+def _is_extension(element: etree._Element) -> bool:
+    # A prefix that was never declared stays in the tag.
+    return element.prefix is not None or ":" in element.tag.rpartition("}")[2]
+
+
 def _fields(*parents: etree._Element) -> dict[str, str]:
     """Children's text by local name. The format's own element wins over an extension's, as media:title."""
     fields: dict[str, str] = {}
     for parent in parents:
-        for child in sorted(parent.iterchildren(etree.Element), key=lambda child: child.prefix is not None):
+        for child in sorted(parent.iterchildren(etree.Element), key=_is_extension):
             if text := "".join(child.itertext()).strip():
                 fields.setdefault(_name(child), text)
     return fields

@@ -194,16 +194,16 @@ class Frontier:
         if visit.kind != "page":
             entry.role = "feed" if visit.kind == "feed" or entry.role == "feed" else "sitemap"
             return
-        # Sites send those who ask for a deleted page to their front page.
-        is_sent_home = visit.final_url == self.scope.home != entry.url
-        is_section = visit.reason == INDEX_PAGE and not is_sent_home
-        is_expected = entry.role == "listed" or (entry.role == "article" and not is_section)
+        is_expected = entry.role in ("listed", "article")
         if is_expected:
             self._reject(entry, visit.reason or "not an article", visit.needs_script)
-        if is_expected or is_sent_home or entry.is_leaf or entry.role == "sitemap":
-            entry.state = "rejected"
-        else:
+        # Sites send those who ask for a deleted page to their front page.
+        is_sent_home = visit.final_url == self.scope.home != entry.url
+        is_index = visit.reason == INDEX_PAGE if is_expected else entry.role != "sitemap"
+        if is_index and not is_sent_home and not entry.is_leaf:
             entry.role = "index"
+        else:
+            entry.state = "rejected"
 
     def _reject(self, entry: Entry, reason: str, needs_script: bool = False) -> None:
         # Dead links in the archive of a source that has worked say nothing of its health.

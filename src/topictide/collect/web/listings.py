@@ -43,8 +43,8 @@ def _link(item: Item, url: str, now: datetime) -> Link:
         url,
         item.role,
         title=title or None,
-        published=published and (published if has_time else published.date()).isoformat(),
-        freshness=latest and latest.timestamp(),
+        published=(published if has_time else published.date()).isoformat() if published else None,
+        freshness=latest.timestamp() if latest else None,
         stamp="\n".join((title, item.modified, item.summary)),
     )
 

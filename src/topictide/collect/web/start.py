@@ -4,6 +4,7 @@ import time
 import zlib
 from collections.abc import Sequence
 
+import msgspec
 import turbohtml
 
 from topictide.collect.web.crawl import Crawl
@@ -29,6 +30,15 @@ def root_of(source: Source) -> str:
         except ValueError as error:
             raise InputError(f"{source.location}: {css!r} is not a CSS selector") from error
     return root
+
+
+def with_settings(source: Source, configured: Sequence[Source]) -> Source:
+    """A bare address takes the settings that topictide.toml has for it."""
+    if source != Source(source.location):
+        return source
+    root = normalise_url(source.location)
+    match = next((each for each in configured if root and normalise_url(each.location) == root), source)
+    return msgspec.structs.replace(match, location=source.location)
 
 
 def settings_digest(source: Source) -> str:

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 from datetime import UTC, datetime
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from urllib3.util import parse_url
 
@@ -18,6 +18,8 @@ TRACKING = re.compile(
     re.IGNORECASE,
 )
 SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
+# Letters, digits and `-._~`. requests unescapes them, so robots.txt must be asked about the result.
+NEEDLESS_ESCAPE = re.compile(r"%(2[DE]|3\d|[46][1-9A-F]|[57][\dA]|5F|7E)")
 SURROUNDING_SPACE = "".join(map(chr, range(33))) + "\u00a0\u3000"
 DAY = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/_]?(0[1-9]|1[0-2])[-/_]?(0[1-9]|[12]\d|3[01])")
 LONG_ID = re.compile(r"\d{5}|(?=[a-z]{0,15}\d)[a-z\d]{16}", re.IGNORECASE)
@@ -33,6 +35,7 @@ def normalise_url(link: str, base: str = "") -> str | None:
     try:
         # The parser that requests uses, so that the host that is checked is the one that is contacted.
         url = parse_url(urljoin(base, path.replace("\\", "/") + mark + query))
+        url = parse_url(NEEDLESS_ESCAPE.sub(lambda match: unquote(match[0]), url.url))
         if url.scheme not in DEFAULT_PORTS or not url.host or url.auth is not None or url.port == 0:
             return None
         host = url.host.rstrip(".")

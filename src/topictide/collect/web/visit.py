@@ -61,7 +61,8 @@ class Visitor:
         """Follow redirects of every kind."""
         validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
         conditions = {name: value for name, value in validators.items() if value}
-        url, passed = entry.url, []
+        url = entry.url
+        passed: list[str] = []
         # A site may set a cookie and send the visitor back, so one return to an address is not a loop.
         while len(passed) <= MOST_REDIRECTS and passed.count(url) < 2:
             passed.append(url)
