@@ -51,6 +51,8 @@ def test_a_relative_time_needs_the_time_of_fetching():
         ("en-GB", "03/04/2024", "2024-04-03"),
         ("en", "03/04/2024", None),
         ("es", "3 de abril de 2024", "2024-04-03"),
+        ("es", "abril 3, 2024", "2024-04-03"),
+        ("en", "Wednesday, April 3, 2024 at 7:32 pm", "2024-04-03T19:32:00"),
         ("ru", "3 апреля 2024, 10:15", "2024-04-03T10:15:00"),
     ],
 )
@@ -79,7 +81,8 @@ def test_linked_data_need_not_be_valid_json():
 
 
 def test_the_address_and_scripts_are_last_resorts():
-    assert published(article(), url="https://example.org/2024/05/03/ferry") == "2024-05-03"
+    for path in ("2024/05/03/ferry", "2024/may/3/ferry", "202405/t20240503_17.html"):
+        assert published(article(), url=f"https://example.org/{path}") == "2024-05-03"
     assert (
         published(article(head='<script>var publishTime = "2024-05-03 10:00"</script>'))
         == "2024-05-03T10:00:00"

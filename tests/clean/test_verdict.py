@@ -66,8 +66,19 @@ def test_pages_that_are_not_articles(html, reason):
         ),
         page(f"<h1>{TIBETAN_HEADLINE}</h1><div><p>{TIBETAN_TEXT}</p></div>{links()}", title=TIBETAN_HEADLINE),
         f"<p>{CHINESE_TEXT}</p>",
+        chinese_article(f"2024-05-03{links(6)}"),
     ],
-    ids=["many links", "about errors", "brief", "Chinese brief", "about logins", "notice", "Tibetan", "bare"],
+    ids=[
+        "many links",
+        "about errors",
+        "brief",
+        "Chinese brief",
+        "about logins",
+        "notice",
+        "Tibetan",
+        "bare",
+        "links first",
+    ],
 )
 def test_articles_are_kept_however_short(html):
     cleaned = clean_page(html)

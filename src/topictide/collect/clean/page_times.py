@@ -14,6 +14,7 @@ from topictide.collect.times import StatedTime, find_time, parse_time
 MAX_DATELINE = 250
 YEAR_LAST = re.compile(r"\b\d\d?([-/.])\d\d?\1\d{4}(?P<half>.{1,10}[ap]m\b)?", re.IGNORECASE)
 DAY_MONTH_YEAR = re.compile(r"\b(\d\d?)\.? (?:de )?([^\s\d,.]{2,12})\.?,? (?:del? )?(\d{4})")
+MONTH_DAY_YEAR = re.compile(r"\b([^\s\d,.]{3,12}) (\d\d?), (\d{4})")
 HALF_HOUR = timedelta(minutes=30)
 MINUTE = timedelta(minutes=1)
 
@@ -30,7 +31,8 @@ class TimeReader:
         return self._past(parse_time(text, order=self._order(text))) if text else None
 
     def text(self, text: str) -> StatedTime | None:
-        text = DAY_MONTH_YEAR.sub(_in_english, text[:MAX_DATELINE])
+        text = MONTH_DAY_YEAR.sub(r"\2 \1 \3", text[:MAX_DATELINE])
+        text = DAY_MONTH_YEAR.sub(_in_english, text)
         return self._past(find_time(text, now=self.now, order=self._order(text)))
 
     def element(self, element: Element) -> StatedTime | None:

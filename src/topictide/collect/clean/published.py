@@ -10,9 +10,12 @@ from topictide.collect.clean.metadata import Metadata
 from topictide.collect.clean.page_times import TimeReader
 from topictide.collect.times import StatedTime
 
-URL_DAY = re.compile(r"[/_-]t?((?:19|20)\d\d)[-/_]?([01]\d)[-/_]?([0-3]\d)(?!\d)")
+URL_DAYS = (
+    re.compile(r"[/_-]t?((?:19|20)\d\d)[-/_]?([01]\d)[-/_]?([0-3]\d)(?!\d)"),
+    re.compile(r"/((?:19|20)\d\d)/(\d\d?|[a-z]{3})/(\d\d?)/"),
+)
 SCRIPT_TIME = re.compile(
-    r"""ub(?<=[pP]ub)(?:lish(?:ed)?|lication)?_?(?:[dD]ate|[tT]ime|[aA]t)"""
+    r"""ub(?<=[pP]ub)(?:(?:lish(?:ed)?|lication)?_?(?:[dD]ate|[tT]ime|[aA]t)|lished)"""
     r"""\\?["']?\s?[:=]\s?\\?["']?(\d[^"'\\,;}]{7,30})"""
 )
 TIME_ELEMENTS = (
@@ -36,8 +39,8 @@ def implied_times(
     """Weaker signs, for a page that neither declares nor shows its time."""
     yield reader.value(metadata.first("dateCreated", "uploadDate"))
     for address in (url, metadata.canonical_url, metadata.first("ogurl")):
-        if day := URL_DAY.search(address or ""):
-            yield reader.value("-".join(day.groups()))
+        days = filter(None, (form.search(address or "") for form in URL_DAYS))
+        yield from (reader.value("-".join(day.groups())) for day in days)
     yield _on_one_day([reader.value(value) for value in SCRIPT_TIME.findall(html)[:20]])
     yield _on_one_day([reader.element(element) for element in document.select(TIME_ELEMENTS)[:20]])
     yield from (

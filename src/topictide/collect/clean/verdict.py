@@ -1,9 +1,11 @@
 """Whether a page is an article, and if not, what it is."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from topictide.collect.clean import rules
 from topictide.collect.clean.article import Article
+from topictide.collect.clean.headline import REACH
 from topictide.collect.clean.layout import AMPLE_PROSE, HEADLINE_SIZE, Box, Line, prose_of
 from topictide.collect.clean.surroundings import MIN_RECORDS
 
@@ -100,7 +102,12 @@ def _is_headed(article: Article) -> bool:
     if not article.headline or article.headline.index > article.lines[-1].index:
         return False
     between = article.layout.lines[article.headline.index + 1 : article.lines[0].index]
-    return _count_links(between) < INDEX_LINKS
+    if _count_links(between) < INDEX_LINKS:
+        return True
+    # Some sites put related links under the dateline.
+    is_dated = any(line.is_timestamp for line in takewhile(lambda line: not line.is_headline_link, between))
+    is_stated = article.is_headline_confirmed and article.headline.size >= HEADLINE_SIZE
+    return is_dated and is_stated and len(between) < REACH
 
 
 def _has_own_headline(article: Article) -> bool:
