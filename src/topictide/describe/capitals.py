@@ -43,7 +43,7 @@ def capitalised_names(text: str, roots: Sequence[str]) -> list[tuple[Kind, str]]
     mentions = list(_mentions(TITLE_CASE.sub("", text)))
     counts = Counter(name for name, _, _ in mentions)
     # A surname on its own is a mention of the full name.
-    full_names = {name.split()[-1]: name for name, _ in counts.most_common()[::-1] if " " in name}
+    full_names = {name.split()[-1]: name for name, _ in counts.most_common()[::-1] if _is_full(name, text)}
     votes = Counter(
         (name, Kind.PERSON if speaks and name in full_names and not kind else kind)
         for name, kind, speaks in mentions
@@ -61,6 +61,12 @@ def capitalised_names(text: str, roots: Sequence[str]) -> list[tuple[Kind, str]]
         for name, count in counts.most_common()
         if name in kinds and (count > 1 or any(root in name.lower() for root in roots))
     ]
+
+
+def _is_full(name: str, text: str) -> bool:
+    """Whether it could be a given name and a surname, rather than a firm's name after some other word."""
+    given, _, surname = name.rpartition(" ")
+    return given.istitle() and given not in (surname, "Former") and f" {given.lower()} " not in text
 
 
 def _mentions(text: str) -> Iterator[tuple[str, Kind | None, bool]]:

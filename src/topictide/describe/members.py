@@ -12,7 +12,7 @@ from topictide.text.normalise import fold
 # Sentences of a document that may enter a summary; the first two may also be its title.
 LEAD_SENTENCES = 3
 # What is left of a line's rank for each flaw of form, and for each line before it in its document.
-FLAWED, LATER = 0.6, 0.8
+FLAWED, LATER = 0.6, 0.7
 
 
 class Line(NamedTuple):
@@ -79,7 +79,7 @@ class Member:
 
 
 def as_terms_are_spelt(text: str, terms: Terms) -> str:
-    """The text, folded as its terms were if that is what it takes to find them. Most texts need no folding."""
+    """The text, folded as its terms were if that is what it takes to find them. Most need no folding."""
     heaviest = [term.word for term in islice(terms, 6)]
     return text if 3 * sum(map(text.__contains__, heaviest)) >= 2 * len(heaviest) else fold(text)
 

@@ -13,6 +13,7 @@ import rjieba
 
 from topictide.describe.capitals import capitalised_names
 from topictide.describe.phrases import Phrase
+from topictide.text.tibetan import TSHEG
 from topictide.text.tokens import Kind
 
 MOST_NAMES = 5
@@ -24,7 +25,7 @@ ORGANISATION_END = re.compile(
     "|俱乐部|气象台|博物[馆院]|[乳药矿]业|航空)$|་(?:ཚོགས་པ|ལྷན་ཚོགས|ལྷན་ཁང|སྨན་ཁང|མཛོད་ཁང|སློབ་གྲྭ|ཀུང་སི|སྲིད་གཞུང)$"
 )
 PLACE_END = re.compile(
-    "..(?:[省县区镇乡村州路街江河湖岛]|(?<![上城股超夜楼都])市|街道|花园|新城|遗址|机场)$|་(?:རྫོང|ཁུལ|ཞིང་ཆེན|གྲོང་ཁྱེར|གྲོང་རྡལ)$"
+    "..(?:[省县区镇乡村州路街江河湖岛]|(?<![上城股超夜楼都])市|街道|[花家]园|苑|新城|遗址|机场)$|་(?:རྫོང|ཁུལ|ཞིང་ཆེན|གྲོང་ཁྱེར|གྲོང་རྡལ)$"
 )
 # With one of these after it, a true place is in the dictionary: 河北省, 涿州市, 日本政府.
 PLACE_UNITS = ("省", "市", "县", "政府", "共和国")
@@ -37,7 +38,7 @@ ROLE_BEFORE = re.compile(
 SPEECH_AFTER = re.compile("表示|[说称][，,：:“]|介绍|告诉|指出|认为|强调|回应|宣布|发文|先生|女士|同志")
 # Says what sort of body or place it is, but not which.
 UNNAMED = re.compile(
-    "有限|股份|人民|[该本全我省市县区]|党和|上市|..[局队]$|.[区市]$|.*[东南西北]部$|.{1,3}[医生]院$|通讯社"
+    "有限|股份|人民|[该本全我省市县区]|党和|上市|..[局队]$|.[区市]$|.*[东南西北]部$|.{1,3}[医生]院$|通讯社|.[城镇]区"
 )
 
 
@@ -50,7 +51,10 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> dict[Kind, list[str]]:
     else:
         found = [name for phrase in phrases if (name := _by_form(text, phrase))]
     for kind, name in found:
-        if len(names[kind]) < MOST_NAMES and not any(name in other or other in name for other in names[kind]):
+        same = next((other for other in names[kind] if name in other or other in name), None)
+        if same and len(name) == len(same) + 1:
+            names[kind][names[kind].index(same)] = name
+        elif not same and len(names[kind]) < MOST_NAMES:
             names[kind].append(name)
     return names
 
@@ -58,12 +62,17 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> dict[Kind, list[str]]:
 def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
     """The kind and name of a Chinese or Tibetan phrase, or of the term that it grew from."""
     word, tagged = phrase.term.word, phrase.term.kind
-    if phrase.text != word and (kind := _own_kind(phrase.text, Kind.NAME)):
-        return kind, phrase.text
+    kind = _own_kind(phrase.text, Kind.NAME) if phrase.text != word else None
     if tagged < Kind.NAME:
-        return None
-    if kind := _own_kind(word, tagged):
+        # A Chinese phrase around an ordinary word ends like a place too often by chance.
+        return (kind, phrase.text) if kind and (kind != Kind.PLACE or TSHEG in phrase.text) else None
+    if kind:
+        return kind, phrase.text
+    if word in phrase.text and (kind := _own_kind(word, tagged)):
         return kind, word
+    # The segmenter parts an unknown name from its last character, as in 青岚 江.
+    if len(name := phrase.text[: len(word) + 1]) > len(word) and (kind := _own_kind(name, Kind.NAME)):
+        return kind, name
     # A transliterated name is cut into a fragment and lone characters, which its phrase has joined again.
     name = phrase.text if "·" in phrase.text or len(phrase.text) == len(word) + 1 else word
     return (Kind.PERSON, name) if _is_person(text, name, tagged == Kind.PERSON) else None
@@ -92,11 +101,11 @@ def _is_ordinary(word: str) -> bool:
 
 
 def _is_person(text: str, name: str, is_tagged: bool) -> bool:
-    """It takes two signs: the dictionary's tag, a role before it, speech after it at the start of a clause."""
+    """It takes two signs, of the dictionary's tag, a role before it and speech after it."""
     signs = int(is_tagged)
     for before, after in pairwise(text.split(name, MOST_MENTIONS)):
         has_role = bool(ROLE_BEFORE.search(before[-3:])) and not after.startswith("·")
-        signs += has_role + bool(
-            SPEECH_AFTER.match(after) and (has_role or (is_tagged and not before[-1:].isalpha()))
-        )
+        # With other letters before it, the name may be only the end of one.
+        is_whole = has_role or (is_tagged and not before[-1:].isalpha())
+        signs += has_role + (is_whole and bool(SPEECH_AFTER.match(after)))
     return signs >= 2 and not name.endswith("人") and (len(name) <= LONGEST_PERSON or "·" in name)

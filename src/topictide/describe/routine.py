@@ -10,12 +10,13 @@ from collections.abc import Sequence
 LEAST_TEXTS = 3
 MOST_TEXTS = 10
 # Two texts fill in one form if this share of one's figures stand in the same wording in the other,
-# and at least this many of those, and half, differ. Lower takes a dateline and a death toll for a form.
+# and at least this many of those, and a third, differ. Lower takes a dateline and a death toll for a form.
 SHARED_SLOTS, LEAST_CHANGES = 0.3, 3
 # The share of a topic's texts that must be such forms.
 FILLED_SHARE = 0.5
 
-_FIGURE = re.compile(r"[0-9༠-༩][0-9༠-༩.:]*")
+# A date is one figure, and so is an address.
+_FIGURE = re.compile(r"[0-9༠-༩](?:[0-9༠-༩.:/-]| ?[年月] ?(?=[0-9]))*|https?:[!-~]+")
 
 Slots = dict[str, str]
 
@@ -48,4 +49,4 @@ def _refills(own: Slots, other: Slots) -> bool:
     shared = own.keys() & other.keys()
     if own is other or len(shared) < max(LEAST_CHANGES, SHARED_SLOTS * len(own)):
         return False
-    return sum(own[slot] != other[slot] for slot in shared) >= max(LEAST_CHANGES, len(shared) / 2)
+    return sum(own[slot] != other[slot] for slot in shared) >= max(LEAST_CHANGES, len(shared) / 3)

@@ -25,13 +25,19 @@ PREAMBLE = re.compile(
     r"(?:[\s，,：:；;|—–-]+"
     r"|[^，。\s]{2,10} ?\d+ ?月 ?\d+ ?日 ?(?:消息[，：:]|电(?![一-鿿])|讯)"
     # A picture's caption, then its credit.
-    r"|[^。]{0,100}+。[^。，]{0,24}?(?:[ 一-鿿/]摄(?![影像氏制入取])|供图|资料图片?| 图(?=[一-鿿\s])(?![为片中]))[）)]?"
+    r"|[^。]{0,100}+。[^。，]{0,24}?"
+    r"(?:[ 一-鿿/]摄(?![影像氏制入取])|供图|资料图片?| 图(?=[一-鿿\s])(?![为片中]))[）)]?"
     r"|(?:本文)?(?:转自|来源)[：:]?(?:【[^】]{1,20}】|\S{1,12}\s)"
     rf"|[^，。]{{0,12}}(?:{ROLE})[ ：:/|丨]+(?:[一-鿿]{{2,3}}(?:[ 、]+|(?=\d|近日|日前|最近|{ROLE})))+"
-    r"|(?:尊敬|敬爱)的[^，。：:！!\s]{1,20}[，：:！!\s]|[^，。：:]{0,8}[您你]们?好[，。：:！!]"
+    r"|(?:尊敬|敬爱)的[^，。：:！!\s]{1,20}[，：:！!\s]|[^，。：:]{0,8}[：:]?\s*[您你]们?好[，。：:！!]"
     r"|(?:[A-Z][A-Za-z.,/ ]{2,30}\d{0,2} ?)?\([A-Z][\w ]{1,20}\) ?(?=[A-Z])"
     r"|By (?:[A-Z][a-z]+ ){2,3}(?=[A-Z]{3}|\n)|By [A-Z][^\n]{3,40}\n"
     r"|[A-Z]{3}[A-Z/ ]{0,20}(?:, [\w., ]{2,20}?)? ?(?:[—–]| -+ ))*"
+)
+# A writer's own name and numbers have no place in a description.
+SIGNATURE = re.compile(
+    r"(?:我叫|姓名[：:])[一-鿿]{2,3}[，,。]|(?:身份证|手机|联系电话|联系方式)号?码?[：:（(为是]?[\d*Xx-]{7,}[）)]?[，,。]?"
+    r"|My name is(?: [A-Z][\w-]+){1,3}[,.]? ?"
 )
 ORIGINAL_TITLE = re.compile(r"\s*[（(]?原标题[：:]\s*")
 # Where a title that lost its line break runs into the article.
@@ -63,7 +69,7 @@ class Opening(NamedTuple):
 
 
 def split_opening(text: str) -> Opening:
-    text, title = text[:OPENING], ""
+    text, title = SIGNATURE.sub("", text[:OPENING]), ""
     if marker := ORIGINAL_TITLE.match(text):
         title, text = _split_title(text[marker.end() :])
     start = _dateline_end(text)

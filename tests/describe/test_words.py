@@ -1,0 +1,97 @@
+"""Keywords, names and routine notices, from real tokens."""
+
+import pytest
+
+from topictide.describe.batch import prepare
+from topictide.describe.dossier import Sample, describe
+from topictide.describe.routine import is_routine
+from topictide.discover.vectors import vectorise
+from topictide.documents import Document
+from topictide.text.tokeniser import Tokeniser
+
+
+def described(*texts):
+    count = len(texts)
+    found = Tokeniser().tokenise([Document(text=text) for text in texts])
+    frequencies = found.frequencies()
+    frequencies.document_counts[:] = 0  # Every term is as rare as any other.
+    sample = Sample(
+        [1],
+        [0, count],
+        [count],
+        list(range(count)),
+        [""] * count,
+        list(texts),
+        [None] * count,
+        [1] * count,
+        [1] * count,
+    )
+    vocabulary = [list(range(len(found.terms))), found.terms, found.words, found.kinds.tolist()]
+    dossier, _ = prepare(sample, vectorise(found.tokens, frequencies), lambda _: vocabulary)
+    return describe(dossier)[1]
+
+
+def test_chinese_fragments_are_joined_into_names():
+    topic = described(
+        "云浦轨道集团宣布新线开通。总经理王德岚表示，河北的乘客最多。",
+        "新线由云浦轨道集团建设，连接河北。早高峰十分拥挤，高峰过后才有座位。",
+        "乘客向云浦轨道集团反映，河北方向的高峰列车太少。王德岚说，将会加车。",
+    )
+    assert "云浦轨道集团" in topic.keywords
+    assert not {"云浦", "轨道", "集团"} & set(topic.keywords)
+    assert (topic.people, topic.places, topic.organisations) == (["王德岚"], ["河北"], ["云浦轨道集团"])
+
+
+def test_traditional_script_finds_its_terms():
+    topic = described("颱風登陸，鐵路停運。颱風帶來暴雨。", "颱風過後，鐵路恢復運行，旅客陸續返鄉。")
+    assert {"台风", "铁路"} <= set(topic.keywords)
+    assert "颱風" in topic.title
+
+
+def test_english_keywords_are_words_and_names_are_runs_of_capitals():
+    topic = described(
+        "The Harbour Workers Union blamed two companies on Monday. Mayor Odile Brannock spoke in Elderbeck.",
+        "Both companies met the Harbour Workers Union in Elderbeck on Monday. Later, Brannock said little.",
+    )
+    assert {"Harbour Workers Union", "companies"} <= set(topic.keywords)
+    assert "Monday" not in topic.keywords
+    assert topic.people == ["Odile Brannock"]
+    assert topic.places == ["Elderbeck"]
+    assert topic.organisations == ["Harbour Workers Union"]
+
+
+def test_tibetan_keywords_are_whole_words():
+    topic = described("དཔེ་མཛོད་ཁང་གིས་ལག་བྲིས་མ་རྙེད།", "ལག་བྲིས་མ་དེ་དཔེ་མཛོད་ཁང་དུ་ཡོད།")
+    assert sorted(topic.keywords) == ["དཔེ་མཛོད་ཁང", "ལག་བྲིས་མ"]
+
+
+def test_the_title_is_the_central_line_and_the_summary_does_not_repeat():
+    topic = described(
+        "A baker lost a cat. A flood closed the Ysel bridge overnight, the council said.",
+        "A flood closed the Ysel bridge overnight. Engineers will inspect the bridge when the flood drops.",
+        "The flood closed the Ysel bridge overnight. Buses avoid the flood by the hill road.",
+    )
+    assert topic.title.endswith("flood closed the Ysel bridge overnight")
+    assert topic.summary.count("closed the Ysel bridge") == 1
+    assert "Engineers" in topic.summary
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "截至收盘，该股报收于{0}.5元，上涨{1}%，换手率{2}%，成交量{0}{1}万手。",
+        "今天白天多云，最高气温{0}度，夜间最低气温{1}度，东南风{2}级。",
+        "Draw {0} of the lottery: the jackpot was {1} million, shared by {2} tickets.",
+    ],
+)
+def test_a_form_with_changing_figures_is_routine(form):
+    assert is_routine([form.format(20 + day, 10 + day, day) for day in range(6)])
+    assert not is_routine([form.format(20, 10, 1) + "。" * day for day in range(6)])
+    assert not is_routine([form.format(day % 2, day % 2, day % 2) + "。" * day for day in range(6)])
+
+
+def test_many_people_with_one_complaint_are_not_routine():
+    letters = [
+        f"2020年{day}月{day}日，我住{day}栋，搅拌站离小区只有100米，每天22点还在施工。" for day in range(1, 9)
+    ]
+    assert not is_routine(letters)
