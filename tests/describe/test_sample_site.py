@@ -38,7 +38,8 @@ def site():
 def test_each_event_is_one_topic_that_names_it(site, cli, sql):
     cli("run", "--direct", site)
     rows = sql(
-        "select url, topic_id, topics.title, topics.keywords, is_routine from documents join topics using (topic_id)"
+        "select url, topic_id, topics.title, topics.keywords, is_routine"
+        " from documents join topics using (topic_id)"
     )
     events = {row["url"].removeprefix(site): row for row in rows}
     assert set(events) == set(EVENTS)

@@ -135,7 +135,8 @@ def test_a_merged_topic_keeps_its_title_and_leads_to_the_present_one(show, chang
 def drop_text(where):
     ids = f"(select document_id from internal.documents where {where})"
     return f"""
-        update internal.tokens set term_ids = [], weights = [], counts = [], places = [] where document_id in {ids};
+        update internal.tokens set term_ids = [], weights = [], counts = [], places = []
+        where document_id in {ids};
         update internal.documents set text = null where document_id in {ids};
     """
 

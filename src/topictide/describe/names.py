@@ -13,7 +13,6 @@ import rjieba
 
 from topictide.describe.capitals import capitalised_names
 from topictide.describe.phrases import Phrase
-from topictide.text.tibetan import TSHEG
 from topictide.text.tokens import Kind
 
 MOST_NAMES = 5
@@ -21,11 +20,15 @@ MOST_MENTIONS = 6
 LONGEST_PERSON = 6
 
 ORGANISATION_END = re.compile(
-    "..(?:公司|集团|银行|证券|基金|股份|大学|学院|中学|小学|学校|幼儿园|医院|法院|检察院|研究[院所]|派出所|[支大]队|委员会|协会|政府|[^大全开结格布]局"
-    "|俱乐部|气象台|博物[馆院]|[乳药矿]业|航空)$|་(?:ཚོགས་པ|ལྷན་ཚོགས|ལྷན་ཁང|སྨན་ཁང|མཛོད་ཁང|སློབ་གྲྭ|ཀུང་སི|སྲིད་གཞུང)$"
+    "..(?:公司|集团|银行|证券|基金|股份|大学|学院|中学|小学|学校|幼儿园|医院|法院|检察院|研究[院所]|派出所"
+    "|[支大]队|委员会|协会|政府|[^大全开结格布]局|俱乐部|气象台|博物[馆院]|[乳药矿]业|航空)$"
+    "|་(?:ལྷན་ཚོགས|ལྷན་ཁང|སྨན་ཁང|མཛོད་ཁང|སློབ་གྲྭ|ཀུང་སི|སྲིད་གཞུང|(?<!སྣ་)ཚོགས་པ)$"
+)
+SURE_PLACE_END = re.compile(
+    "..(?:[街大]道|[社小]区|[花家公]园|苑|新城|遗址|机场)$|་(?:རྫོང|ཁུལ|ཞིང་ཆེན|གྲོང་ཁྱེར|གྲོང་རྡལ)$"
 )
 PLACE_END = re.compile(
-    "..(?:[省县区镇乡村州路街江河湖岛]|(?<![上城股超夜楼都])市|街道|[花家]园|苑|新城|遗址|机场)$|་(?:རྫོང|ཁུལ|ཞིང་ཆེན|གྲོང་ཁྱེར|གྲོང་རྡལ)$"
+    f"..(?:[省县区镇乡村州路街江河湖岛]|(?<![上城股超夜楼都])市)$|{SURE_PLACE_END.pattern}"
 )
 # With one of these after it, a true place is in the dictionary: 河北省, 涿州市, 日本政府.
 PLACE_UNITS = ("省", "市", "县", "政府", "共和国")
@@ -64,8 +67,9 @@ def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
     word, tagged = phrase.term.word, phrase.term.kind
     kind = _own_kind(phrase.text, Kind.NAME) if phrase.text != word else None
     if tagged < Kind.NAME:
-        # A Chinese phrase around an ordinary word ends like a place too often by chance.
-        return (kind, phrase.text) if kind and (kind != Kind.PLACE or TSHEG in phrase.text) else None
+        # A phrase around an ordinary word ends in one character of a place's name too often by chance.
+        is_sure = kind != Kind.PLACE or SURE_PLACE_END.search(phrase.text)
+        return (kind, phrase.text) if kind and is_sure else None
     if kind:
         return kind, phrase.text
     if word in phrase.text and (kind := _own_kind(word, tagged)):

@@ -42,6 +42,8 @@ def phrases(text: str, terms: Iterable[Term], *, names_only: bool = False) -> li
                 phrase = grow_chinese(text, phrase, term.kind)
         elif "\u0f00" <= term.root <= "\u0fff":
             phrase = grow_tibetan(text, term.root)
+            # A word that is found marks where its neighbours end.
+            text = text.replace(phrase, " ") if phrase else text
         else:
             lowered = lowered or text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
             phrase = grow_spelt(text, lowered, term)
