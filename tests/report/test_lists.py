@@ -45,6 +45,7 @@ def test_related_topics_fold_under_the_hottest_and_keep_their_ranks(archive):
         archive.add(topic, "2024-03-04 10:00", 10 - topic)
     for pair in ((1, 2), (1, 3), (3, 4)):
         archive.put("links", topic_id=pair[0], related_topic_id=pair[1], similarity=0.5)
+    archive.put("links", topic_id=1, related_topic_id=4, similarity=0.25)
     groups = archive.report(settings={"top": 2}).groups
     assert [(leader.rank, [t.rank for t in related]) for leader, related in groups] == [(1, [2, 3]), (4, [])]
 

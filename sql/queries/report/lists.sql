@@ -86,7 +86,7 @@ placed as (
     select 'rising', topic_id, row_number() over (order by burst desc, topic_id)
     from measured
     where heat_rank is not null and not is_new and burst >= $rising_burst
-        and attention > coalesce(at_previous_share, 0)
+        and attention >= 1.5 * coalesce(at_previous_share, 0)
     union all
     select 'fading', topic_id, row_number() over (order by at_previous_share - attention desc, topic_id)
     from measured

@@ -19,6 +19,8 @@ ENOUGH_DOCUMENTS = 20
 SIDE_COUNT = 5
 # Ranks searched for each place in the hot list, as related topics fold into one place.
 FOLDING_DEPTH = 4
+# The similarity from which related topics are one larger story. Lower folds topics that only share a field.
+SAME_STORY = 0.35
 
 
 def masker(settings: Settings) -> Callable[[str], str]:
@@ -90,7 +92,7 @@ def _fold(store: Store, ranked: list[Topic], top: int) -> list[Topic]:
     Only a direct link folds a topic: chains of links would wander from one story to another.
     """
     related = measures.read_related(store, [topic.topic_id for topic in ranked])
-    links = {(row["topic_id"], row["related_topic_id"]) for row in related}
+    links = {(row["topic_id"], row["related_topic_id"]) for row in related if row["similarity"] >= SAME_STORY}
     leaders: list[int] = []
     for place, topic in enumerate(ranked):
         if len(leaders) == top:

@@ -46,11 +46,11 @@ def changes(report: Report) -> str:
     """The new, rising and fading topics; empty if there are none."""
     say = Wording(report)
 
-    def line(topic: Topic) -> str:
-        return f"{_topic_link(topic)} ({say('was', topic.previous_attention, topic.attention)})"
+    def section(name: str, topics: list[Topic]) -> str:
+        lines = (f"{_topic_link(topic)} ({say.movement(name, topic)})" for topic in topics)
+        return _section(f"### {say(name)}", _bullets(lines))
 
-    lists = {"new": report.new, "rising": report.rising, "fading": report.fading}
-    sections = (_section(f"### {say(name)}", _bullets(map(line, topics))) for name, topics in lists.items())
+    sections = section("new", report.new), section("rising", report.rising), section("fading", report.fading)
     return _section(f"## {say('changes')}", *sections)
 
 

@@ -126,6 +126,13 @@ class Wording:
         gain = topic.previous_rank - topic.heat_rank
         return f"▲{gain}" if gain > 0 else f"▼{-gain}" if gain else "="
 
+    def movement(self, direction: str, topic: Topic) -> str:
+        """Why a topic is listed as new, rising or fading."""
+        count = self.count("documents", topic.attention)
+        if direction == "rising":
+            return f"{count} · {self('burst')} {self.figure(topic, 'burst')}"
+        return self("was", count, topic.previous_attention) if direction == "fading" else count
+
     def byline(self, article: Article) -> str:
         parts = [article.source if self.report.totals.source_count > 1 else None]
         if article.counted_at:
