@@ -10,6 +10,9 @@ from topictide.describe.centroids import centroids
 from topictide.describe.dossier import Dossier, Sample, TermRows
 from topictide.describe.threads import find_threads
 
+# Terms looked for in the text. Each costs time, and most topics are too small to repay many.
+TERMS_FOR_ONE, TERMS_PER_TEXT, TERMS_FOR_THREAD = 10, 2, 12
+
 # For some term ids: the ids again, and each one's term, word and kind, as four lists.
 Vocabulary = Callable[[NDArray[np.integer]], list[list]]
 
@@ -22,9 +25,14 @@ def prepare(sample: Sample, vectors: csr_array, vocabulary: Vocabulary) -> tuple
     centralities = (vectors * centres[topics]).sum(axis=1).round(5)
     threads = find_threads(vectors, originals)
     thread_centres = centroids(vectors, threads, threads.max() + 1)
-    words = vocabulary(np.union1d(centres.indices, thread_centres.indices))
-    return Dossier(sample, centralities, threads, _rows(centres), _rows(thread_centres), words), centres
+    counts = TERMS_FOR_ONE + TERMS_PER_TEXT * (np.bincount(originals + 1)[1:] - 1)
+    topic_terms, thread_terms = _first(centres, counts), _first(thread_centres, TERMS_FOR_THREAD)
+    words = vocabulary(np.union1d(topic_terms.term_ids, thread_terms.term_ids))
+    return Dossier(sample, centralities, threads, topic_terms, thread_terms, words), centres
 
 
-def _rows(centres: csr_array) -> TermRows:
-    return TermRows(centres.indptr, centres.indices, centres.data)
+def _first(centres: csr_array, counts: NDArray[np.integer] | int) -> TermRows:
+    sizes = np.diff(centres.indptr)
+    kept = np.minimum(sizes, counts)
+    entries = np.arange(centres.nnz) < np.repeat(centres.indptr[:-1] + kept, sizes)
+    return TermRows(np.append(0, kept.cumsum()), centres.indices[entries], centres.data[entries])

@@ -5,6 +5,7 @@ A term grows to the left and right for as long as most of its occurrences have t
 
 import math
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 from typing import TypeVar
@@ -37,9 +38,9 @@ _NEXT_SYLLABLES = re.compile(f"{TSHEG}[{LETTERS}]+|(?s:.+)")
 Side = TypeVar("Side", str, tuple[str, ...])
 
 
-def _shared_start(sides: list[Side]) -> Side:
+def _shared_start(sides: Sequence[Side]) -> Side:
     """The longest start that enough of the sides agree on."""
-    sides.sort()
+    sides = sorted(sides)
     length, best = 0, sides[0]
     for first, last in zip(sides, sides[math.ceil(AGREEMENT * len(sides)) - 1 :], strict=False):
         while length < len(first) and first[: length + 1] == last[: length + 1]:
@@ -55,8 +56,9 @@ def grow_chinese(text: str, word: str, kind: int) -> str:
     }
     phrase = word
     if len(contexts) > 1:
-        left = _chinese_side(_shared_start([side for side, _ in contexts]), kind, -1)
-        right = _chinese_side(_shared_start([side for _, side in contexts]), kind, 1)
+        lefts, rights = zip(*contexts, strict=True)
+        left = _chinese_side(_shared_start(lefts), kind, -1)
+        right = _chinese_side(_shared_start(rights), kind, 1)
         if len(left + word + right) <= (LONGEST_NAME if kind >= Kind.NAME else LONGEST_PHRASE):
             phrase = f"{left}{word}{right}".strip("·")
     # The segmenter's guess at a name can swallow the end of the place before it, as in 区丽发.

@@ -47,7 +47,7 @@ class Member:
     # How near it is to the topic's centroid.
     centrality: float = 0.0
     _parsed: tuple[Opening, list[str]] | None = field(default=None, init=False)
-    _headlines: list[Line] | None = field(default=None, init=False)
+    _headlines: list[Line] = field(default_factory=list, init=False)
 
     def _parse(self) -> tuple[Opening, list[str]]:
         if self._parsed is None:
@@ -66,16 +66,20 @@ class Member:
         first = FLAWED if opening.is_run_on else 1.0
         return [Line(text, LATER**at if at else first) for at, text in enumerate(lead)]
 
-    def headlines(self) -> list[Line]:
-        """The lines that could stand for it."""
-        if self._headlines is None:
-            title = self.title or self._parse()[0].title
-            lines = [Line(headline(title, None), 1.0)] if title else []
-            if not self.title:
-                lead = self.lead()[: 2 - len(lines)]
-                lines += [Line(shorten(text), form * (LATER if title else 1)) for text, form in lead]
-            self._headlines = [Line(text, form * FLAWED ** flaws(text)) for text, form in lines]
-        return self._headlines
+    def headlines(self, most: int) -> list[Line]:
+        """The first few lines that could stand for it. A title of its own is the only one."""
+        title = self.title or self._parse()[0].title
+        lines = self._headlines
+        if title and not lines:
+            lines.append(_judged(headline(title, None), 1.0))
+        if not self.title and len(lines) < most:
+            for text, form in self.lead()[len(lines) - bool(title) : most - bool(title)]:
+                lines.append(_judged(shorten(text), form * LATER if title else form))
+        return lines[:most]
+
+
+def _judged(text: str, form: float) -> Line:
+    return Line(text, form * FLAWED ** flaws(text))
 
 
 def as_terms_are_spelt(text: str, terms: Terms) -> str:

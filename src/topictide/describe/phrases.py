@@ -7,7 +7,7 @@ from typing import NamedTuple
 from topictide.describe.capitals import CALENDAR
 from topictide.describe.growth import grow_chinese, grow_spelt, grow_tibetan
 from topictide.describe.members import Term
-from topictide.text.tibetan import LETTERS, TSHEG
+from topictide.text.tibetan import LETTERS, TSHEG, is_tibetan
 from topictide.text.tokens import Kind
 
 KEYWORDS = 8
@@ -33,21 +33,22 @@ def phrases(text: str, terms: Iterable[Term], *, names_only: bool = False) -> li
     found: list[Phrase] = []
     taken = lowered = ""
     for term in terms:
-        is_name = term.kind >= Kind.NAME
-        if (not is_name and (len(found) > KEYWORDS or term.kind == Kind.NUMBER)) or _holds(taken, term.root):
+        root, word, kind = term
+        if (kind < Kind.NAME and (len(found) > KEYWORDS or kind == Kind.NUMBER)) or _holds(taken, root):
             continue
-        if max(term.root) >= "\u3400":
-            phrase = term.word if term.word in text else ""
-            if phrase and (is_name or not names_only):
-                phrase = grow_chinese(text, phrase, term.kind)
-        elif "\u0f00" <= term.root <= "\u0fff":
-            phrase = grow_tibetan(text, term.root)
+        if max(root) >= "\u3400":
+            phrase = word if word in text else ""
+            if phrase and (kind >= Kind.NAME or not names_only):
+                phrase = grow_chinese(text, word, kind)
+        elif is_tibetan(root):
+            phrase = grow_tibetan(text, root)
             # A word that is found marks where its neighbours end.
             text = text.replace(phrase, " ") if phrase else text
         else:
             lowered = lowered or text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
             phrase = grow_spelt(text, lowered, term)
-        if phrase and not _holds(taken, phrase.lower()) and not CALENDAR.fullmatch(phrase):
+            phrase = "" if CALENDAR.fullmatch(phrase) else phrase
+        if phrase and not _holds(taken, phrase.lower()):
             taken += f"\n {phrase.lower()}"
             found.append(Phrase(phrase, term))
     return found

@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 
 # Fewer texts than this may be one story whose figures were updated.
-LEAST_TEXTS = 3
-MOST_TEXTS = 10
+LEAST_TEXTS = 4
+# Texts compared, and characters of each. A form shows itself early.
+MOST_TEXTS, LENGTH = 10, 360
 # Two texts fill in one form if this share of one's figures stand in the same wording in the other,
 # and at least this many of those, and a third, differ. Lower takes a dateline and a death toll for a form.
 SHARED_SLOTS, LEAST_CHANGES = 0.3, 3
@@ -26,7 +27,7 @@ def is_routine(texts: Sequence[str]) -> bool:
     if len(texts) < LEAST_TEXTS:
         return False
     distinct = list(dict.fromkeys(texts))
-    slots = [_slots(text) for text in distinct[:: -(-len(distinct) // MOST_TEXTS)]]
+    slots = [_slots(text[:LENGTH]) for text in distinct[:: -(-len(distinct) // MOST_TEXTS)]]
     filled = [
         own for own in slots if len(own) >= LEAST_CHANGES and any(_refills(own, other) for other in slots)
     ]

@@ -34,9 +34,10 @@ PREAMBLE = re.compile(
     r"|By (?:[A-Z][a-z]+ ){2,3}(?=[A-Z]{3}|\n)|By [A-Z][^\n]{3,40}\n"
     r"|[A-Z]{3}[A-Z/ ]{0,20}(?:, [\w., ]{2,20}?)? ?(?:[—–]| -+ ))*"
 )
+_NAME, _NUMBER = "[一-鿿]{2,3}[，,。]", r"号?码?[：:（(为是]?[\d*Xx-]{7,}[）)]?[，,。]?"
 # A writer's own name and numbers have no place in a description.
 SIGNATURE = re.compile(
-    r"(?:我叫|姓名[：:])[一-鿿]{2,3}[，,。]|(?:身份证|手机|联系电话|联系方式)号?码?[：:（(为是]?[\d*Xx-]{7,}[）)]?[，,。]?"
+    rf"我叫{_NAME}|姓名[：:]{_NAME}|身份证{_NUMBER}|手机{_NUMBER}|联系(?:电话|方式){_NUMBER}"
     r"|My name is(?: [A-Z][\w-]+){1,3}[,.]? ?"
 )
 ORIGINAL_TITLE = re.compile(r"\s*[（(]?原标题[：:]\s*")
@@ -54,7 +55,8 @@ SENTENCE = re.compile(
     r"([。！？!?.།༎ག]+[”」\"’]?)?"
 )
 NOT_PROSE = re.compile(
-    r"^[↑▲△]|供图|资料图|图[/源为自]|图片来源|摄(?![影像氏制入取])|点击|关注我们|责任编辑|来源[：:]|https?://|Getty|Photo\b|[Cc]aption|©"
+    r"↑|▲|△|©|供图|资料图|图[/源为自]|图片来源|摄(?![影像氏制入取])|点击|关注我们|责任编辑|来源[：:]"
+    r"|https?://|Getty|Photo\b|Caption|caption"
 )
 SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:?!](?: |$)|'s\b|n't\b)")
 

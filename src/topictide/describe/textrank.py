@@ -52,18 +52,18 @@ def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> lis
 
 def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[Member, str]:
     """The best line for these documents, and whose it is. Text is read only where titles are scarce."""
+    if len(members) == 1 and (first := members[0].headlines(1)) and first[0].form == 1:
+        return members[0], first[0].text
     titled = [member for member in members if member.title]
     read = (
         most_central(titled, MOST_TITLES)
         if 3 * len(titled) >= len(members)
         else most_central(members, most_read)
     )
-    candidates = [(member, line) for member in read for line in member.headlines()]
+    candidates = [(member, line) for member in read for line in member.headlines(2)]
     if not candidates:
         return members[0], ""
     lines = [line for _, line in candidates]
-    if len(read) == 1 and lines[0].form == 1:
-        return read[0], lines[0].text
     ranks = textrank(lines, terms, linked=len(read) > 2)
     member, line = candidates[ranks.index(max(ranks))]
     return member, line.text
