@@ -1,0 +1,180 @@
+"""One `serve`, started after three weeks of downtime, and what its user does and suffers, in order."""
+
+import json
+import os
+import shutil
+import signal
+from datetime import UTC, datetime, timedelta
+
+import httpx
+import pytest
+from stories import story_rows
+
+from topictide.server.access import prefect_folder, shared_address
+from topictide.store.access import reading
+from topictide.timetable import Job
+from topictide.workspace import Workspace
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+
+SECRET = "s3cret-token"
+SETTINGS = """
+[[sources]]
+location = "inbox"
+
+[[sources]]
+location = "{url}en/index.html"
+name = "Tide"
+delay = 0
+max_pages = 12
+headers = {{ X-Token = "{secret}" }}
+
+[schedule]
+reports = ["week"]
+"""
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory, site):
+    workspace = Workspace(tmp_path_factory.mktemp("served") / "工作 区")
+    (workspace.folder / "inbox").mkdir(parents=True)
+    workspace.settings_path.write_text(SETTINGS.format(url=site.url, secret=SECRET), encoding="utf-8")
+    drop(workspace, "first", story_rows())
+    for job in ("crawl", "week"):
+        Job(workspace, job).record(datetime.now(UTC) - timedelta(weeks=3))
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def serve(start, workspace, wait_for):
+    command = start(workspace, "serve", "--port", 0)
+    command.says("Serving")
+    wait_for(lambda: len(command.runs("Completed", "Failed", "Crashed")) >= 2)
+    return command
+
+
+def drop(workspace, name, rows):
+    lines = "".join(json.dumps(row) + "\n" for row in rows)
+    path = workspace.folder / "inbox" / f"{name}.jsonl"
+    path.write_text(lines)
+    os.utime(path, (0, 0))  # Not a file that is still being written.
+
+
+def is_stored(workspace, title):
+    with reading(workspace) as store:
+        return store.value("select count(topic_id) from documents where title = $title", title=title) == 1
+
+
+def test_it_catches_up_once_and_writes_the_missed_reports(serve, workspace):
+    crawl, report = serve.runs("Completed")[:2]
+    assert crawl["name"].startswith("Collect all sources")
+    assert report["name"].startswith("Weekly report")
+    assert len(list(workspace.reports_folder.glob("week-*.html"))) == 3
+    with reading(workspace) as store:
+        assert store.rows("select flow_run_id from runs") == [{"flow_run_id": crawl["id"]}]
+
+
+def test_the_deployments_follow_the_settings(serve):
+    schedules = {name: [s["schedule"] for s in d["schedules"]] for name, d in serve.deployments().items()}
+    assert schedules["crawl-and-cluster"][0]["interval"] == 3600
+    assert schedules["weekly-report"][0].items() >= {"cron": "0 8 * * 1", "timezone": "Asia/Shanghai"}.items()
+    assert schedules["daily-report"] == schedules["monthly-report"] == []
+
+
+def test_a_run_has_artifacts_and_retries_where_the_network_is(serve, site):
+    run = serve.runs("Completed")[0]
+    artifacts = {artifact["key"]: artifact["data"] for artifact in serve.parts("artifacts", run)}
+    assert f"]({site.url}" in artifacts["hot-list"]
+    assert "data:image/" in artifacts["trend"]
+    assert "Tide" in artifacts["source-health"]
+    assert "new-and-rising" in artifacts
+    retried = {task["name"] for task in serve.parts("task_runs", run) if task["empirical_policy"]["retries"]}
+    assert retried == {"crawl sites", "alert"}
+
+
+def test_the_ui_is_served_and_other_sites_are_refused(serve):
+    with httpx.Client(base_url=serve.address, trust_env=False, follow_redirects=True) as client:
+        page = client.get("/", headers={"Accept": "text/html"})
+        assert "default-src 'self'" in page.raise_for_status().headers["content-security-policy"]
+        assert client.post("/api/flows/filter", headers={"Origin": "https://news.example"}).status_code == 403
+
+
+def test_a_second_serve_is_refused_and_a_copy_does_not_share_the_server(serve, start, workspace, tmp_path):
+    second = start(workspace, "serve")
+    assert second.finish() == 1
+    assert serve.address in second.stderr
+    copy = shutil.copytree(prefect_folder(workspace), tmp_path / "copy", ignore=shutil.ignore_patterns("ui"))
+    assert shared_address(copy) is None
+
+
+def test_a_deployment_takes_parameters(serve, workspace):
+    parameters = {"period": "month", "day": "2026-03-05", "formats": ["json"]}
+    assert serve.ended(serve.request_run("daily-report", parameters=parameters))["state_name"] == "Completed"
+    assert "Orlin" in (workspace.reports_folder / "month-2026-03.json").read_text(encoding="utf-8")
+
+
+def test_a_run_whose_sources_all_failed_shows_as_failed(serve):
+    run = serve.ended(serve.request_run("crawl-and-cluster", parameters={"sources": ["missing.csv"]}))
+    assert run["state_name"] == "Failed"
+    assert "missing.csv" in run["state"]["message"]
+
+
+def test_a_turn_that_a_later_run_has_covered_is_skipped(serve):
+    missed = (datetime.now(UTC) - timedelta(hours=2)).isoformat()
+    state = {"type": "SCHEDULED", "state_details": {"scheduled_time": missed}}
+    run = serve.request_run("crawl-and-cluster", tags=["auto-scheduled"], state=state)
+    assert serve.ended(run)["state_name"] == "Skipped"
+
+
+def test_runs_take_turns_and_outlast_a_killed_server(serve, start, workspace):
+    drop(workspace, "second", [{"title": "Otters return to the Ysel"}])
+    with workspace.lock():
+        deployed = serve.request_run("crawl-and-cluster", parameters={"sources": ["inbox"]})
+        by_hand = start(workspace, "run")
+        serve.says("Waiting for another run")
+        by_hand.says("Waiting for another run")
+        [server] = [p for p in serve.family() if p.cwd() == str(prefect_folder(workspace).resolve())]
+        server.kill()
+    assert by_hand.finish() == 0
+    assert "Starting a Prefect server" not in by_hand.stderr
+    assert serve.ended(deployed)["state_name"] == "Completed"
+    assert is_stored(workspace, "Otters return to the Ysel")
+    with reading(workspace) as store:
+        earlier, later = store.rows("select started_at, finished_at from runs order by run_id")[-2:]
+    assert earlier["finished_at"] <= later["started_at"]
+
+
+def test_a_sources_headers_reach_only_the_source(serve, site, workspace):
+    assert SECRET in site.tokens
+    assert SECRET not in serve.stderr
+    kept = [path for path in prefect_folder(workspace).rglob("*") if path.is_file()]
+    assert [path for path in kept if SECRET.encode() in path.read_bytes()] == []
+
+
+def test_kill_9_loses_nothing_and_ctrl_c_leaves_nothing(serve, start, workspace, wait_for):
+    drop(workspace, "third", [{"title": "Choir records dialect songs"}])
+    with workspace.lock():
+        doomed = serve.request_run("crawl-and-cluster")
+        wait_for(lambda: serve.stderr.count("Waiting for another run") == 2)
+        # To this run it is the user's own server, which nothing will start again.
+        orphan = start(
+            workspace, "run", PREFECT_API_URL=f"{serve.address}/api", PREFECT_CLIENT_MAX_RETRIES="0"
+        )
+        orphan.says("Waiting for another run")
+        serve.signal_all(signal.SIGKILL)
+    assert orphan.finish() == 0
+    assert "no data is lost" in orphan.stderr
+    assert is_stored(workspace, "Choir records dialect songs")
+
+    moved = Workspace(workspace.folder.rename(workspace.folder.with_name("搬 家")))
+    moved.settings_path.write_text("[schedule]\nreports = []")
+    again = start(moved, "serve", "--port", 0)
+    again.says("Serving")
+    assert again.ended(doomed)["state_name"] == "Crashed"
+    assert again.runs("Running", "Pending") == []
+    assert not any(deployment["schedules"] for deployment in again.deployments().values())
+    with moved.lock():
+        again.request_run("crawl-and-cluster")
+        again.says(f"Waiting for another run in {moved.folder}")
+        assert again.signal_all(signal.SIGINT) == 0
+    assert "Traceback" not in again.stderr
