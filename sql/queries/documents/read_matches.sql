@@ -6,7 +6,6 @@ select
     text_hash,
     title,
     keywords,
-    description,
     epoch_us(published_at) as published_at,
     has_time,
     likes,

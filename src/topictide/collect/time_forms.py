@@ -53,7 +53,7 @@ _CLOCK = rf"""
     (?:\s?(?P<sign>[+-])(?P<hours>0\d|1[0-4]|(?<=[tc][+-])\d)(?::?(?P<minutes>00|30|45))?(?![\d:]))?
 """
 
-ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.+Z-]*)?", re.ASCII)
+ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.+Z-]*)?|\d{8}T\d{4}[\d:.+Z-]*", re.ASCII)
 NUMBER = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
 COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(?:(\d\d)(\d\d)?)?)?")
 CLOCK_AFTER = re.compile(_GAP + _CLOCK, re.VERBOSE)
@@ -73,7 +73,7 @@ FULL_DATES = (
         re.compile,
         (
             rf"(?<!\d)(?P<year>\d{{4}})\s?[-/.]\s?(?P<month>\d\d?)\s?[-/.]\s?{_DAY}{_END}",
-            rf"(?<!\d)(?P<year>\d{{4}}|\d\d)\s?年\s?(?P<month>\d\d?)\s?月\s?{_DAY}(?:\s?[日号號]|{_END})",
+            rf"(?<!\d)(?P<year>\d{{4}}|\d\d)\s?[年년]\s?(?P<month>\d\d?)\s?[月월]\s?{_DAY}(?:\s?[日号號일]|{_END})",
             r"(?<!\d)(?P<year>\d{4})\D{0,12}ཟླ\D{0,6}(?P<month>\d\d?)\D{0,10}ཚེས\D{0,3}(?P<day>\d\d?)(?:\D?ཉིན།?)?",
             r"(?<!\d)(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?=[\st]\d\d?:\d\d)",
             rf"(?<!\d)(?P<year>\d{{4}})[-/\s]{_MONTH}[-/\s]{_DAY}(?![\d:])",

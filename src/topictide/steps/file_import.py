@@ -21,7 +21,7 @@ from topictide.errors import InputError
 from topictide.settings.sources import Source
 from topictide.steps.run import Run
 from topictide.store.database import Store
-from topictide.store.documents import add_entries, add_rejects
+from topictide.store.documents import add_entries, add_rejects, limit_memory
 from topictide.store.identity import Entry, FileEntries, page_entry
 from topictide.store.imports import Import, add_imports, read_imports
 
@@ -97,6 +97,7 @@ class FileImport:
         first = next(batches)
         if first.size >= BATCH_SIZE:
             self._commit_waiting()
+            limit_memory(self.store)
             self._commit(chain([first], batches))
         else:
             self.waiting.add(first)

@@ -20,9 +20,17 @@ TYPES = {
     "keywords": pa.list_(pa.string()),
     "published_at": TIME,
     "has_time": pa.bool_(),
+    "counted_on": pa.date32(),
     "kept": pa.map_(pa.string(), pa.string()),
 }
-WORDS = {"title", "text_hash", "keywords", "description"}
+# A change in one of these is a new revision. Text and description are not compared: retention drops them.
+WORDS = {"title", "text_hash", "keywords"}
+COUNTED_AT = "coalesce(batch.counted_on::timestamptz, batch.published_at)"
+
+
+def limit_memory(store: Store) -> None:
+    """Have a long import write its rows out as it goes. It lasts until the store is closed."""
+    store.execute("set write_buffer_row_group_count = 1; set memory_limit = '1GB'")
 
 
 def add_pages(
@@ -97,6 +105,10 @@ def _row(entry: Entry) -> Row:
         "description": document.description,
         "published_at": _microseconds(document.published_at),
         "has_time": document.has_time and document.published_at is not None,
+        # A bare date counts on that day, whichever zone its source is in.
+        "counted_on": document.published_at.date()
+        if document.published_at and not document.has_time
+        else None,
         "likes": document.likes,
         "dislikes": document.dislikes,
         "kept": document.kept,
@@ -123,11 +135,11 @@ def _merge(row: Row, given: Row) -> bool:
     if given["kept"]:
         changes["kept"] = (row["kept"] or {}) | given["kept"]
     if row["published_at"] is None and given["published_at"] is not None:
-        changes |= {name: given[name] for name in ("published_at", "has_time")}
+        changes |= {name: given[name] for name in ("published_at", "has_time", "counted_on")}
     if all(row[name] == value for name, value in changes.items()):
         return False
     if given["text"]:
-        changes |= {name: given[name] for name in ("key", "text")}
+        changes |= {name: given[name] for name in ("key", "text", "description")}
     row |= changes | {"title_key": given["title_key"] or row["title_key"]}
     return True
 
@@ -138,7 +150,7 @@ def _update(store: Store, before: list[Row], after: list[Row]) -> None:
     for old, row in zip(before, after, strict=True):
         changed = [name for name in old if row[name] != old[name]]
         if WORDS.intersection(changed):
-            changed += ["revision", "text"] if "text" in row else ["revision"]
+            changed += ["revision", "text", "description"] if "text" in row else ["revision"]
         if changed:
             groups[tuple(changed)].append(row)
     for names, rows in groups.items():
@@ -146,11 +158,12 @@ def _update(store: Store, before: list[Row], after: list[Row]) -> None:
             _number(store, rows, "revision")
         settings = [f"{name} = batch.{name}" for name in names]
         if "published_at" in names:
-            settings += ["counted_at = batch.published_at", "counted_on = batch.published_at::date"]
+            settings += [f"counted_at = {COUNTED_AT}", f"counted_on = {COUNTED_AT}::date"]
+            names = (*names, "counted_on")
         store.execute(
             f"update internal.documents set {', '.join(settings)} "
             "from batch where documents.document_id = batch.document_id",
-            batch=_table(rows, ("document_id", *names)),
+            batch=_stream(rows, ("document_id", *names)),
         )
 
 
@@ -158,7 +171,7 @@ def _insert(store: Store, rows: list[Row], run_id: int, undated_count_now: bool)
     if rows:
         _number(store, rows, "document_id")
         _number(store, rows, "revision")
-        batch = _table(rows, TYPES)
+        batch = _stream(rows, TYPES)
         store.execute(
             query("documents/insert"), batch=batch, run_id=run_id, undated_count_now=undated_count_now
         )
@@ -173,5 +186,7 @@ def _number(store: Store, rows: list[Row], column: str) -> None:
     store.advance(stage, last + len(rows))
 
 
-def _table(rows: list[Row], names: Iterable[str]) -> pa.Table:
-    return pa.table({name: pa.array([row[name] for row in rows], TYPES[name]) for name in names})
+def _stream(rows: list[Row], names: Iterable[str]) -> pa.RecordBatchReader:
+    """The rows, to be read once. DuckDB would hold on to a whole table until the transaction ends."""
+    batch = pa.record_batch({name: pa.array([row[name] for row in rows], TYPES[name]) for name in names})
+    return pa.RecordBatchReader.from_batches(batch.schema, iter([batch]))

@@ -22,7 +22,8 @@ def add_imports(store: Store, imports: Sequence[Import], *, run_id: int) -> None
     if imports:
         digests, origins, counts = map(list, zip(*imports, strict=True))
         store.execute(
-            "insert into internal.imports select unnest($digests), unnest($origins), $run_id, unnest($counts)",
+            "insert into internal.imports "
+            "select unnest($digests), unnest($origins), $run_id, unnest($counts)",
             digests=digests,
             origins=origins,
             run_id=run_id,

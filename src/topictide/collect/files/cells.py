@@ -24,6 +24,11 @@ NO_AUTHOR = NO_NAME | {
     "网友",
     "游客",
     "佚名",
+    "热心网友",
+    "市民",
+    "热心市民",
+    "群众",
+    "***",
     "保密",
 }
 # Where a nested object has its value: {"source": {"name": ...}}.
@@ -46,6 +51,8 @@ WRAPPED_ID = re.compile(r"""="(.*)"|['`](\d+)|(\d+)\.0""")
 COUNT = re.compile(
     r"\+?(\d+(?:[,. ']\d{3})*?)(?:[.,](\d\d?))?\s?([kmw千万萬亿]?)\+?\s?(?:次|个|人|赞|likes?)?"
 )
+GROUPED_DIGITS = re.compile(r"\d{1,3}(,\d{3})+")
+EXPONENT = re.compile(r"\d(\.\d+)?e\+?0?\d")
 MULTIPLES = {"": 1, "k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "萬": 10**4, "m": 10**6, "亿": 10**8}
 SEPARATORS = re.compile(r"[,;|，；、\n]")
 
@@ -96,8 +103,12 @@ def as_name(value: object, absent: frozenset[str] = NO_NAME) -> str | None:
 
 
 def as_id(value: object) -> str | None:
-    text = as_name(value)
-    match = WRAPPED_ID.fullmatch(text) if text else None
+    if not (text := as_name(value)):
+        return None
+    text = unicodedata.normalize("NFKC", text)
+    if GROUPED_DIGITS.fullmatch(text):
+        return text.replace(",", "")
+    match = WRAPPED_ID.fullmatch(text)
     return (match[match.lastindex or 0] or None) if match else text
 
 
@@ -108,6 +119,8 @@ def as_count(value: object) -> int | None:
         return None
     if text.removeprefix("-").isdecimal():
         return int(text)
+    if EXPONENT.fullmatch(text):
+        return round(float(text))
     if not (match := COUNT.fullmatch(text)):
         return None
     whole = re.sub(r"\D", "", match[1])

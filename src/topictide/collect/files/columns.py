@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from topictide.collect.files.column_names import KINDS, NAMES
+from topictide.collect.files.column_names import COUNT_BESIDE_TITLE, KINDS, NAMES
 from topictide.collect.times import ORDERS
 from topictide.errors import InputError
 from topictide.text.normalise import normalise
@@ -41,7 +41,7 @@ def usual_field(name: str) -> tuple[str, tuple[int, int]] | None:
 
 @dataclass(frozen=True)
 class Layout:
-    """For each field that was found its columns, best first; and the columns to keep, by their given names."""
+    """Each field's columns, best first; and the columns to keep, by the names that the user gave."""
 
     fields: dict[str, list[str]]
     kept: dict[str, str]
@@ -88,6 +88,8 @@ class Options:
         for (role, _), name in sorted(usual, key=lambda pair: pair[0]):
             if role not in self.columns:
                 fields.setdefault(role, []).append(name)
+        if "title" in fields and "text" not in self.columns and fields.get("text") == [COUNT_BESIDE_TITLE]:
+            del fields["text"]
         kept = {name: found for name in self.keep if (found := find(name, names))}
         return Layout(fields, kept, find(self.extra, names) if self.extra else None)
 

@@ -11,7 +11,7 @@ from topictide.collect.files.columns import Options
 from topictide.collect.files.delimited import best_delimiter, read_delimited
 from topictide.collect.files.json_rows import read_json
 from topictide.collect.files.opening import BLOCK, read_text
-from topictide.collect.files.tables import HEADER_ROWS, Table, grid_table
+from topictide.collect.files.tables import Table, grid_table
 from topictide.errors import InputError
 
 Format = Literal["json lines", "json", "delimited", "workbook", "parquet", "html table", "page", "text"]
@@ -26,6 +26,9 @@ SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".txt", ".text", ".md"), "text"),
 }
 SIGNATURES: dict[bytes, Format] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1": "parquet"}
+NOT_TEXT = re.compile(r"\0.?\0|\n\0|\0\n")
+# Lines of a text file in which a header makes it a table. Further down, it is more likely prose.
+TEXT_HEADER_LINES = 5
 JSON_START = re.compile(r'(\[\s*)?\{\s*"')
 UNKNOWN = (
     "is not in a format that topictide reads: JSON Lines, JSON, CSV, TSV, xlsx, xls, Parquet, HTML or text"
@@ -45,7 +48,7 @@ def format_of(path: Path, options: Options) -> Format:
     head = read_text(path, BLOCK).lstrip()
     if not head:
         raise InputError("is empty")
-    if "\0" in head[:100] or signature == b"%PDF":
+    if NOT_TEXT.search(head, 0, 1000) or signature == b"%PDF":
         raise InputError("is not text; if it is UTF-16 or UTF-32, save it as UTF-8" if named else UNKNOWN)
     if named in ("json lines", "json", "page"):
         return named
@@ -62,8 +65,9 @@ def format_of(path: Path, options: Options) -> Format:
 
 
 def _has_header(head: str, options: Options) -> bool:
-    delimiter, fields = best_delimiter(head.split("\n", HEADER_ROWS)[:HEADER_ROWS], options)
-    return fields >= 2 or (delimiter == "\t" and fields == 1)
+    lines = [line.strip() for line in head.split("\n", TEXT_HEADER_LINES)[:TEXT_HEADER_LINES]]
+    delimiter, fields = best_delimiter(lines, options)
+    return (fields >= 2 and delimiter != "，") or (fields == 1 and delimiter == "\t" and "\t" in lines[0])
 
 
 def read_tables(path: Path, kind: Format, options: Options) -> list[Table]:

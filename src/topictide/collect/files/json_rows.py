@@ -43,6 +43,8 @@ def _lines(path: Path) -> Iterator[NamedRow]:
 
 
 def _lenient_row(line: str) -> dict[str, Any] | str:
+    if line.endswith("}"):
+        line = line[:-1].rstrip().removesuffix(",") + "}"
     try:
         return _row(_repaired(LENIENT.decode(line)))
     except RecursionError:

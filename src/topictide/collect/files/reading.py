@@ -14,12 +14,14 @@ from topictide.collect.files.formats import Format, format_of, read_tables
 from topictide.collect.files.rows import FileRow, laid_out, read_rows
 from topictide.collect.files.single import read_page, read_plain_text
 from topictide.collect.files.tables import Table
+from topictide.collect.times import parse_time
 from topictide.documents import Reject
 from topictide.errors import InputError
 
 log = logging.getLogger(__name__)
 
-LISTED_COLUMNS = 30
+LISTED_COLUMNS = 50
+LONGEST_LISTED = 80
 
 
 class FileError(InputError):
@@ -79,7 +81,7 @@ def read_documents(
 def _document_tables(tables: list[Table], options: Options, name: str, must_keep: bool) -> list[Table]:
     """The tables that hold documents, once it is sure that they have the columns that were asked for."""
     columns = list(dict.fromkeys(column for table in tables for column in table.columns))
-    found = f". Columns found: {', '.join(column[:40] for column in columns[:LISTED_COLUMNS])}"
+    found = _listed(columns)
     if not columns and all(next(table.rows, None) is None for table in tables):
         return []
     if not columns:
@@ -98,9 +100,16 @@ def _document_tables(tables: list[Table], options: Options, name: str, must_keep
         if table.columns and table not in usable:
             log.warning("%s: %s has no text or title column; skipped", name, table.unit.rpartition(",")[0])
     fields = options.layout(usable[0].columns).fields
-    if renamed := [f"{field}={names[0]}" for field, names in fields.items() if field != names[0]]:
+    if renamed := [f"{field}={names[0]}" for field, names in sorted(fields.items()) if field != names[0]]:
         log.info("%s: reading %s", name, ", ".join(renamed))
     return usable
+
+
+def _listed(columns: list[str]) -> str:
+    """The columns, unless they are a row of data: an error is stored with its run."""
+    if any(len(column) > LONGEST_LISTED or "。" in column or parse_time(column) for column in columns):
+        return ". The first row looks like data; add a header row above it"
+    return f". Columns found: {', '.join(columns[:LISTED_COLUMNS])}"
 
 
 def _time_cells(path: Path, kind: Format, options: Options) -> Iterator[object]:

@@ -34,6 +34,7 @@ def _url(value: object) -> str | None:
 PLAIN_FIELDS: dict[str, tuple[str, Callable[[object], object]]] = {
     "id": ("external_id", cells.as_id),
     "title": ("title", cells.as_text),
+    "text": ("text", cells.as_body),
     "url": ("url", _url),
     "source": ("source", cells.as_name),
     "keywords": ("keywords", cells.as_keywords),
@@ -67,10 +68,6 @@ def _file_row(row: dict[str, Any], layout: Layout, times: FileTimes, place: str)
         if field in PLAIN_FIELDS:
             attribute, read = PLAIN_FIELDS[field]
             setattr(document, attribute, read(row.get(columns[0])))
-    for column in fields.get("text", ()):
-        if text := cells.as_body(row.get(column)):
-            document.text = text
-            break
     if not document.text and not document.title:
         return "no title or text"
     if layout.kept:

@@ -1,0 +1,172 @@
+import json
+import os
+from datetime import UTC, date, datetime
+from itertools import count
+
+import pytest
+
+from topictide.collect.files import folders
+from topictide.documents import Document, Reject
+from topictide.errors import InputError
+from topictide.settings.sources import Source
+from topictide.steps import file_import
+from topictide.steps.files import import_files
+from topictide.steps.run import Run
+from topictide.store.documents import add_pages, add_rejects
+
+MESSAGE = {"id": 1, "title": "路灯", "text": "路灯坏了", "time": "2019-11-16 10:00", "likes": 1, "area": "东"}
+
+
+@pytest.fixture
+def run(store, workspace, monkeypatch):
+    monkeypatch.setattr(folders, "QUIET_TIME", 0)
+    numbers = count(1)
+
+    def call(*paths, **options):
+        sources = tuple(Source(str(path), **options) for path in paths)
+        return import_files(store, Run(workspace, next(numbers), sources))
+
+    return call
+
+
+@pytest.fixture
+def stored(store):
+    return lambda columns: store.tuples(f"select {columns} from internal.documents order by document_id")
+
+
+def test_next_weeks_export(run, jsonl, stored):
+    rows = [MESSAGE | {"id": number} for number in (1, 2, 3)]
+    assert run(jsonl(rows, "week 1.jsonl"), keep=("area",)).counts == {"new": 3}
+    later = [rows[0], rows[1] | {"likes": 9, "area": "西"}, rows[2] | {"text": "修好了"}, MESSAGE | {"id": 4}]
+    assert run(jsonl(later, "week 2.jsonl"), keep=("area",)).counts == {
+        "unchanged": 1,
+        "updated": 2,
+        "new": 1,
+    }
+    assert stored("document_id, revision, text, likes, kept['area'], origin") == [
+        (1, 1, "路灯坏了", 1, "东", "week 1.jsonl"),
+        (2, 2, "路灯坏了", 9, "西", "week 1.jsonl"),
+        (3, 4, "修好了", 1, "东", "week 1.jsonl"),
+        (4, 5, "路灯坏了", 1, "东", "week 2.jsonl"),
+    ]
+    assert run(jsonl([{"id": 3, "text": "修好了"}])).counts == {"unchanged": 1}
+
+
+def test_the_same_id_in_unrelated_files(run, jsonl):
+    rows = [{"id": 1, "title": "a"}, {"id": 1, "title": "b"}, {"id": 1, "title": "b", "text": "c"}]
+    assert [run(jsonl([row])).counts for row in rows] == [{"new": 1}] * 3
+
+
+def test_rows_with_no_id_count_their_occurrences(run, jsonl, stored):
+    row = {"text": "路灯坏了", "time": "2019-11-16 10:00"}
+    assert run(jsonl([row, row])).counts == {"new": 2}
+    again = jsonl([row | {"likes": 5}, row, row], "other.jsonl")
+    assert run(again, name="Mailbox", timezone="UTC").counts == {"updated": 1, "unchanged": 1, "new": 1}
+    assert stored("likes, source") == [(5, None), (None, None), (None, "Mailbox")]
+
+
+def test_renumbered_rows_and_relative_times_are_recognised(run, jsonl):
+    run(jsonl([{"序号": 1, "text": "a", "time": "3小时前"}]))
+    path = jsonl([{"序号": 1, "text": "b"}, {"序号": 2, "text": "a", "time": "5小时前"}])
+    assert run(path).counts == {"new": 1, "unchanged": 1}
+
+
+def test_a_row_repeated_in_its_file_is_one_document(run, jsonl, stored):
+    path = jsonl([MESSAGE, MESSAGE | {"text": "修好了"}])
+    run(path)
+    run(path)
+    assert stored("revision, text") == [(1, "修好了")]
+
+
+def test_identity_outlives_the_text_and_numbers_outlive_the_rows(run, store, jsonl, stored):
+    path = jsonl([MESSAGE, {"text": "a"}])
+    run(path)
+    store.execute("update internal.documents set text = null")
+    assert run(path).counts == {"unchanged": 2}
+    assert run(jsonl([MESSAGE | {"likes": 2}], "likes.jsonl")).counts == {"updated": 1}
+    assert stored("revision, text") == [(1, None), (2, None)]
+    store.execute("delete from internal.documents")
+    run(path)
+    assert stored("document_id, revision") == [(3, 3), (4, 4)]
+
+
+def test_authors_are_only_hashed(run, store, jsonl, stored):
+    run(
+        jsonl([{"text": "a", "作者": name} for name in ("张三", "张三", "李四", "匿名")] + [{"作者": "张三"}])
+    )
+    first, second, third, anonymous = stored("sender_hash")
+    assert first == second != third and anonymous == (None,)
+    assert "张三" not in str(stored("*") + store.tuples("from internal.rejects"))
+
+
+def test_sources_and_counted_days(run, jsonl, stored):
+    rows = [
+        {"text": "a", "time": "2019-11-16 00:30", "url": "https://www.example.org/a?utm_source=x#top"},
+        {"text": "b", "time": "2019-11-16", "source": "Tide"},
+        {"text": "c"},
+    ]
+    run(jsonl(rows), timezone="Asia/Tokyo")
+    assert stored("url, source, counted_on, has_time") == [
+        ("https://www.example.org/a", "example.org", date(2019, 11, 15), True),
+        (None, "Tide", date(2019, 11, 16), False),
+        (None, None, None, False),
+    ]
+
+
+def test_a_file_is_stored_whole_or_not_at_all(run, jsonl, stored, tmp_path, monkeypatch):
+    monkeypatch.setattr(file_import, "BATCH_SIZE", 1000)
+    rows = [{"id": number, "text": "a"} for number in range(5)]
+    bad, missing = jsonl([*rows, {"text": "b", "time": "03/04/2024"}], "bad.jsonl"), tmp_path / "missing.csv"
+    outcome = run(bad, missing, jsonl(rows[::-1]))
+    assert "--date-order" in str(outcome.failures[str(bad)])
+    assert isinstance(outcome.failures[str(missing)], InputError)
+    assert outcome.counts == {"new": 5, "rejected": 1}
+    assert stored("external_id") == [(name,) for name in "43210"]
+
+
+def test_a_watched_folder(run, store, stored, workspace, tmp_path, monkeypatch):
+    files = {
+        "old/z.jsonl": json.dumps(MESSAGE),
+        "a.jsonl": json.dumps(MESSAGE | {"likes": 7}),
+        "bad.csv": "x,y\n1,2\n",
+        **dict.fromkeys(["~$a.xlsx", ".hidden.txt", ".git/a.txt", "a.csv.part"], "skipped"),
+        f"{workspace.folder.name}/reports/hot.csv": "title\nskipped\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    os.utime(tmp_path / "old/z.jsonl", (0, 1e9))
+    outcome = run(tmp_path)
+    assert (outcome.counts, outcome.failures) == ({"new": 1, "updated": 1, "rejected": 1}, {})
+    assert run(tmp_path).counts == {"unchanged": 2, "rejected": 1}
+    assert store.tuples("select run_id, place from internal.rejects") == [(2, "bad.csv")]
+    run(tmp_path, keep=("area",))
+    assert stored("likes, kept['area']") == [(7, "东")]
+
+
+def test_a_file_that_is_still_being_written_waits(jsonl, monkeypatch):
+    growing, finished = jsonl([MESSAGE], "growing.jsonl"), jsonl([MESSAGE])
+    monkeypatch.setattr(folders.time, "sleep", lambda _: jsonl([MESSAGE] * 2, growing.name))
+    assert folders.finished_files([growing, finished]) == [finished]
+
+
+def test_pages(store, stored):
+    def add(text, url, is_first_crawl=False, **more):
+        page = Document("t", text, description="d", url=url, **more)
+        return add_pages(store, [page], run_id=1, is_first_crawl=is_first_crawl)
+
+    assert (
+        add("a", "https://example.org/1", is_first_crawl=True)
+        == add("a", "https://example.org/2")
+        == {"new": 1}
+    )
+    assert stored("counted_at = collected_at") == [(None,), (True,)]
+    store.execute("update internal.documents set text = null, description = null")
+    assert add("a", "https://example.org/2") == {"unchanged": 1}
+    assert add("b", "https://example.org/1", published_at=datetime(2019, 11, 16, tzinfo=UTC)) == {
+        "updated": 1
+    }
+    assert stored("revision, text, description, counted_on")[0] == (3, "b", "d", date(2019, 11, 16))
+    assert add_rejects(store, [Reject("https://example.org/3", "an index")], run_id=1, source=None) == {
+        "rejected": 1
+    }
