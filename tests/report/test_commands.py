@@ -10,6 +10,7 @@ from topictide.report.writing import write_scheduled
 from topictide.scope import Span
 from topictide.steps.report import write_report
 from topictide.steps.run import Run
+from topictide.store.corrections import label
 from topictide.store.reports import scheduled_until
 
 
@@ -92,7 +93,7 @@ def test_runs_keep_one_file_and_rewrite_it_only_after_a_change(archive, workspac
     assert first == stored_after_a_run() == [{"report_id": 1, "topic_id": 2, "attention": 20}]
     archive.add(2, "2024-03-05 11:00")
     assert stored_after_a_run() == [*first, {"report_id": 2, "topic_id": 2, "attention": 21}]
-    archive.put("topic_labels", topic_id=2, title="Renamed", is_muted=False)
+    label(archive.store, 2, "rename", "Renamed")
     stored_after_a_run()
     assert "Renamed" in (workspace.reports_folder / "latest.html").read_text(encoding="utf-8")
 

@@ -16,7 +16,7 @@ from topictide.report.writing import write_files
 HOSTILE = [
     "<script>alert(1)</script>",
     '"><img src=x onerror=alert(1)>',
-    "![](http://127.0.0.1:9/x.png) [a](javascript:alert(1)) | b",
+    "![](x.png) [a](javascript:alert(1)) | b",
     "=1+1",
     "line\x0btab \u202e{{ 7*7 }}",
     "<r><t>x</t></r>",
@@ -51,6 +51,12 @@ def hostile(archive):
         archive.describe(topic, text, summary=text, keywords=[text], places=[text])
         for rank in (1, 2):
             archive.put("threads", topic_id=topic, rank=rank, title=text, document_count=1)
+        archive.put(
+            "watches", watch_id=topic, name=text, kind="keywords", keywords=[], required=[], excluded=[]
+        )
+        archive.put("watch_matches", watch_id=topic, document_id=2 * topic, score=1, is_backfill=False)
+        health = {"state": "failing", "last_crawled_at": "2024-03-05", "longest_gap_days": 1}
+        archive.put("sources", location=text, name=text, detail=text, **health)
     return archive.report("day", "2024-03-04", {"title": HOSTILE[0]}, sources=tuple(HOSTILE))
 
 
@@ -64,7 +70,7 @@ def assert_inert(page):
 def test_hostile_text_stays_text_in_html_and_markdown(hostile, write):
     html, md = (path.read_text(encoding="utf-8") for path in write(hostile, "html", "md"))
     assert_inert(BeautifulSoup(html, "html.parser"))
-    assert_inert(BeautifulSoup(render(md), "html.parser"))
+    assert_inert(BeautifulSoup(render(md + markdown_page.source_health(hostile)), "html.parser"))
 
 
 def test_hostile_text_stays_text_in_spreadsheets(hostile, write):

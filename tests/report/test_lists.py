@@ -94,6 +94,40 @@ def test_morning_reports_hold_each_document_once_and_note_late_ones(archive):
     assert ids(archive.report(morning.before()).hot) == [1, 4]
 
 
+def test_sources_that_were_down_in_the_period_are_noted_even_if_they_are_back(archive):
+    for name, state, crawled, article, failed in (
+        ("dead", "failing", 5, 1, 5),
+        ("back", "ok", 5, 5, 4),
+        ("back long ago", "ok", 5, 5, 2),
+        ("died later", "failing", 9, 8, 9),
+        ("dropped long ago", "failing", 2, 1, 2),
+    ):
+        days = {"last_crawled_at": crawled, "last_article_at": article, "last_failed_at": failed}
+        times = {column: datetime(2024, 3, day, 3, tzinfo=ZONE) for column, day in days.items()}
+        archive.put("sources", location=name, name=name, state=state, longest_gap_days=1, **times)
+    report = archive.report("day", "2024-03-04")
+    assert list(map(Wording(report).trouble, report.sources_down)) == [
+        "dead: cannot be fetched",
+        "back: failed on 4 Mar 2024 03:00, and is back",
+    ]
+
+
+def test_watches_count_their_matches_in_the_period(archive):
+    archive.add(1, "2024-03-03 10:00")
+    archive.add(1, "2024-03-04 10:00", title="Matched")
+    for number, name in enumerate(("quiet", "busy")):
+        archive.put(
+            "watches", watch_id=number, name=name, kind="keywords", keywords=[], required=[], excluded=[]
+        )
+    for document in (1, 2):
+        archive.put("watch_matches", watch_id=1, document_id=document, score=1, is_backfill=False)
+    watches = archive.report("day", "2024-03-04").watches
+    assert [(w.name, w.match_count, w.total_count, [a.title for a in w.articles]) for w in watches] == [
+        ("busy", 1, 2, ["Matched"]),
+        ("quiet", 0, 0, []),
+    ]
+
+
 @given(st.sampled_from(["day", "week", "month"]), st.dates(date(1980, 1, 1), date(2100, 1, 1)))
 def test_periods_hold_their_day_and_follow_each_other(period, day):
     zone = ZoneInfo("America/New_York")

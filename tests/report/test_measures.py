@@ -7,6 +7,8 @@ from zoneinfo import ZoneInfo
 import duckdb
 import pytest
 
+from topictide.store.corrections import label
+
 ZONE = ZoneInfo("Asia/Shanghai")
 
 
@@ -91,7 +93,7 @@ def ranks(archive, period="all"):
 def test_topics_set_apart_keep_their_heat_and_leave_no_gap(archive):
     for topic in (1, 2, 3, 4):
         archive.add(topic, "2024-03-04 10:00", 10 - topic, sender_hash=7 if topic == 3 else None)
-    archive.put("topic_labels", topic_id=1, is_muted=True)
+    label(archive.store, 1, "mute")
     archive.describe(2, "Weather", is_routine=True)
     assert ranks(archive) == {1: "muted", 2: "routine", 3: "one sender", 4: 1}
     report = archive.report()

@@ -11,7 +11,10 @@ from topictide.workspace import Workspace
 def print_latest(workspace: Workspace) -> None:
     """The hot list of the latest period that has documents, from the published copy."""
     with reading(workspace) as store:
-        print_hot_list(build_hot_list(store, workspace.settings))
+        report = build_hot_list(store, workspace.settings)
+    print_hot_list(report)
+    if report.is_sparse and report.has_past:
+        print("\nThis period has few documents. To rank them all: topictide topics --period all")
 
 
 def print_hot_list(report: Report) -> None:

@@ -44,7 +44,7 @@ def charted(report: Report) -> list[Topic]:
 def trend_chart(report: Report, width: int, height: int, *, with_legend: bool = False) -> str:
     """Stacked columns, since lines of small counts lie on each other. Nothing if there is no trend to see."""
     topics = charted(report)
-    if not (report.trend and len(report.trend.first_days) > 1 and any(any(t.trend) for t in topics)):
+    if not (report.trend and any(any(t.trend) for t in topics)):
         return ""
     stacks = list(accumulate((topic.trend for topic in topics), lambda below, row: [*map(add, below, row)]))
     scale = leather.Linear(0, max(*stacks[-1], LOWEST_TOP))

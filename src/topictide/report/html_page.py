@@ -30,6 +30,7 @@ def to_html(report: Report) -> str:
         report=report,
         say=words,
         colours=charts.COLOURS,
+        lowest_top=charts.LOWEST_TOP,
         current=current,
         sparkline=lambda topic: Markup(charts.sparkline(topic.trend, current)),
         charts=[Markup(charts.trend_chart(report, *size)) for size in (WIDE, NARROW)],

@@ -104,7 +104,7 @@ def watches(report: Report) -> str:
 def notes(report: Report) -> str:
     """Much-liked documents, late arrivals and sources that are down."""
     say = Wording(report)
-    down = (f"{markdown(source.source)}: {say(source.state)}" for source in report.sources_down)
+    down = (markdown(say.trouble(source)) for source in report.sources_down)
     late = say("late_note", report.late_count) if report.late else ""
     return _blocks(
         _section(f"## {say('liked')}", _articles(say, report.liked)),

@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from msgspec import Struct, field
 
-from topictide.scope import Scope
+from topictide.scope import Scope, Span
 
 # A period with fewer documents says little by itself, so topics also show their longer history.
 FEW_DOCUMENTS = 200
@@ -121,6 +121,16 @@ class SourceHealth(Struct):
     detail: str | None
     last_crawled_at: datetime | None
     last_article_at: datetime | None
+    last_failed_at: datetime | None
+
+    def was_down(self, span: Span) -> bool:
+        """Whether it failed in the span, or has been in trouble since before its end."""
+        if span.start is None or span.end is None:
+            return self.state != "ok"
+        if self.last_failed_at and span.start <= self.last_failed_at < span.end:
+            return True
+        was_tried = self.last_crawled_at is not None and self.last_crawled_at >= span.start
+        return self.state != "ok" and was_tried and (self.last_article_at or span.start) < span.end
 
 
 class Report(Struct, kw_only=True):
@@ -172,4 +182,4 @@ class Report(Struct, kw_only=True):
 
     @property
     def sources_down(self) -> list[SourceHealth]:
-        return [source for source in self.sources if source.state != "ok"]
+        return [source for source in self.sources if source.was_down(self.scope.span)]

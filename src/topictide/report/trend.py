@@ -11,6 +11,8 @@ from topictide.store.database import Store
 UNITS = ("day", "week", "month", "quarter", "year")
 # The most columns that the table can show on a printed page.
 MOST_COLUMNS = 31
+# With fewer, each column would be a slab.
+FEWEST_COLUMNS = 7
 # Days shown before a period, to put it in context.
 LEAD_DAYS = {"week": 21, "month": 150}
 USUAL_LEAD_DAYS = 13
@@ -23,7 +25,8 @@ def add_trend(store: Store, report: Report) -> None:
     window = _window(store, report)
     if window is None:
         return
-    unit, days = columns(*window)
+    first, last = window
+    unit, days = columns(min(first, last - timedelta(FEWEST_COLUMNS - 1)), last)
     zone = report.written_at.tzinfo
     shown = Span("range", midnight(days[0], zone), report.scope.span.end)
     rows = measures.read_trend(store, report.scope.during(shown), unit, [t.topic_id for t in report.hot])

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from functools import cache
 from importlib.resources import files
 
-from topictide.report.model import Article, Report, Topic
+from topictide.report.model import Article, Report, SourceHealth, Topic
 
 # strftime would follow the machine's locale.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -132,6 +132,11 @@ class Wording:
         if direction == "rising":
             return f"{count} · {self('burst')} {self.figure(topic, 'burst')}"
         return self("was", count, topic.previous_attention) if direction == "fading" else count
+
+    def trouble(self, source: SourceHealth) -> str:
+        if source.state == "ok" and source.last_failed_at:
+            return f"{source.source}: {self('recovered', self.moment(source.last_failed_at))}"
+        return f"{source.source}: {self(source.state)}"
 
     def byline(self, article: Article) -> str:
         parts = [article.source if self.report.totals.source_count > 1 else None]

@@ -110,7 +110,11 @@ def read_documents(store: Store, document_ids: Sequence[int], length: int) -> li
 
 def read_source_health(store: Store) -> list[Row]:
     return store.rows(
-        "select source, state, detail, last_crawled_at, last_article_at from sources order by state = 'ok', source"
+        """
+        select source, state, detail, last_crawled_at, last_article_at, last_failed_at
+        from sources
+        order by state = 'ok', source
+        """
     )
 
 
