@@ -14,7 +14,7 @@ from topictide.settings.section import Section, check_zone
 from topictide.settings.sources import Source
 
 
-class Settings(Section):
+class Settings(Section, frozen=True):
     timezone: str = "Asia/Shanghai"
     segmenter: Literal["rjieba", "jieba"] = "rjieba"
     user_words: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from topictide.steps.describe import describe_topics
 from topictide.steps.discover import discover_topics
+from topictide.steps.report import write_report
 from topictide.steps.run import Run
 from topictide.steps.tokenise import tokenise_documents
 from topictide.steps.track import track_watches
@@ -16,11 +17,11 @@ from topictide.workspace import Workspace
 
 @contextmanager
 def amending(workspace: Workspace) -> Iterator[Store]:
-    """Write, then bring titles and watches up to date with the change, and publish."""
+    """Write, then bring titles, watches and the latest report up to date with the change, and publish."""
     require_store(workspace)
     with writing(workspace) as store:
         yield store
         run = Run(workspace, last_run_id(store), ())
         # The first two have work only if a run was cut short.
-        for work in (tokenise_documents, discover_topics, describe_topics, track_watches):
+        for work in (tokenise_documents, discover_topics, describe_topics, track_watches, write_report):
             work(store, run)

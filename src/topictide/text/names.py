@@ -35,6 +35,7 @@ def learn_names(documents: Sequence[Document]) -> list[str]:
     is_han = (codes >= 0x3400) & (codes <= 0x9FFF)
     after = np.where(is_han, codes, 0)
     before = np.where(np.isin(codes, list(map(ord, UNITS))), 0, after)
+    before[(codes >= ord("0")) & (codes <= ord("9"))] = ord("0")  # What always follows a number is its unit.
 
     # counts[n][i] is how often the n characters from i occur; 0 where that is too seldom to matter.
     counts, names = {}, []

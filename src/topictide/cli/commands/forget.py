@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """Remove documents for good, and recount.
 
-    With several conditions, a document must meet them all. Reports already written are not changed.
+    With several conditions, a document must meet them all. Dated reports already written are not changed.
     """
     from topictide.errors import InputError
     from topictide.steps.amend import amending

@@ -1,0 +1,55 @@
+"""Timing whole commands, as a user meets them."""
+
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    megabytes: float  # The peak, over the process and its children together.
+    log: str
+
+    @property
+    def steps(self) -> dict[str, float]:
+        """What a run logged for each of its steps."""
+        lines = (line for line in self.log.splitlines() if line.endswith(" s)"))
+        return {line.partition(":")[0]: float(line.rpartition("(")[2][:-3]) for line in lines}
+
+
+def timed(*words: object) -> Timed:
+    sizes, done = [0], threading.Event()
+
+    def watch(process: psutil.Process) -> None:
+        while not done.wait(0.2):
+            with suppress(psutil.Error):
+                sizes.append(sum(each.memory_info().rss for each in (process, *process.children(True))))
+
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+        began = time.perf_counter()
+        process = subprocess.Popen(list(map(str, words)), stdout=log, stderr=log)
+        threading.Thread(target=watch, args=[psutil.Process(process.pid)]).start()
+        status = process.wait()
+        seconds = time.perf_counter() - began
+        done.set()
+        log.seek(0)
+        text = log.read()
+    if status:
+        raise SystemExit(f"{' '.join(map(str, words))} failed:\n{text}")
+    return Timed(seconds, max(sizes) / 1e6, text)
+
+
+def topictide(workspace: Path, *words: object) -> Timed:
+    return timed(sys.executable, "-m", "topictide", "--workspace", workspace, *words)
+
+
+def middle(results: list[Timed]) -> Timed:
+    return sorted(results, key=lambda result: result.seconds)[len(results) // 2]
