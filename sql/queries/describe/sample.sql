@@ -1,5 +1,5 @@
 -- One row is a document that stands for a changed topic: at most $most, evenly spaced from first to last.
-with members as (
+with members as materialized (
     select
         topic_id,
         document_id,
@@ -11,28 +11,32 @@ with members as (
     join internal.documents using (document_id)
     where topic_id in (select topic_id from internal.topics where changed_write > $after)
 ),
-counted as (
-    select
-        *,
-        count(*) over topic as size,
-        count(*) filter (not is_dropped) over topic as text_count,
-        min(counted_on) over topic as first_on,
-        max(counted_on) over topic as last_on,
-        count(*) over (partition by topic_id, counted_on) as day_count
+days as (
+    select topic_id, counted_on, count(*) as day_count
     from members
-    window topic as (partition by topic_id)
+    group by topic_id, counted_on
 ),
+totals as (
+    select
+        topic_id,
+        count(*) as size,
+        count(*) filter (not is_dropped) as text_count,
+        text_count >= least(size, $least) as has_texts,
+        if(has_texts, text_count, size) - 1 as last_position,
+        min(counted_on) as first_on,
+        max(counted_on) as last_on
+    from members
+    group by topic_id
+),
+-- A topic that retention has left too few texts is described only if it has no description.
 usable as (
     select
-        *,
-        row_number() over (partition by topic_id order by counted_at, document_id) - 1 as position,
-        count(*) over (partition by topic_id) - 1 as last_position
-    from counted
-    where if(
-        text_count >= least(size, $least),
-        not is_dropped,
-        topic_id not in (select topic_id from internal.descriptions)
-    )
+        members.*,
+        last_position,
+        row_number() over (partition by topic_id order by counted_at, document_id) - 1 as position
+    from members
+    join totals using (topic_id)
+    where if(has_texts, not is_dropped, topic_id not in (select topic_id from internal.descriptions))
 ),
 sampled as (
     select *
@@ -46,8 +50,10 @@ select
     last_on,
     document_id,
     counted_on,
-    day_count,
+    coalesce(day_count, 0) as day_count,
     if(position = min(position) over same_text, count(*) over same_text, 0) as copies
 from sampled
+join totals using (topic_id)
+left join days using (topic_id, counted_on)
 window same_text as (partition by topic_id, text_id)
 order by topic_id, position

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from topictide.describe.centroids import centroids
 from topictide.describe.dossier import Dossier, Sample, TermRows
 from topictide.describe.threads import find_threads
+from topictide.text.tibetan import TSHEG
 
 # Terms looked for in the text. Each costs time, and most topics are too small to repay many.
 TERMS_FOR_ONE, TERMS_PER_TEXT, TERMS_FOR_THREAD = 10, 2, 12
@@ -26,6 +27,8 @@ def prepare(sample: Sample, vectors: csr_array, vocabulary: Vocabulary) -> tuple
     threads = find_threads(vectors, originals)
     thread_centres = centroids(vectors, threads, threads.max() + 1)
     counts = TERMS_FOR_ONE + TERMS_PER_TEXT * (np.bincount(originals + 1)[1:] - 1)
+    # Half of a Tibetan text's terms are lone syllables.
+    counts *= [1 + (TSHEG in sample.titles[row] + sample.texts[row]) for row in sample.starts[:-1]]
     topic_terms, thread_terms = _first(centres, counts), _first(thread_centres, TERMS_FOR_THREAD)
     words = vocabulary(np.union1d(topic_terms.term_ids, thread_terms.term_ids))
     return Dossier(sample, centralities, threads, topic_terms, thread_terms, words), centres
