@@ -5,18 +5,17 @@ select
     matches.document_id,
     round(matches.score::double, 3) as score,
     matches.run_id,
-    matches.is_backfill,
-    samples.document_id is not null as is_confirmed
+    matches.run_id is null as is_backfill,
+    matches.is_marked as is_confirmed
 from internal.watch_matches as matches
 join internal.watches using (watch_id)
-semi join internal.documents using (document_id)
-left join internal.watch_samples as samples using (watch_id, document_id);
+where matches.score > 0;
 
 comment on view watch_matches is 'A document that a watch matched.';
 comment on column watch_matches.watch is 'The name of the watch.';
 comment on column watch_matches.document_id is 'The document.';
 comment on column watch_matches.score is 'From 0.5, only just a match, to 1. Topic and keyword matches score 1.';
-comment on column watch_matches.run_id is 'The run that made the match; null if a command did.';
+comment on column watch_matches.run_id is 'The run that first made the match; null if a command did.';
 comment on column watch_matches.is_backfill is 'True if a command, such as adding the watch, found it among stored documents.';
 comment on column watch_matches.is_confirmed is 'True if a user gave it as a sample or marked it right.';
 
@@ -25,15 +24,16 @@ create or replace view watches as
 with samples as (
     select
         watch_id,
-        count(*) filter (not is_mark) as sample_count,
-        count(*) filter (is_mark) as mark_count
-    from internal.watch_samples
+        count(*) filter (document_id is null) as sample_count,
+        count(document_id) as mark_count
+    from internal.watch_examples
     group by watch_id
 ),
 matches as (
     select watch_id, count(*) as match_count, max(counted_at) as last_at
     from internal.watch_matches
     join internal.documents using (document_id)
+    where score > 0
     group by watch_id
 )
 select

@@ -13,22 +13,23 @@ create table internal.watches (
 );
 
 -- One row is a story that a user gave as an example of what a watch should, or should not, match.
--- It has its own copy of the terms, so that it outlives its document's text and row.
-create table internal.watch_samples (
+-- It has its own copy of the terms, so that it outlives its document's text.
+create table internal.watch_examples (
     watch_id integer not null,
+    -- The document that was marked. Null for the watch's samples, so that forgetting a document leaves them.
     document_id bigint,
     is_right boolean not null,
-    -- False for the samples that the watch was added with.
-    is_mark boolean not null,
     terms varchar[] not null,
     weights float[] not null
 );
 
--- One row is a document that a watch matched.
+-- One row is a document that a watch has matched, or that a user has marked. A withdrawn match keeps its
+-- row, with a score of 0, so that it is not news again if it returns.
 create table internal.watch_matches (
     watch_id integer not null,
     document_id bigint not null,
     score float not null,
     run_id integer,
-    is_backfill boolean not null
+    -- A user decided the score, so runs leave it alone.
+    is_marked boolean not null
 );

@@ -1,0 +1,1 @@
+"""Joining the trackers to the store: matching, adding, marking and explaining watches."""

@@ -1,0 +1,133 @@
+"""What watches have matched, and the documents that they might."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import ArrayLike, NDArray
+
+from topictide.store.database import Row, Store, query
+from topictide.store.watches import STAGE, Watch, watch_ids
+from topictide.text.phrases import phrase_pattern
+
+Ids = NDArray[np.int64]
+# The documents that a watch matches, and their scores.
+Found = tuple[Ids, NDArray[np.float32]]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Documents in time order. Reprints of one text share an `original_id`."""
+
+    document_ids: Ids
+    revisions: Ids
+    original_ids: Ids
+    topic_ids: Ids
+
+    def __len__(self) -> int:
+        return len(self.document_ids)
+
+    def take(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> "Listing":
+        return Listing(*(column[rows] for column in vars(self).values()))
+
+
+def recent_documents(store: Store, upto: int, count: int) -> Listing:
+    table = store.arrow(query("watches/recent"), upto=upto, count=count)
+    return Listing(*(column.to_numpy() for column in table.columns))
+
+
+def next_revisions(store: Store, after: int, limit: int) -> Ids:
+    sql = "select revision from internal.documents where revision > $after order by revision limit $limit"
+    return store.arrow(sql, after=after, limit=limit)["revision"].to_numpy()
+
+
+def documents_after(store: Store, revision: int) -> Ids:
+    return _ids(store, "select document_id from internal.documents where revision > $after", after=revision)
+
+
+def topic_members(store: Store, watches: Sequence[Watch]) -> dict[Watch, Ids]:
+    rows = store.arrow(
+        "select topic_id, document_id from internal.memberships"
+        " where topic_id in (select unnest($ids::bigint[]))",
+        ids=[watch.topic_id for watch in watches],
+    )
+    topic_ids, document_ids = (column.to_numpy() for column in rows.columns)
+    return {watch: document_ids[topic_ids == watch.topic_id] for watch in watches}
+
+
+def matched_documents(store: Store, watch: Watch) -> Ids:
+    sql = "select document_id from internal.watch_matches where watch_id = $id and score > 0"
+    return _ids(store, sql, id=watch.watch_id)
+
+
+def record(store: Store, found: Mapping[Watch, Found], judged: Ids | None, run_id: int | None) -> int:
+    """Store what the watches' words allow of these matches, and count the new ones.
+
+    Their other matches among the `judged` documents, or among all if that is None, are withdrawn.
+    """
+    if not found:
+        return 0
+    allowed = [_allowed(store, watch, *matches) for watch, matches in found.items()]
+    watched = watch_ids(list(found))
+    rows = pa.table(
+        {
+            "watch_id": np.repeat(watched["watch_id"].to_numpy(), [len(ids) for ids, _ in allowed]),
+            "document_id": np.concatenate([ids for ids, _ in allowed]),
+            "score": np.concatenate([scores for _, scores in allowed]),
+        }
+    )
+    store.execute(
+        query("watches/rescore"),
+        found=rows,
+        watched=watched,
+        judged=_wanted([] if judged is None else judged),
+        is_all_judged=judged is None,
+    )
+    return store.value(query("watches/add_matches"), found=rows, run_id=run_id)
+
+
+def mark(store: Store, marked: Sequence[tuple[int, int]], is_right: bool) -> None:
+    """Settle whether each pair of a watch's id and a document's id is a match."""
+    pairs = np.unique(np.array(marked, np.int64).reshape(-1, 2), axis=0)
+    found = pa.table({"watch_id": pairs[:, 0], "document_id": pairs[:, 1], "score": np.zeros(len(pairs))})
+    store.execute(query("watches/add_matches"), found=found, run_id=None)
+    store.execute(
+        """
+        update internal.watch_matches as matches set score = $score, is_marked = true from found
+        where matches.watch_id = found.watch_id and matches.document_id = found.document_id
+        """,
+        found=found,
+        score=float(is_right),
+    )
+
+
+def read_matches(store: Store, watch: Watch, order: str, limit: int) -> list[Row]:
+    return store.rows(query("watches/show"), name=watch.name, order=order, limit=limit)
+
+
+def _allowed(store: Store, watch: Watch, document_ids: Ids, scores: NDArray[np.float32]) -> Found:
+    phrases = [*watch.required, *watch.excluded]
+    if not phrases or not len(document_ids):
+        return document_ids, scores
+    tests = [
+        f"{'not ' * (i >= len(watch.required))}regexp_matches(words, $p{i})" for i in range(len(phrases))
+    ]
+    passing = _ids(
+        store,
+        query("watches/passing").format(tests=" and ".join(tests)),
+        wanted=_wanted(document_ids),
+        watch_id=watch.watch_id,
+        tracked=store.progress(STAGE),
+        **{f"p{i}": phrase_pattern(phrase) for i, phrase in enumerate(phrases)},
+    )
+    is_allowed = np.isin(document_ids, passing)
+    return document_ids[is_allowed], scores[is_allowed]
+
+
+def _ids(store: Store, sql: str, /, **parameters: object) -> Ids:
+    return store.arrow(sql, **parameters)["document_id"].to_numpy()
+
+
+def _wanted(document_ids: ArrayLike) -> pa.Table:
+    return pa.table({"document_id": np.asarray(document_ids, np.int64)})

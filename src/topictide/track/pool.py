@@ -1,0 +1,79 @@
+"""Documents that are judged together, and a random walk among them."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, eye_array
+
+from topictide.discover.neighbours import nearest
+from topictide.discover.vectors import entry_rows, heaviest, unit_rows
+
+Table = NDArray[np.float32]  # A row for each document, a column for each story.
+
+# Above this cosine, two documents are one text.
+COPY = 0.9
+# More neighbours, terms or steps join the parts of a long story better, and cost time.
+NEIGHBOURS, LINKING_TERMS, STEPS = 12, 60, 10
+# A link weighs its cosine, relative to the two documents' best, to this power. Higher keeps events apart.
+SHARPNESS = 3
+# Added to a document's best cosine, so that one with only chance neighbours is linked weakly.
+CHANCE = 0.1
+# At each step: the share that returns to the start, and the share that jumps within its discovered topic.
+RETURNING, JUMPING = 0.05, 0.1
+# The share of a walk that starts from the samples themselves, where the pool holds them.
+FROM_SAMPLES = 0.2
+SELF = 0.5
+
+
+class Pool:
+    """Unit vectors in time order, each with its discovered topic."""
+
+    def __init__(self, vectors: csr_array, topic_ids: NDArray[np.integer]) -> None:
+        self.size: int = vectors.shape[0]
+        self.vectors = vectors
+        self.by_term: csr_array = vectors.T.tocsr()
+        self.topic_ids, self.topics = np.unique(topic_ids, return_inverse=True)
+        self._members = csr_array((np.ones(self.size, np.float32), (self.topics, np.arange(self.size))))
+        self._links, self._best = _link(vectors)
+
+    def cosines(self, queries: csr_array) -> Table:
+        return (queries @ self.by_term).T.toarray(order="C")
+
+    def topic_sums(self, values: Table) -> Table:
+        """A row for each topic."""
+        return self._members @ values
+
+    def reach(self, cosines: Table, is_sample: NDArray[np.bool_]) -> Table:
+        """How often a walk from near the samples is at each document, where 1 is usual for its story.
+
+        The walk fills whatever group holds the samples, whether that is five documents or five thousand,
+        and this is why no threshold has to be set.
+        """
+        starts = _shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
+        starts += FROM_SAMPLES * _shares(is_sample.astype(np.float32))
+        degrees = self._links.sum(axis=1)[:, None]
+        step = csr_array(self._links * ((1 - RETURNING) * (1 - JUMPING) / degrees))
+        jump = csr_array(self._members * degrees.T * (JUMPING / self.topic_sums(degrees)))
+        visits = starts / degrees
+        returning = RETURNING * visits
+        for _ in range(STEPS):
+            jumped = (jump @ visits)[self.topics]
+            visits = step @ visits
+            visits += jumped
+            visits += returning
+        usual = (_shares(visits * degrees) * visits).sum(axis=0)
+        return visits / np.maximum(usual, np.finfo(np.float32).tiny)
+
+
+def _link(vectors: csr_array) -> tuple[csr_array, NDArray[np.float32]]:
+    """The symmetric links, and each document's best cosine. A document is also linked to itself."""
+    links = nearest(unit_rows(heaviest(vectors, LINKING_TERMS)), NEIGHBOURS)
+    rows = entry_rows(links)
+    best = np.zeros(vectors.shape[0], np.float32)
+    np.maximum.at(best, rows, np.where(links.data < COPY, links.data, 0))
+    best += CHANCE
+    links.data = np.minimum(links.data / np.sqrt(best[rows] * best[links.indices]), 1) ** SHARPNESS
+    return links + links.T + SELF * eye_array(len(best), dtype=np.float32), best
+
+
+def _shares(values: Table) -> Table:
+    return values / np.maximum(values.sum(axis=0), np.finfo(np.float32).tiny)
