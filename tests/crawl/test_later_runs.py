@@ -29,6 +29,24 @@ def test_an_unchanged_site_costs_only_its_indexes_and_a_new_article_only_itself(
     assert set(site.take_paths()) == {"/", "/rss.xml", "/world", "/world?page=2", "/e"}
 
 
+def test_a_list_is_read_again_as_far_as_it_has_news_and_no_further(serve, crawl, stored):
+    def publish(*stories):
+        site.add_articles(*stories)
+        site.pages["/rss.xml"] = feed(*stories[:2])
+        for page in range(5):
+            links = stories[2 * page : 2 * page + 2]
+            site.pages[f"/all/{page}"] = index(*links, Latest=stories[0], Next=f"/all/{page + 1}")
+
+    site = serve({"/": index(RSS="/rss.xml", All="/all/0")})
+    old = [f"/old{number}" for number in range(7)]
+    publish(*old)
+    crawl(site.url)
+    site.take_paths()
+    publish("/x", "/y", "/z", *old)
+    assert crawl(site.url).counts == {"new": 3}
+    assert [path for path in site.take_paths() if "all" in path] == ["/all/0", "/all/1", "/all/2"]
+
+
 def test_an_article_that_its_sitemap_says_has_changed_updates_its_document(serve, crawl, stored):
     site = serve({"/map": sitemap(("/a", "<lastmod>2024-03-05</lastmod>"), "/b")})
     site.add_articles("/a", "/b")

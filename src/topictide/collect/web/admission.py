@@ -69,6 +69,7 @@ def _freshness(link: Link, parent: Entry, visit: Visit, now: float, is_new: bool
         return min(stated, now)
     if is_new and parent.listing is not None:
         return now
-    if stated or visit.kind == "sitemap":
+    # A sitemap that has just joined an index of sitemaps holds new pages. Any other may hold the archive.
+    if stated or (visit.kind == "sitemap" and not (is_new and parent.depth)):
         return 0.0
     return parent.freshness - (RELATED_AGE if visit.kind == "article" else HOUR)

@@ -43,6 +43,8 @@ class Frontier:
         self.known: dict[str, Entry] = {}
         self.waiting: defaultdict[str, dict[str, Entry]] = defaultdict(dict)  # By origin, then address.
         self._visited: set[str] = set()
+        self._found: set[str] = set()  # In this run.
+        self._passed: dict[str, set[str]] = {}  # For a list's later page, the links on the page before.
         for entry in due:
             self.known[entry.url] = entry
             self._queue(entry)
@@ -95,17 +97,26 @@ class Frontier:
         for link, found in admitted:
             if (entry := self.known.get(found.url)) is None:
                 self.known[found.url] = found
+                self._found.add(found.url)
                 self._reopen(found)
-            elif entry.role == found.role == "next":
-                if has_news and entry.page_number > parent.page_number:
-                    self._reopen(entry)
             else:
                 self._learn(entry, found)
                 if entry.role in ARTICLE_ROLES and parent.listing not in (None, listing):
                     self._recheck(entry, link, before, now)
+        self._turn_page(parent, [found for _, found in admitted])
         if not visit.document:
             parent.listing = listing
         return has_news
+
+    def _turn_page(self, parent: Entry, found: list[Entry]) -> None:
+        """Read a list's next page again if this one has news, which a feed may have brought first."""
+        links = {entry.url for entry in found if entry.role != "next"}
+        # Those that the page before had too are a sidebar, and would carry us through the whole archive.
+        news = (links & self._found) - self._passed.pop(parent.url, set())
+        for following in (self.known[entry.url] for entry in found if entry.role == "next"):
+            self._passed[following.url] = links
+            if news and following.role == "next":
+                self._reopen(following)
 
     def _learn(self, entry: Entry, found: Entry) -> None:
         """Keep the best of what two pages say of one address."""

@@ -40,7 +40,7 @@ class Parsers:
                 result, reason = pickle.load(process.stdout)
             except (EOFError, OSError, pickle.UnpicklingError):
                 _end(process)
-                raise PageError("it crashed the parser, or took too long to parse") from None
+                raise PageError("it crashed the parser, or took too long to parse", "down") from None
             self._idle.append(process)
         if reason:
             raise PageError(reason)
