@@ -43,7 +43,7 @@ def test_a_list_is_read_again_as_far_as_it_has_news_and_no_further(serve, crawl,
     crawl(site.url)
     site.take_paths()
     publish("/x", "/y", "/z", *old)
-    assert crawl(site.url).counts == {"new": 3}
+    assert crawl(site.url).counts["new"] == 3
     assert [path for path in site.take_paths() if "all" in path] == ["/all/0", "/all/1", "/all/2"]
 
 

@@ -10,6 +10,7 @@ from topictide.collect.web.fetch import ROBOT_NAME
 from topictide.collect.web.urls import looks_like_article, normalise_url, path_of
 
 MOST_LINKS = 10_000
+LONGEST_LABEL = 300
 # In words, Chinese characters counted as half a word. Menus and section names are shorter.
 HEADLINE_WORDS = 5
 WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff\u0f0b\u0f0c]+")
@@ -48,17 +49,19 @@ class Anchor:
     is_next: bool  # By its `rel`.
 
 
-def anchors_of(scope: Document | Element, base: str) -> list[Anchor]:
+def anchors_of(scope: Document | Element, base: str, labelled: re.Pattern[str] | None = None) -> list[Anchor]:
+    """With `labelled`, only those whose label or `rel` says so: resolving every address is slow."""
     anchors = []
     elements = scope.select("a[href], area[href], link[rel~=next], frame[src], iframe[src]")
     if isinstance(scope, Element) and scope.tag == "a":
         elements = [scope]
     for element in elements[:MOST_LINKS]:
+        label = " ".join(element.text.split()) or element.attr("aria-label") or element.attr("title") or ""
+        label, is_next = label[:LONGEST_LABEL], element.matches("[rel~=next]")
+        if labelled and not is_next and not labelled.fullmatch(label):
+            continue
         if url := normalise_url(element.attr("href") or element.attr("src") or "", base):
-            label = (
-                " ".join(element.text.split()) or element.attr("aria-label") or element.attr("title") or ""
-            )
-            anchors.append(Anchor(url, label[:300], element.matches("[rel~=next]")))
+            anchors.append(Anchor(url, label, is_next))
     return anchors
 
 

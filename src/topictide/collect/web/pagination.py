@@ -12,6 +12,8 @@ NEXT = re.compile(
 )
 NUMBER = re.compile(r"\W*(?:第|page)?\s*([0-9]{1,4})\s*[页頁]?\W*", re.IGNORECASE)
 JUMP = re.compile(r"\W*([尾末][页頁]|最[后後]一[页頁]|last(\s*page)?)\W*|>>|»»", re.IGNORECASE)
+PREVIOUS = re.compile(r"\W*(上一?[页頁]|prev\w* page)\W*", re.IGNORECASE)
+PAGING = re.compile("|".join(label.pattern for label in (NEXT, PREVIOUS, NUMBER)), re.IGNORECASE)
 PAGE_PARAMETER = re.compile(r"(?<=[?&])(?:page|p|pn|pg|page_?(?:no|num|index))=([0-9]{1,2})(?:&|$)", re.I)
 PAGE_SUFFIX = re.compile(r"(?:[_-]p?|/(?:page/)?)([0-9]{1,2})(?=(?:\.\w+|/)?(?:\?|$))")
 
@@ -31,16 +33,13 @@ def is_pager(anchor: Anchor) -> bool:
 
 def next_part(anchors: list[Anchor], first: str, url: str, number: int) -> str | None:
     """As `next_page`, among the addresses that continue the article at `first`: not the next article."""
-    return next_page([anchor for anchor in anchors if continues(anchor.url, first)], url, number)
+    paging = (anchor for anchor in anchors if anchor.is_next or PAGING.fullmatch(anchor.label))
+    return next_page([anchor for anchor in paging if continues(anchor.url, first)], url, number)
 
 
 def first_part(anchors: list[Anchor], url: str) -> str | None:
     """If this page is a later part of an article, the address of the article."""
-    back = (
-        a
-        for a in anchors
-        if _number(a) == 1 or re.fullmatch(r"\W*(上一?[页頁]|prev\w* page)\W*", a.label, re.I)
-    )
+    back = (anchor for anchor in anchors if _number(anchor) == 1 or PREVIOUS.fullmatch(anchor.label))
     earlier = [anchor.url for anchor in back if continues(url, anchor.url)]
     return min(earlier, key=lambda url: _split(url)[1], default=None)
 

@@ -33,6 +33,7 @@ class Context:
     robots_tag: str = ""
     page_number: int = 1
     first_part: str | None = None  # The article of which this is expected to be a later part.
+    is_leaf: bool = False  # Its links will not be followed.
 
 
 @dataclass
@@ -86,33 +87,45 @@ def _listing(text: str, context: Context) -> tuple[Literal["feed", "sitemap"], l
 
 
 def _web_page(html: str, context: Context) -> Reading:
-    url = context.url
     document = turbohtml.parse(html, positions=False)
-    base = document.base_url(url)
-    anchors = links.anchors_of(document, base)
     selectors = {name: css for name, css in context.selectors.items() if name != "links"}
-    page = clean_page(html, url, context.now, selectors)
-    reading = Reading("page", page=page, reason=page.reason)
-    if context.first_part or (page.is_article and not FRONT_PAGE.fullmatch(path_of(url))):
-        first = context.first_part or url
-        reading.kind = "article"
-        reading.canonical = page.canonical_url and normalise_url(page.canonical_url, base)
-        reading.first_part = pagination.first_part(anchors, url)
-        reading.next_part = pagination.next_part(anchors, first, url, context.page_number)
-        if not context.selectors.get("links"):
-            reading.links = links.links_in([anchor for anchor in anchors if not pagination.is_pager(anchor)])
-            reading.links = [link for link in reading.links if link.role != "feed"]  # Those of its comments.
-    else:
-        reading.links = _index_links(document, base, anchors, context)
-        reading.redirect = links.redirect_of(document, base, anchors)
-        reading.needs_script = page.reason == NEEDS_SCRIPT or links.is_shell(document, anchors)
-        reading.reason = NEEDS_SCRIPT if reading.needs_script else page.reason or INDEX_PAGE
+    page = clean_page(html, context.url, context.now, selectors)
+    is_article = context.first_part or (page.is_article and not FRONT_PAGE.fullmatch(path_of(context.url)))
+    reading = (_article if is_article else _other_page)(document, page, context)
     stated = links.directives(document, context.robots_tag)
     if "nofollow" in stated:
         reading.links = []
     if "noindex" in stated and reading.kind == "article":
         reading.kind, reading.reason = "page", "it asks not to be indexed"
     return reading
+
+
+def _article(document: turbohtml.Document, page: Page, context: Context) -> Reading:
+    url, base = context.url, document.base_url(context.url)
+    is_leaf = context.is_leaf or "links" in context.selectors
+    anchors = links.anchors_of(document, base, pagination.PAGING if is_leaf else None)
+    onward = [] if is_leaf else [anchor for anchor in anchors if not pagination.is_pager(anchor)]
+    return Reading(
+        "article",
+        [link for link in links.links_in(onward) if link.role != "feed"],  # Its feed is of its comments.
+        page,
+        canonical=page.canonical_url and normalise_url(page.canonical_url, base),
+        first_part=pagination.first_part(anchors, url),
+        next_part=pagination.next_part(anchors, context.first_part or url, url, context.page_number),
+    )
+
+
+def _other_page(document: turbohtml.Document, page: Page, context: Context) -> Reading:
+    base = document.base_url(context.url)
+    anchors = links.anchors_of(document, base)
+    needs_script = page.reason == NEEDS_SCRIPT or links.is_shell(document, anchors)
+    return Reading(
+        "page",
+        _index_links(document, base, anchors, context),
+        reason=NEEDS_SCRIPT if needs_script else page.reason or INDEX_PAGE,
+        needs_script=needs_script,
+        redirect=links.redirect_of(document, base, anchors),
+    )
 
 
 def _index_links(

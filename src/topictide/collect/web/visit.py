@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
+from typing import Any
 
 from topictide.collect.clean.page import Page
 from topictide.collect.web.articles import document_of, is_same_article
@@ -73,7 +74,7 @@ class Visitor:
                 continue
             if response.body is None:
                 return None
-            reading = self._read(response, entry.page_number)
+            reading = self._read(response, page_number=entry.page_number, is_leaf=entry.is_leaf)
             target = reading.redirect
             if not target or target in passed:
                 return reading
@@ -95,10 +96,10 @@ class Visitor:
             raise PageError("it redirects to an excluded address")
         return url
 
-    def _read(self, response: Response, number: int, first_part: str | None = None) -> Reading:
+    def _read(self, response: Response, **place: Any) -> Reading:
         source, now = self.scope.source, datetime.now(self.zone)
         context = Context(
-            response.url, now, source.selectors, source.link_template, response.robots_tag, number, first_part
+            response.url, now, source.selectors, source.link_template, response.robots_tag, **place
         )
         return self.parsers.call(read, response.body, context)
 
@@ -134,7 +135,11 @@ class Visitor:
             return None
         try:
             response = self._get(url, visit, {})
-            part = self._read(response, number, first) if response.body else None
+            part = (
+                self._read(response, page_number=number, first_part=first, is_leaf=True)
+                if response.body
+                else None
+            )
         except PageError as error:
             if error.trouble in ("busy", "down", "paused"):
                 raise  # A later run can have the whole article.
