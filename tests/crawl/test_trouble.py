@@ -30,23 +30,30 @@ def test_a_slow_site_a_failing_one_a_dead_one_and_a_trap_do_not_stop_the_others(
     paths = [f"/story/{number}" for number in range(40)]
     good = serve({"/": index(*paths)})
     good.add_articles(*paths)
-    slow = serve({"/": index(*paths)} | dict.fromkeys(paths, slowly))
+    slow = serve({"/": index(*paths[:5])} | dict.fromkeys(paths, slowly))
     failing = serve({"/": index(*paths)} | dict.fromkeys(paths, (500, {}, "")))
     trap = serve({"/": index("/a", Calendar="/calendar/1"), "/a": article("a"), "*": calendar})
     dead = serve()
     dead.shutdown()
     dead.server_close()
     sites = good, slow, failing, trap, dead
-    outcome = crawl(*(Source(site.url, max_minutes=0.05 if site is slow else 5) for site in sites))
+    outcome = crawl(*(site.url for site in sites))
     assert list(outcome.failures) == [dead.url]
     assert [health(site.url)["state"] for site in sites] == ["ok", "ok", "empty", "ok", "failing"]
     assert health(dead.url)["detail"] == "the connection was refused"
     assert health(good.url)["document_count"] == 40
-    assert 0 < health(slow.url)["document_count"] == 40 - health(slow.url)["waiting_count"] < 40
+    assert health(slow.url)["document_count"] == 5
     assert len(failing.take_paths()) < 20
     assert len(trap.take_paths()) < 3 * TRIALS
     crawl(trap.url)
     assert len(trap.take_paths()) <= 1 + 2 * PROBES
+
+
+def test_a_source_that_is_out_of_time_leaves_the_rest_for_later(serve, crawl, health):
+    site = serve({"/rss": feed("/a", "/b"), "/a": article("a"), "/b": article("b")})
+    assert not crawl(f"{site.url}/rss", max_minutes=0.0001, delay=0.05).counts
+    assert health(f"{site.url}/rss")["waiting_count"] == 2
+    assert crawl(f"{site.url}/rss").counts == {"new": 2}
 
 
 def test_a_page_is_bounded_in_size_time_and_redirects(serve, crawl, stored, rejects, monkeypatch):

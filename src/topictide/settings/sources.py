@@ -13,7 +13,7 @@ HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 HEADER_VALUE = re.compile(r"([!-~][ -~]*)?")
 
 
-class Source(Section):
+class Source(Section, frozen=True):
     """A site, feed, sitemap, file or folder, with what the user has said about it."""
 
     location: str
