@@ -91,6 +91,13 @@ def test_escaped_markdown_renders_as_its_text(text):
     assert page.get_text().strip() == " ".join(text.split())
 
 
+@pytest.mark.parametrize("text", ["1. one", "2)", "a \\| b", "\\", "&lt;", "- x", "www.a.test"])
+def test_escaped_markdown_stays_in_its_table_cell(text):
+    escaped = markdown(text)
+    page = BeautifulSoup(render(f"{escaped}\n\n| a | b |\n| - | - |\n| {escaped} | end |"), "html.parser")
+    assert [tag.get_text() for tag in page.select("p, td")] == [text, text, "end"]
+
+
 def test_the_chart_artifact_holds_only_its_own_images(hostile):
     images = markdown_page.trend_image(hostile).split("![](")[1:]
     assert len(images) == 1
