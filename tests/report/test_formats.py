@@ -54,7 +54,7 @@ def hostile(archive):
         archive.put(
             "watches", watch_id=topic, name=text, kind="keywords", keywords=[], required=[], excluded=[]
         )
-        archive.put("watch_matches", watch_id=topic, document_id=2 * topic, score=1, is_backfill=False)
+        archive.put("watch_matches", watch_id=topic, document_id=2 * topic, score=1, is_marked=False)
         health = {"state": "failing", "last_crawled_at": "2024-03-05", "longest_gap_days": 1}
         archive.put("sources", location=text, name=text, detail=text, **health)
     return archive.report("day", "2024-03-04", {"title": HOSTILE[0]}, sources=tuple(HOSTILE))

@@ -120,7 +120,7 @@ def test_watches_count_their_matches_in_the_period(archive):
             "watches", watch_id=number, name=name, kind="keywords", keywords=[], required=[], excluded=[]
         )
     for document in (1, 2):
-        archive.put("watch_matches", watch_id=1, document_id=document, score=1, is_backfill=False)
+        archive.put("watch_matches", watch_id=1, document_id=document, score=1, is_marked=False)
     watches = archive.report("day", "2024-03-04").watches
     assert [(w.name, w.match_count, w.total_count, [a.title for a in w.articles]) for w in watches] == [
         ("busy", 1, 2, ["Matched"]),
