@@ -1,6 +1,8 @@
 """Keywords, names and routine notices, from real tokens."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from topictide.describe.batch import prepare
 from topictide.describe.dossier import Sample, describe
@@ -9,10 +11,12 @@ from topictide.discover.vectors import vectorise
 from topictide.documents import Document
 from topictide.text.tokeniser import Tokeniser
 
+TOKENISER = Tokeniser()
+
 
 def described(*texts):
     count = len(texts)
-    found = Tokeniser().tokenise([Document(text=text) for text in texts])
+    found = TOKENISER.tokenise([Document(text=text) for text in texts])
     frequencies = found.frequencies()
     frequencies.document_counts[:] = 0  # Every term is as rare as any other.
     sample = Sample(
@@ -95,3 +99,28 @@ def test_many_people_with_one_complaint_are_not_routine():
         f"2020年{day}月{day}日，我住{day}栋，搅拌站离小区只有100米，每天22点还在施工。" for day in range(1, 9)
     ]
     assert not is_routine(letters)
+
+
+PIECES = [
+    *" \n\0。.-·་།İß1",
+    "区丽发",
+    "总统",
+    "表示",
+    "颱風",
+    "Mr ",
+    "Bank of ",
+    "in Çava",
+    "U.S.",
+    "ﬁre",
+    "ལག་བྲིས་མ",
+    "པའི",
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), min_size=1, max_size=12))
+def test_any_texts_give_the_same_description_twice(texts):
+    topic = described(*texts)
+    assert topic == described(*texts)
+    assert all(topic.keywords)
+    assert len(set(topic.keywords)) == len(topic.keywords)
+    assert sum(thread.document_count for thread in topic.threads) <= len(texts)

@@ -169,7 +169,8 @@ def _is_content(unit: str) -> bool:
 
 
 def _occurrences(text: str, root: str) -> list[int]:
-    starts, start = [], -1
+    starts: list[int] = []
+    start = -1
     while len(starts) < MOST_OCCURRENCES and (start := text.find(root, start + 1)) >= 0:
         starts.append(start)
     return starts

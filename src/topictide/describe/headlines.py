@@ -9,7 +9,7 @@ LENGTH = 40
 # English and Tibetan take about this many characters to say what one Chinese character does.
 SPELT_OUT = 3
 
-HAN = re.compile("[一-鿿]")
+CHINESE = re.compile("[一-鿿]")
 ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]|https?://\S+|@[\w-]+[:：]?")
 # Clauses that say when, or who reported it, and not what happened.
 LEAD_IN = re.compile(
@@ -17,7 +17,7 @@ LEAD_IN = re.compile(
     r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息|之际)[，,] ?|据[^，,]{2,6}[，,]"
     r"|(?:为[了进深贯落切有充全推加提做]|随着)[^，,]{4,40}[，,](?=.{15})"
     r"|(?:(?:当地|北京)时间|截至|[今昨本去][天日晚年周月]|近[日期]|日前|最近|目前|连日来|近年来|[上中下]午|凌晨|[早晚][上间]?"
-    r"|[\d:： ]+[年月日号时点分][许起]?)+[，,] ?"
+    r"|[\d:： ]+[年月日号时点分][许起]?)++[，,] ?"
     r"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以])(?=[一-鿿]))*"
 )
 CLAUSE_END = re.compile(r"[，；;]|,(?!\d)| [—–-]+ ")
@@ -41,7 +41,7 @@ def headline(title: str | None, text: str | None) -> str:
 
 def room(text: str, chinese_characters: int = LENGTH) -> int:
     """A length in Chinese characters, as a length in the script of this text."""
-    return chinese_characters if HAN.search(text, 0, 60) else chinese_characters * SPELT_OUT
+    return chinese_characters if CHINESE.search(text, 0, 60) else chinese_characters * SPELT_OUT
 
 
 def shorten(sentence: str) -> str:

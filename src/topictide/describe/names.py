@@ -52,7 +52,7 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> dict[Kind, list[str]]:
     if 2 * len(spelt) > len(phrases):
         found = capitalised_names(text, spelt)
     else:
-        found = [name for phrase in phrases if (name := _by_form(text, phrase))]
+        found = [named for phrase in phrases if (named := _by_form(text, phrase))]
     for kind, name in found:
         same = next((other for other in names[kind] if name in other or other in name), None)
         if same and len(name) == len(same) + 1:

@@ -38,7 +38,8 @@ def is_routine(texts: Sequence[str]) -> bool:
 
 def _slots(text: str) -> Slots:
     """Each figure, by the wording on either side of it."""
-    form, slots, at = _FIGURE.sub("\0", text), {}, -1
+    slots: Slots = {}
+    form, at = _FIGURE.sub("\0", text), -1
     reach = 10 if 8 * text.count(" ") > len(text) else 4
     for figure in _FIGURE.findall(text):
         at = form.find("\0", at + 1)

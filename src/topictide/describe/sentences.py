@@ -104,7 +104,7 @@ def _split_title(text: str) -> tuple[str, str]:
 
 
 def sentences(text: str, most: int) -> list[str]:
-    """Up to `most` whole sentences of prose. A text that has none gives its first fragment."""
+    """Up to `most` whole sentences of prose. A text that has none gives its longest fragment."""
     found: list[str] = []
     fragments = []
     for match in SENTENCE.finditer(text):
@@ -115,7 +115,7 @@ def sentences(text: str, most: int) -> list[str]:
                 break
         elif sentence:
             fragments.append(sentence)
-    return found or fragments[:1]
+    return found or sorted(fragments, key=len)[-1:]
 
 
 def tidy(text: str) -> str:

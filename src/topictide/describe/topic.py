@@ -49,15 +49,15 @@ def describe_topic(members: list[Member], terms: Terms) -> Description:
     """All but its threads. Members are in time order, and at least one is not a reprint."""
     originals = [member for member in members if member.copies]
     count = min(MOST_READ, LEAST_READ + len(originals) // 6)
-    # Of two documents neither can be shown the more central, and one reads better than a mixture.
-    read = most_central(originals, count if len(originals) > 2 else 1)
+    read, is_small = most_central(originals, count), len(originals) <= 2
     text = as_terms_are_spelt("\n".join([member.prose() for member in read]), terms)
-    found = phrases(text, terms, names_only=len(read) == 1)
+    found = phrases(text, terms, names_only=is_small)
     names = find_names(text, found)
     routine = is_routine([member.text or member.title for member in members])
     return Description(
         choose_title(originals, terms, count)[1],
-        summarise(read, terms),
+        # Two documents cannot outvote each other, and one reads better than a mixture.
+        summarise(most_central(read, 1) if is_small else read, terms),
         keywords(text, found),
         names[Kind.PERSON],
         names[Kind.PLACE],
