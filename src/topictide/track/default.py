@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from topictide.discover.vectors import unit_rows
 from topictide.text.tokens import Tokens
-from topictide.track.evidence import FAINT, Evidence, Story, gather
+from topictide.track.evidence import FAINT, Evidence, Story, distinctive, gather, sum_examples
 from topictide.track.pool import Pool, Table
 from topictide.track.tracker import Collection
 from topictide.track.vectors import story_vectors
@@ -22,17 +23,17 @@ WEIGHTS = (1.77, 3.27, 3.8, 10.19, -8.4)
 PRESENT = 0.3
 # A story that fills this share of the pool is broad, and any one sample is far from its centre.
 BROAD = 0.05
-# A broad story, and any that is to be learned from, must keep this cosine with a sample.
-LEASH = 0.1
+# The least cosine with the samples of a broad story, and of anything that is learned. Lower follows a story
+# further from where it began, and into its neighbours.
+LEASH = 0.15
+# Only matches with this score are learned from.
+SURE = 0.85
 
 
 @dataclass(frozen=True)
 class Verdict:
     scores: Table
-    evidence: Evidence
-    # For each story: whether the pool holds it, and whether its profile here is safe to remember.
-    is_present: NDArray[np.bool_]
-    is_learned: NDArray[np.bool_]
+    learned: csr_array  # A row for each story; empty where there is nothing safe to learn.
 
 
 def features(reach: Table, timing: Table, to_profile: Table, evidence: Evidence) -> list[Table]:
@@ -50,21 +51,33 @@ def judge(stories: Sequence[Story], pool: Pool, weights: Sequence[float] = WEIGH
     evidence = gather(stories, pool)
     scores = _combine(features(evidence.reach, evidence.timing, evidence.to_profile, evidence), weights)
     found = ((scores >= THRESHOLD) & ~evidence.is_sample).sum(axis=0)
-    is_present = _is_present(evidence, pool, found)
-    # Close likeness to an example is enough for a match, and nothing less will do if the story is absent.
+    is_broad = (found >= BROAD * pool.size) & np.array([not story.learned.nnz for story in stories])
+    is_present = _has_company(evidence.is_sample, pool) | (
+        evidence.tether >= np.where(is_broad, LEASH, PRESENT)
+    )
+    # A walk always ends somewhere. If that is only the nearest thing to the story, a match needs close likeness.
     direct = np.minimum(evidence.to_examples * (THRESHOLD / PRESENT), 1)
     scores = np.where(is_present, scores, np.minimum(scores, direct))
     scores[evidence.is_sample] = 1
     scores[evidence.to_wrong > np.maximum(evidence.to_examples + evidence.is_sample, evidence.to_profile)] = 0
-    return Verdict(scores, evidence, is_present, is_present & (found > 0) & (evidence.sample_tether >= LEASH))
+    return Verdict(scores, _learn(stories, pool, (scores >= SURE) & ~evidence.is_sample))
 
 
-def _is_present(evidence: Evidence, pool: Pool, found: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """A walk always ends somewhere: is that the story, or only the nearest thing to it?"""
-    samples = evidence.is_sample.astype(np.float32)
-    has_company = ((pool.topic_sums(samples) > 0) & (pool.topic_sums(1 - samples) > 0)).any(axis=0)
-    tether = np.maximum(evidence.sample_tether, evidence.learned_tether)
-    return has_company | (tether >= np.where(found >= BROAD * pool.size, LEASH, PRESENT))
+def _learn(stories: Sequence[Story], pool: Pool, is_sure: NDArray[np.bool_]) -> csr_array:
+    """Half the sure matches and half the samples, so that drift cannot add up from run to run."""
+    sums = csr_array(is_sure.T).astype(np.float32) @ pool.vectors
+    profiles = unit_rows(distinctive(sums, is_sure.sum(axis=0, dtype=np.float32), pool))
+    samples = unit_rows(sum_examples([story.samples for story in stories]))
+    is_leashed = (profiles * samples).sum(axis=1) >= LEASH
+    learned = csr_array(unit_rows(profiles + samples) * is_leashed[:, None])
+    learned.eliminate_zeros()
+    return learned
+
+
+def _has_company(is_sample: NDArray[np.bool_], pool: Pool) -> NDArray[np.bool_]:
+    """Whether discovery has put another document in a topic with a sample."""
+    samples = is_sample.astype(np.float32)
+    return ((pool.topic_sums(samples) > 0) & (pool.topic_sums(1 - samples) > 0)).any(axis=0)
 
 
 def _combine(values: list[Table], weights: Sequence[float]) -> Table:

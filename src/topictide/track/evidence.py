@@ -38,23 +38,25 @@ class Evidence:
     to_examples: Table  # The cosine with the nearest sample or learned profile.
     to_wrong: Table
     reach: Table
-    profiles: csr_array  # The terms that set the reached documents apart from the pool.
-    to_profile: Table  # Leaving out the document's own part in the profile.
+    to_profile: Table  # The cosine with the terms that set the other reached documents apart.
     background: NDArray[np.float32]  # The same, for the average document that was not reached.
     timing: Table  # The log of how much more than usual the story is in the news around the document.
-    sample_tether: NDArray[np.float32]  # The cosine of the reached documents with the nearest sample.
-    learned_tether: NDArray[np.float32]
+    tether: NDArray[np.float32]  # The cosine of the reached documents, together, with the nearest example.
 
 
 def gather(stories: Sequence[Story], pool: Pool) -> Evidence:
     samples, learned = [story.samples for story in stories], [story.learned for story in stories]
     to_samples, to_wrong = nearest_example(pool, samples), nearest_example(pool, [s.wrong for s in stories])
     is_sample = to_samples > COPY
+    # While the pool holds a sample it holds what was learned too, and would only be fed its own answer.
+    learned = [
+        rows[:0] if is_held else rows for rows, is_held in zip(learned, is_sample.any(axis=0), strict=True)
+    ]
     to_examples = np.maximum(to_samples, nearest_example(pool, learned)) * ~is_sample
     reach = pool.reach(to_examples * (to_wrong < to_examples), is_sample)
     parts = np.sqrt(np.minimum(reach, 1)) * ((reach > FAINT) & ~is_sample & (to_wrong <= to_examples))
     centres = csr_array(parts.T) @ pool.vectors
-    profiles = _profiles(centres + _sums(samples), parts.sum(axis=0), pool)
+    profiles = distinctive(centres + sum_examples(samples), parts.sum(axis=0), pool)
     to_profile = _leaving_out(profiles, parts, pool) * ~is_sample
     background = (to_profile * (1 - parts)).sum(axis=0) / ((1 - parts).sum(axis=0) + BACKGROUND)
     centres = unit_rows(centres)
@@ -63,12 +65,10 @@ def gather(stories: Sequence[Story], pool: Pool) -> Evidence:
         to_examples,
         to_wrong,
         reach,
-        unit_rows(profiles),
         to_profile,
         background,
         _timing(parts),
-        _tethers(centres, samples),
-        _tethers(centres, learned),
+        np.maximum(_tethers(centres, samples), _tethers(centres, learned)),
     )
 
 
@@ -89,7 +89,7 @@ def _stack(examples: Sequence[csr_array]) -> tuple[csr_array, NDArray[np.intp]]:
     return vstack(examples, "csr"), np.repeat(np.arange(len(examples)), [rows.shape[0] for rows in examples])
 
 
-def _sums(examples: Sequence[csr_array]) -> csr_array:
+def sum_examples(examples: Sequence[csr_array]) -> csr_array:
     stacked, owners = _stack(examples)
     entries = (stacked.data, (owners[entry_rows(stacked)], stacked.indices))
     return csr_array(entries, shape=(len(examples), stacked.shape[1]))
@@ -102,7 +102,7 @@ def _tethers(centres: csr_array, examples: Sequence[csr_array]) -> NDArray[np.fl
     return tethers
 
 
-def _profiles(sums: csr_array, sizes: NDArray[np.float32], pool: Pool) -> csr_array:
+def distinctive(sums: csr_array, sizes: NDArray[np.float32], pool: Pool) -> csr_array:
     """The heaviest of what each sum holds beyond as many average documents."""
     average = pool.by_term.sum(axis=1) / (pool.size + BACKGROUND)
     sums.data = np.maximum(sums.data - average[sums.indices] * sizes[entry_rows(sums)], 0)

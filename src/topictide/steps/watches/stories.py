@@ -55,9 +55,9 @@ class Follower:
             verdict = judge([self.stories[watch] for watch in group], pool)
             for column, (watch, scores) in enumerate(zip(group, verdict.scores[text_rows].T, strict=True)):
                 found[watch] = listing.document_ids[scores >= THRESHOLD], scores[scores >= THRESHOLD]
-                if learn and verdict.is_learned[column]:
-                    self._learned[watch] = verdict.evidence.profiles[[column]]
-                    self.stories[watch] = replace(self.stories[watch], learned=self._learned[watch])
+                if learn and (learned := verdict.learned[[column]]).nnz:
+                    self._learned[watch] = learned
+                    self.stories[watch] = replace(self.stories[watch], learned=learned)
         return found
 
     def save(self) -> None:
