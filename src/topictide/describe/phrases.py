@@ -14,8 +14,10 @@ KEYWORDS = 8
 # A phrase takes the place of a keyword inside it if it accounts for this share of the keyword's mentions.
 NESTED_SHARE = 0.35
 
-# A case ending written onto a syllable ends the word too.
-_CASE_ENDING = re.compile(f"(?:(?<=[{LETTERS}])འ(?:ིས?|ོ|ང|མ)|(?:(?<=་[པབ])|(?<=་[པབམ]ོ))[རས])(?![{LETTERS}])")
+# A case ending written onto a syllable ends the word too. So does "today", whose first half is a particle.
+_WORD_ENDS = re.compile(
+    f"(?:(?<=[{LETTERS}])འ(?:ིས?|ོ|ང|མ)|(?:(?<=་[པབ])|(?<=་[པབམ]ོ))[རས]|དེ་རིང)(?![{LETTERS}])"
+)
 
 
 class Phrase(NamedTuple):
@@ -29,7 +31,7 @@ def phrases(text: str, terms: Iterable[Term], *, names_only: bool = False) -> li
     Past enough for the keywords, only names are taken. With `names_only`, no other Chinese word grows.
     """
     if TSHEG in text:
-        text = _CASE_ENDING.sub(" ", text)
+        text = _WORD_ENDS.sub(" ", text)
     found: list[Phrase] = []
     taken = lowered = ""
     for term in terms:
