@@ -12,15 +12,16 @@ from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 import httpx
-from prefect import get_client
+from prefect import Flow, get_client
 from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import StateType
 from prefect.runner import Runner
 from prefect.schedules import Cron, Interval, Schedule
 from prefect.types.entrypoint import EntrypointType
 
 from topictide.flows.collect import crawl_and_cluster
 from topictide.flows.connection import check_connection, ui_address
-from topictide.flows.liveness import crash, crash_dead_runs
+from topictide.flows.liveness import UNDER_WAY, crash, crash_dead_runs
 from topictide.flows.report import report
 from topictide.flows.turns import CATCH_UP, SCHEDULED_TAGS
 from topictide.server.access import Server
@@ -33,7 +34,8 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 3
 RECONNECT_SECONDS = 30
 
-DEPLOYMENTS = {
+# For each job: its deployment's name, its flow and that flow's parameters.
+DEPLOYMENTS: dict[str, tuple[str, Flow, dict[str, str]]] = {
     CRAWL: ("crawl-and-cluster", crawl_and_cluster, {}),
     "day": ("daily-report", report, {"period": "day"}),
     "week": ("weekly-report", report, {"period": "week"}),
@@ -103,13 +105,13 @@ def clear_leftovers(deployment_ids: list[UUID]) -> None:
     unfinished = FlowRunFilter.model_validate(
         {
             "deployment_id": {"any_": deployment_ids},
-            "state": {"type": {"any_": ["SCHEDULED", "PENDING", "RUNNING", "CANCELLING"]}},
+            "state": {"type": {"any_": [StateType.SCHEDULED, *UNDER_WAY]}},
             "expected_start_time": {"before_": datetime.now(UTC)},
         }
     )
     with get_client(sync_client=True) as client:
         for run in client.read_flow_runs(flow_run_filter=unfinished):
-            if run.state and not run.state.is_scheduled():
+            if run.state_type in UNDER_WAY:
                 crash(client, run)
             elif SCHEDULED_TAGS.intersection(run.tags):
                 client.delete_flow_run(run.id)

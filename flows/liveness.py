@@ -11,7 +11,7 @@ from filelock import FileLock
 from prefect import get_client
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter
-from prefect.client.schemas.objects import FlowRun
+from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Crashed
 
@@ -19,6 +19,7 @@ from topictide.server.access import is_held, prefect_folder
 from topictide.workspace import Workspace
 
 CAUSE = "Its process ended without saying how. The next run continues from what it had stored."
+UNDER_WAY = (StateType.PENDING, StateType.RUNNING, StateType.CANCELLING)
 
 
 def mark_alive(workspace: Workspace, flow_run_id: str) -> None:
@@ -40,13 +41,10 @@ def crash_dead_runs(workspace: Workspace) -> None:
 
 
 def crash(client: SyncPrefectClient, run: FlowRun) -> None:
-    if run.state and run.state.is_final():
+    if run.state_type not in UNDER_WAY:
         return
-    for task_run in client.read_task_runs(flow_run_filter=only(run.id)):
-        if task_run.state and not task_run.state.is_final():
+    this_run = FlowRunFilter.model_validate({"id": {"any_": [run.id]}})
+    for task_run in client.read_task_runs(flow_run_filter=this_run):
+        if task_run.state_type in UNDER_WAY:
             client.set_task_run_state(task_run.id, Crashed(message=CAUSE), force=True)
     client.set_flow_run_state(run.id, Crashed(message=CAUSE), force=True)
-
-
-def only(flow_run_id: UUID | str) -> FlowRunFilter:
-    return FlowRunFilter.model_validate({"id": {"any_": [flow_run_id]}})

@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import signal
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -31,6 +33,26 @@ headers = {{ X-Token = "{secret}" }}
 
 [schedule]
 reports = ["week"]
+"""
+FLAKY_RUN = """
+import pathlib, sys
+from topictide import pipeline
+from topictide.errors import InputError
+from topictide.flows.launch import run_flow
+from topictide.workspace import Workspace
+
+errors = iter([ConnectionError, InputError, ValueError])
+
+def work(store, run):
+    error = next(errors)
+    print(error.__name__)
+    raise error("no")
+
+pipeline.STEPS = (pipeline.Step("flaky", work, uses_network=True),)
+try:
+    run_flow(Workspace(pathlib.Path(sys.argv[1])))
+except InputError:
+    print("raised")
 """
 
 
@@ -119,6 +141,16 @@ def test_a_run_whose_sources_all_failed_shows_as_failed(serve):
     assert "missing.csv" in run["state"]["message"]
 
 
+def test_a_network_step_is_tried_again_unless_the_user_is_at_fault(serve, tmp_path):
+    result = subprocess.run(
+        [sys.executable, "-c", FLAKY_RUN, tmp_path],
+        env=os.environ | {"PREFECT_API_URL": f"{serve.address}/api"},
+        capture_output=True,
+        text=True,
+    )
+    assert result.stdout.split() == ["ConnectionError", "InputError", "raised"], result.stderr
+
+
 def test_a_turn_that_a_later_run_has_covered_is_skipped(serve):
     missed = (datetime.now(UTC) - timedelta(hours=2)).isoformat()
     state = {"type": "SCHEDULED", "state_details": {"scheduled_time": missed}}
@@ -158,7 +190,7 @@ def test_kill_9_loses_nothing_and_ctrl_c_leaves_nothing(serve, start, workspace,
         wait_for(lambda: serve.stderr.count("Waiting for another run") == 2)
         # To this run it is the user's own server, which nothing will start again.
         orphan = start(
-            workspace, "run", PREFECT_API_URL=f"{serve.address}/api", PREFECT_CLIENT_MAX_RETRIES="0"
+            workspace, "run", PREFECT_API_URL=f"{serve.address}/api", PREFECT_CLIENT_MAX_RETRIES="1"
         )
         orphan.says("Waiting for another run")
         serve.signal_all(signal.SIGKILL)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import socket
 import threading
 from contextlib import suppress
@@ -17,6 +18,7 @@ LOG_NAME = "server.log"
 def host_server(folder: Path, settings: dict[str, str], listener: socket.socket, owner: Connection) -> None:
     """Serve on the owner's socket, say so when ready, and stop when the owner says so or dies."""
     follow_parent()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Sent to the whole group, it is the owner's to act on.
     os.chdir(folder)
     os.environ.update(settings)
     with Path(LOG_NAME).open("wb") as log:
