@@ -14,10 +14,14 @@ create table internal.memberships (
     duplicate_of bigint,
     is_seed boolean not null default false,
     -- A user put it there.
-    is_pinned boolean not null default false
+    is_pinned boolean not null default false,
+    -- The revision of the document that was placed. While it differs, the document waits to be placed again.
+    revision bigint not null default 0,
+    -- Its heaviest terms, by which later documents recall it. Null for a reprint.
+    key_terms integer[]
 );
 
--- One row is a merge or a split.
+-- One row is a merge, a split or a move.
 create table internal.topic_history (
     write_number bigint not null,
     run_id integer,

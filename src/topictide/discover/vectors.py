@@ -1,22 +1,43 @@
 """Documents as unit vectors of their most telling terms."""
 
+from dataclasses import replace
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.text.tokens import Frequencies, Tokens
+from topictide.text.tokens import Frequencies, Kind, Tokens
 
 # More terms link long documents by their background, and cost time; fewer lose the links within a story.
 TERMS_KEPT = 80
+# Rarity is tempered by this power, or the name of a story that fills the collection would count for nothing.
+RARITY_POWER = 0.65
+# Rarity is judged as if this many unrelated documents were stored too, which keeps a tiny collection sane.
+UNSEEN_DOCUMENTS = 50
+# A term that its documents repeat is what they are about. More joins long stories, and look-alikes too.
+REPETITION_POWER = 0.2
+# A term of one document links nothing, and a number links by chance. Both still tell documents apart.
+LONE_TERM, NUMBER = 0.5, 0.7
 
 
 def vectorise(tokens: Tokens, frequencies: Frequencies) -> csr_array:
-    """One row a document. A document with no tokens gets an empty row."""
-    rarity = np.log((frequencies.document_total + 1) / (frequencies.document_counts + 0.5))
-    weights = tokens.weights * rarity.astype(np.float32)[tokens.term_ids]
-    vectors = csr_array((weights, tokens.term_ids, tokens.starts), shape=(len(tokens), len(rarity)))
+    """One row a document, heaviest term first. A document with no tokens gets an empty row."""
+    holders, size = frequencies.document_counts, len(frequencies.kinds)
+    rarity = np.log((frequencies.document_total + UNSEEN_DOCUMENTS) / (holders + 0.5)) ** RARITY_POWER
+    worth = rarity.astype(np.float32)
+    worth[holders == 1] *= LONE_TERM
+    worth[frequencies.kinds == Kind.NUMBER] *= NUMBER
+    weights = tokens.weights * worth[tokens.term_ids]
+    vectors = csr_array((weights, tokens.term_ids, tokens.starts), shape=(len(tokens), size))
     return unit_rows(heaviest(vectors, TERMS_KEPT))
+
+
+def emphasise(tokens: Tokens) -> Tokens:
+    """Raise the terms that these documents tend to repeat."""
+    repetition = (np.bincount(tokens.term_ids, tokens.counts) + 1) / (np.bincount(tokens.term_ids) + 1)
+    factors = (repetition**REPETITION_POWER).astype(np.float32)
+    return replace(tokens, weights=tokens.weights * factors[tokens.term_ids])
 
 
 def heaviest(matrix: csr_array, count: int) -> csr_array:
@@ -35,6 +56,13 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 def entry_rows(matrix: csr_array) -> NDArray[np.int32]:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def only(matrix: csr_array, is_kept: NDArray[np.bool_]) -> csr_array:
+    """The matrix with only these of its entries."""
+    kept = np.flatnonzero(is_kept)
+    starts = np.searchsorted(kept, matrix.indptr)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
 
 
 def arrays(matrix: csr_array) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]:

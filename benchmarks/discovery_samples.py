@@ -1,0 +1,138 @@
+"""Labelled collections for fitting and checking discovery, tokenised as a run would."""
+
+import gzip
+import json
+import re
+import tomllib
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from python_calamine import CalamineWorkbook
+from scipy.sparse.csgraph import connected_components
+
+from topictide.discover.labels import fellows, renumber
+from topictide.discover.method import WorkingSet
+from topictide.discover.neighbours import nearest
+from topictide.discover.reprints import find_originals
+from topictide.discover.vectors import emphasise, entry_rows, only, vectorise
+from topictide.documents import Document
+from topictide.text.batches import Recipe
+from topictide.text.tokens import Frequencies, Kind, Tokens
+
+UNLABELLED = -1
+RULES = tomllib.loads(Path(__file__).with_name("discovery_labels.toml").read_text(encoding="utf-8"))
+# Characters of text that the rules read, and that the headline-length copy of the stream keeps.
+OPENINGS, HEADLINE = {"messages": 40, "zh-stream": 120}, 45
+# Cosines above which two one-offs are the same matter: from anyone, and from one sender.
+SAME_TEXT, SAME_SENDER = 0.6, 0.2
+
+
+@dataclass(frozen=True)
+class Sample:
+    tokens: Tokens
+    kinds: np.ndarray
+    days: np.ndarray
+    labels: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        return Sample(self.tokens.take(rows), self.kinds, self.days[rows], self.labels[rows])
+
+    def vectors(self):
+        holders = np.bincount(self.tokens.term_ids, minlength=len(self.kinds)).astype(np.int32)
+        return vectorise(emphasise(self.tokens), Frequencies(len(self.days), holders, self.kinds))
+
+    def working_set(self) -> tuple[WorkingSet, np.ndarray]:
+        """As a first run would see it, and each document's row in it."""
+        vectors = self.vectors()
+        originals = find_originals(self.tokens, vectors, self.days, np.ones(len(self.days), bool))
+        rows, back = np.unique(originals, return_inverse=True)
+        return WorkingSet(
+            vectors[rows], self.days[rows], np.full(len(rows), -1), self.kinds >= Kind.NAME
+        ), back
+
+
+def credit(labels: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """Each document's B-cubed precision and recall; zero for an unlabelled one."""
+    shared = fellows(labels, topics) * (labels != UNLABELLED)
+    return np.stack([shared / fellows(topics), shared / fellows(labels)])
+
+
+def f1(labels: np.ndarray, topics: np.ndarray) -> float:
+    precision, recall = credit(labels, topics).sum(axis=1) / np.sum(labels != UNLABELLED)
+    return 2 * precision * recall / (precision + recall)
+
+
+def corpus_names(shared: Path) -> list[str]:
+    return list(json.loads((shared / "corpora" / "peers.json").read_text()))
+
+
+def read_rows(shared: Path, name: str) -> list[dict]:
+    """In time order, the undated last."""
+    if name == "messages":
+        sheet = CalamineWorkbook.from_path(shared / "messages" / "附件3.xlsx").get_sheet_by_index(0)
+        rows = [
+            {"sender": sender, "title": str(title), "text": text.strip(), "published": _iso(time)}
+            for _, sender, title, time, text, *_ in sheet.to_python()[1:]
+        ]
+    else:
+        with gzip.open(shared / ("streams" if name in RULES else "corpora") / f"{name}.jsonl.gz") as lines:
+            rows = [json.loads(line) for line in lines]
+    return sorted(rows, key=lambda row: row["published"] or "9999")
+
+
+def _iso(time: str | datetime) -> str:
+    return (datetime.strptime(time, "%Y/%m/%d %H:%M:%S") if isinstance(time, str) else time).isoformat()
+
+
+def read_variants(shared: Path, name: str) -> list[Sample]:
+    """A collection, and then parts and alterations of it, so that a fit cannot lean on its size or dates."""
+    rows = read_rows(shared, name)
+    if name == "zh-stream":
+        rows = rows[-26_000::2]
+    whole = _sample(rows)
+    if name in RULES:
+        whole = replace(whole, labels=_rule_labels(name, rows, whole))
+    size, random = len(rows), np.random.default_rng(1)
+    everything = np.arange(size)
+    is_needle = (whole.labels != UNLABELLED) & (name == "zh-haystack")
+    choices = [(random.random(size) < (0.3 if size > 1_500 else 0.6)) | is_needle]
+    if name in RULES:
+        choices += [everything >= size * 6 / 7, everything < size / 2]
+    elif name != "zh-haystack":
+        # Labels are numbered by name, which keeps a pair of look-alikes side by side.
+        count = whole.labels.max() + 1
+        spans = [count // 2] if size > 1_500 else [2, 4, 6, 12]
+        choices += [(whole.labels - 2 * random.integers(count)) % count < span for span in spans]
+    variants = [whole, *(whole.take(everything[choice]) for choice in choices)]
+    if not np.isnan(whole.days).all():
+        half = whole.take(everything[::2])
+        variants.append(replace(half, days=half.days * np.nan))
+    if name in RULES:
+        short = [row | {"title": "", "text": row["title"] or row["text"][:HEADLINE]} for row in rows]
+        variants.append(replace(_sample(short), labels=whole.labels))
+    return variants
+
+
+def _sample(rows: list[dict]) -> Sample:
+    documents = [Document(row["title"] or "", row["text"] or "") for row in rows]
+    found = Recipe().learn(documents[:: max(1, len(documents) // 5_000)]).tokenise(documents)
+    seconds = np.array([row["published"] for row in rows], "datetime64[s]") - np.datetime64(0, "s")
+    names = np.array([row.get("label") or "" for row in rows])
+    labels = renumber(np.append(names, ""))[:-1] - 1
+    return Sample(found.tokens, found.kinds, seconds / np.timedelta64(1, "D"), labels)
+
+
+def _rule_labels(name: str, rows: list[dict], sample: Sample) -> np.ndarray:
+    rules = [[re.compile(pattern) for pattern in rule.split()] for rule in RULES[name]["topics"]]
+    near = nearest(sample.vectors(), 10)
+    senders = renumber(np.array([row.get("sender", number) for number, row in enumerate(rows)]))
+    least = np.where(senders[entry_rows(near)] == senders[near.indices], SAME_SENDER, SAME_TEXT)
+    alone = len(rules) + connected_components(only(near, near.data > least))[1]
+    labels = []
+    for row, own in zip(rows, alone, strict=True):
+        opening = f"{row['title']} {row['text'][: OPENINGS[name]]}"
+        fitting = (number for number, rule in enumerate(rules) if all(part.search(opening) for part in rule))
+        labels.append(next(fitting, own if re.search(RULES[name]["one_offs"], opening) else UNLABELLED))
+    return np.array(labels, np.int64)

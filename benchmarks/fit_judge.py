@@ -1,0 +1,156 @@
+"""Fit the judge that accepts or refuses proposed topics, and score it on collections that it has not seen.
+
+python benchmarks/fit_judge.py [--shared ../shared] [--write] [--leave-out]
+"""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from discovery_samples import RULES, UNLABELLED, Sample, corpus_names, credit, f1, read_variants
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from topictide.discover.evidence import Evidence, Proposal, weigh_up
+from topictide.discover.graph import Graph, build_graph
+from topictide.discover.judge import FILE, Judge
+from topictide.discover.neighbour_vote import NeighbourVote, build_topics
+from topictide.discover.proposals import votes
+
+# More units and less decay fit the collections better, and others worse.
+UNITS, DECAY = 8, 3e-4
+# The first round learns from groups that the labels chose; later ones from those that the judge led to.
+ROUNDS = 3
+# The two real collections count for more: only they have one-offs, and a grab-bag costs users most.
+WEIGHTS = {"messages": 3.0, "zh-stream": 2.0}
+# About this many groups of each collection are kept, the weightier the likelier.
+KEPT = 4_000
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Proposed groups, and what taking each would add to a collection's precision and recall."""
+
+    evidence: Evidence
+    gains: np.ndarray
+
+    @classmethod
+    def joined(cls, lessons: list["Lesson"]) -> "Lesson":
+        evidence = {
+            name: np.concatenate([one.evidence[name] for one in lessons]) for name in lessons[0].evidence
+        }
+        return cls(evidence, np.concatenate([one.gains for one in lessons]))
+
+    def thinned(self, weight: float) -> "Lesson":
+        shares = np.abs(self.gains) / np.abs(self.gains).sum()
+        is_kept = np.random.default_rng(0).random(len(shares)) < shares * KEPT
+        gains = weight * np.sign(self.gains) * np.maximum(shares, 1 / KEPT)
+        return Lesson({name: values[is_kept] for name, values in self.evidence.items()}, gains[is_kept])
+
+
+class Case:
+    """A sample with its graph and votes, which no judge changes."""
+
+    def __init__(self, sample: Sample) -> None:
+        working, self.back = sample.working_set()
+        self.truth = sample.labels
+        self.labels = sample.labels[np.unique(self.back, return_index=True)[1]]
+        self.graph = build_graph(working)
+        self.outcomes = votes(self.graph)
+
+    def score(self, judge: Judge, granularity: str = "normal") -> float:
+        topics = build_topics(self.graph, self.outcomes, NeighbourVote(granularity, judge).decide)
+        return f1(self.truth, topics[self.back])
+
+    def lessons(self, judge: Judge | None) -> list[Lesson]:
+        found = []
+
+        def decide(graph: Graph, proposal: Proposal) -> np.ndarray:
+            found.append(Lesson(weigh_up(graph, proposal), self._gains(proposal)))
+            return (judge(found[-1].evidence) if judge else found[-1].gains) > 0
+
+        build_topics(self.graph, self.outcomes, decide)
+        return found
+
+    def _gains(self, proposal: Proposal) -> np.ndarray:
+        def credits(groups: np.ndarray) -> np.ndarray:
+            topics = len(self.labels) + np.arange(len(self.labels))
+            topics[proposal.rows] = groups
+            return credit(self.labels, topics).sum(axis=0)[proposal.rows]
+
+        # The addend keeps a sample of a dozen documents from counting as much as a whole collection.
+        documents = np.sum(self.labels != UNLABELLED) + 100
+        return proposal.total(credits(proposal.groups) - credits(proposal.parts)) / documents
+
+
+def fit(lessons: dict[str, list[Lesson]], seed: int = 0) -> Judge:
+    """Logistic loss, each group weighted by what a wrong verdict on it would cost."""
+    lesson = Lesson.joined(
+        [Lesson.joined(some).thinned(WEIGHTS.get(name, 1)) for name, some in lessons.items()]
+    )
+    values = np.column_stack(list(lesson.evidence.values()))
+    mean, spread = values.mean(axis=0), values.std(axis=0)
+    inputs = np.column_stack([(values - mean) / spread, np.ones(len(values))])
+    wanted, costs = lesson.gains > 0, np.abs(lesson.gains) / np.abs(lesson.gains).sum()
+
+    def unpack(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return flat[UNITS:].reshape(-1, UNITS + 1), flat[:UNITS]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        weights, units = unpack(flat)
+        sums = inputs @ weights
+        hidden = np.tanh(sums[:, 1:])
+        odds = sums[:, 0] + hidden @ units
+        errors = costs * (expit(odds) - wanted)
+        slopes = np.column_stack([errors, errors[:, None] * (1 - hidden**2) * units])
+        gradient = np.concatenate([errors @ hidden, (inputs.T @ slopes).ravel()])
+        return costs @ (
+            np.logaddexp(0, odds) - wanted * odds
+        ) + DECAY * flat @ flat, gradient + 2 * DECAY * flat
+
+    start = np.random.default_rng(seed).normal(0, 0.2, UNITS + inputs.shape[1] * (UNITS + 1))
+    weights, units = unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x)
+    scaled = weights[:-1] / spread[:, None]
+    return Judge(
+        dict(zip(lesson.evidence, scaled.round(4).tolist(), strict=True)),
+        (weights[-1] - mean @ scaled).round(4).tolist(),
+        units.round(4).tolist(),
+    )
+
+
+def train(cases: dict[str, list[Case]]) -> tuple[Judge, dict[str, list[Lesson]]]:
+    judge, lessons = None, {name: [] for name in cases}
+    for _ in range(ROUNDS):
+        for name, some in cases.items():
+            lessons[name] += [lesson for case in some for lesson in case.lessons(judge)]
+        judge = fit(lessons)
+    return judge, lessons
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser.add_argument("--write", action="store_true", help=f"replace data/{FILE}")
+    parser.add_argument(
+        "--leave-out", action="store_true", help="also score each with a judge fitted without it"
+    )
+    options = parser.parse_args()
+    names = [*corpus_names(options.shared), *RULES]
+    cases = {name: list(map(Case, read_variants(options.shared, name))) for name in names}
+    judge, lessons = train(cases)
+    for name, (whole, *_) in cases.items():
+        line = f"{name:15} {whole.score(judge):.3f}"
+        if options.leave_out:
+            unseen = fit({other: some for other, some in lessons.items() if other != name})
+            line += f"  left out {whole.score(unseen):.3f}"
+        print(line, flush=True)
+    if options.write:
+        (Path(__file__).parent.parent / "data" / FILE).write_bytes(
+            msgspec.json.format(msgspec.json.encode(judge), indent=0) + b"\n"
+        )
+
+
+if __name__ == "__main__":
+    main()

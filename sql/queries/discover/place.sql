@@ -1,0 +1,50 @@
+-- Store a round: `placed` has the documents that are new or have moved, and `changes` what became of topics.
+create or replace temp table touched as
+select topic_id from placed
+union
+select topic_id from internal.memberships semi join placed using (document_id)
+union
+select unnest([from_topic_id, to_topic_id]) from changes;
+
+insert into internal.topics (topic_id, run_id, changed_write)
+select topic_id, (select run_id from round), 0 from temp.touched anti join internal.topics using (topic_id)
+order by topic_id;
+
+update internal.topics
+set changed_write = (select write_number from round)
+where topic_id in (select topic_id from temp.touched);
+
+-- Stored reprints follow their original.
+update internal.memberships
+set
+    topic_id = if(memberships.is_pinned, memberships.topic_id, placed.topic_id),
+    duplicate_of = nullif(coalesce(placed.duplicate_of, placed.document_id), memberships.document_id)
+from placed
+where memberships.duplicate_of = placed.document_id
+    and memberships.topic_id = placed.former_topic_id
+    and memberships.revision != 0;
+
+update internal.memberships
+set topic_id = changes.to_topic_id
+from changes
+where changes.change = 'merge' and memberships.topic_id = changes.from_topic_id;
+
+update internal.memberships
+set topic_id = placed.topic_id
+from placed
+where memberships.document_id = placed.document_id and not placed.is_new;
+
+delete from internal.memberships where document_id in (select document_id from placed where is_new);
+
+insert into internal.memberships by name
+select document_id, topic_id, duplicate_of, is_pinned, revision, if(duplicate_of is null, key_terms, null) as key_terms
+from placed
+where is_new;
+
+update internal.topics
+set merged_into = changes.to_topic_id
+from changes
+where changes.change = 'merge' and coalesce(merged_into, topic_id) = changes.from_topic_id;
+
+insert into internal.topic_history by name
+select write_number, run_id, change, from_topic_id, to_topic_id, document_count from changes, round;

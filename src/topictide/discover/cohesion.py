@@ -1,0 +1,73 @@
+"""How the documents of each group hold together, at a cost linear in the documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from topictide.discover.graph import Graph
+from topictide.discover.labels import Labels, members
+from topictide.discover.vectors import arrays
+
+
+@dataclass(frozen=True)
+class Cohesion:
+    """For each document, against the sum of its group's vectors, its own among them."""
+
+    likeness: NDArray[np.float64]  # The product of the two: its cosines to the group's documents, summed.
+    by_names: NDArray[np.float64]  # The part of that which names bring.
+    by_prevalence: NDArray[np.float64]  # The same, each term's part scaled by its prevalence.
+    peak: NDArray[np.float64]  # The sum's largest weight among its terms.
+    inside: NDArray[np.float64]  # Its links that stay in the group.
+
+
+def cohesion(graph: Graph, rows: NDArray[np.int64], labels: Labels) -> Cohesion:
+    """Of these rows, which `labels` group."""
+    working = graph.working
+    order, starts = members(labels)
+    groups = np.full(len(working), -1, np.int64)
+    groups[rows] = labels
+    found = np.zeros((5, len(working)))
+    terms = working.is_name, graph.prevalence, np.zeros(len(graph.prevalence), np.float32)
+    _measure(*arrays(working.vectors), *terms, *arrays(graph.links), groups, rows[order], starts, found)
+    return Cohesion(*found[:, rows])
+
+
+@njit(cache=True, nogil=True)
+def _measure(
+    starts: NDArray,
+    terms: NDArray,
+    weights: NDArray,
+    is_name: NDArray,
+    prevalence: NDArray,
+    sums: NDArray,
+    link_starts: NDArray,
+    others: NDArray,
+    links: NDArray,
+    groups: NDArray,
+    rows: NDArray,
+    group_starts: NDArray,
+    found: NDArray,
+) -> None:
+    for group in range(len(group_starts) - 1):
+        group_rows = rows[group_starts[group] : group_starts[group + 1]]
+        for row in group_rows:
+            for entry in range(starts[row], starts[row + 1]):
+                sums[terms[entry]] += weights[entry]
+        for row in group_rows:
+            likeness = by_names = by_prevalence = peak = inside = 0.0
+            for entry in range(starts[row], starts[row + 1]):
+                term = terms[entry]
+                part = sums[term] * weights[entry]
+                likeness += part
+                by_names += part * is_name[term]
+                by_prevalence += part * prevalence[term]
+                peak = max(peak, sums[term])
+            for edge in range(link_starts[row], link_starts[row + 1]):
+                inside += links[edge] * (groups[others[edge]] == group)
+            found[0, row], found[1, row], found[2, row] = likeness, by_names, by_prevalence
+            found[3, row], found[4, row] = peak, inside
+        for row in group_rows:
+            for entry in range(starts[row], starts[row + 1]):
+                sums[terms[entry]] = 0

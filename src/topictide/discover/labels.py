@@ -1,0 +1,38 @@
+"""Labels: arrays that put each row in a group, numbered from 0."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Labels = NDArray[np.int64]
+NO_TOPIC = -1
+
+
+def renumber(labels: NDArray[np.integer]) -> Labels:
+    """The same groups, numbered with no gaps."""
+    return np.unique(labels, return_inverse=True)[1].astype(np.int64)
+
+
+def members(labels: Labels) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The rows group by group, and where each group starts among them."""
+    starts = np.concatenate([[0], np.cumsum(np.bincount(labels))]).astype(np.int64)
+    return np.argsort(labels, kind="stable").astype(np.int64), starts
+
+
+def fellows(*labellings: Labels) -> NDArray[np.int64]:
+    """For each row, how many rows (itself too) share all of these labels with it."""
+    cells = np.zeros(len(labellings[0]), np.int64)
+    for labels in labellings:
+        cells = cells * (labels.max(initial=0) + 2) + labels + 1
+    cells = renumber(cells)
+    return np.bincount(cells)[cells]
+
+
+def commonest(groups: Labels, values: Labels, weights: NDArray[np.number], size: int) -> Labels:
+    """For each of `size` groups, the value with most weight in it, the lowest of equals; -1 for none."""
+    width = values.max(initial=0) + 1
+    cells, cell_of = np.unique(groups * width + values, return_inverse=True)
+    ranked = cells[np.argsort(-np.bincount(cell_of, weights), kind="stable")]
+    found, firsts = np.unique(ranked // width, return_index=True)
+    winners = np.full(size, -1, np.int64)
+    winners[found] = ranked[firsts] % width
+    return winners

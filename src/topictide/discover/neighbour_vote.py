@@ -1,0 +1,77 @@
+"""The default method: neighbour votes propose groups at several scales, and a judge accepts some.
+
+No one strictness suits both a day's single events and a story of years. So every document starts alone,
+and ever looser groups are offered in turn. Each is taken whole or not at all, on the evidence of all its
+documents, which is why a topic cannot snowball one doubtful document at a time.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topictide.discover.cohesion import cohesion
+from topictide.discover.evidence import Proposal, precedent, spans_silence, weigh_up
+from topictide.discover.graph import Graph, build_graph
+from topictide.discover.judge import Judge, shipped_judge
+from topictide.discover.labels import Labels, renumber
+from topictide.discover.method import WorkingSet
+from topictide.discover.proposals import pairs, revote, votes
+
+# What the `granularity` setting adds to the log odds of every group.
+LEANINGS = {"finer": -2.0, "normal": 0.0, "broader": 2.0}
+# Log odds for keeping together what earlier runs joined, and against joining what they kept apart.
+# More makes topics steadier, and slower to yield to new evidence.
+LOYALTY, RELUCTANCE = 3.0, 0.5
+# Log odds against bridging a long silence. More parts one year's event from the next, and a story from its sequel.
+SILENCE = 4.0
+# Rounds in which closest topics may pair. Each can halve the pieces of an event, and costs about a vote.
+PAIRINGS = 4
+# A document less like its topic than this share of the topic's mean only hangs on, and is let go.
+LEAST_FIT = 0.15
+
+Decide = Callable[[Graph, Proposal], NDArray[np.bool_]]
+
+
+@dataclass(frozen=True)
+class NeighbourVote:
+    granularity: str = "normal"
+    judge: Judge = field(default_factory=shipped_judge)
+
+    def __call__(self, working: WorkingSet, /) -> Labels:
+        graph = build_graph(working)
+        return build_topics(graph, votes(graph), self.decide)
+
+    def decide(self, graph: Graph, proposal: Proposal) -> NDArray[np.bool_]:
+        together, apart = precedent(graph, proposal)
+        odds = self.judge(weigh_up(graph, proposal)) + LEANINGS[self.granularity]
+        return odds + LOYALTY * together - RELUCTANCE * apart - SILENCE * spans_silence(graph, proposal) > 0
+
+
+def build_topics(graph: Graph, outcomes: list[Labels], decide: Decide) -> Labels:
+    labels = np.arange(len(graph.working))
+    for proposed in outcomes:
+        labels = _offer(graph, labels, proposed, decide)
+    for _ in range(PAIRINGS):
+        labels = _offer(graph, labels, pairs(graph, labels), decide)
+    return _trim(graph, revote(graph, labels), outcomes[0])
+
+
+def _offer(graph: Graph, labels: Labels, proposed: Labels, decide: Decide) -> Labels:
+    proposal = Proposal.of(labels, proposed)
+    if not len(proposal.rows):
+        return labels
+    is_taken = decide(graph, proposal)[proposal.groups]
+    labels = labels.copy()
+    labels[proposal.rows[is_taken]] = len(labels) + proposal.groups[is_taken]
+    return renumber(labels)
+
+
+def _trim(graph: Graph, labels: Labels, strictest: Labels) -> Labels:
+    to_others = np.maximum(cohesion(graph, np.arange(len(labels)), labels).likeness - 1, 0)
+    sizes = np.bincount(labels)
+    hangs_on = (to_others < LEAST_FIT * (np.bincount(labels, to_others) / sizes)[labels]) & (
+        sizes[labels] > 1
+    )
+    return renumber(np.where(hangs_on, len(labels) + strictest, labels))

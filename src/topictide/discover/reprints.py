@@ -1,0 +1,76 @@
+"""Finding the documents that are copies, or near-copies, of another."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from topictide.discover.labels import Labels, renumber
+from topictide.discover.neighbours import nearest
+from topictide.discover.proposals import LONG_SILENCE_DAYS
+from topictide.discover.vectors import entry_rows, heaviest, unit_rows
+from topictide.text.tokens import Tokens
+
+# Only documents whose few heaviest terms are this alike are compared in full.
+KEY_TERMS, KEY_COSINE, CANDIDATES = 10, 0.7, 3
+# Near-copies share this much of their terms. Lower takes in rewrites, and notices on one template.
+LEAST_OVERLAP = 0.75
+# Added to the terms of a pair, so that short texts must agree more closely: one word changes a headline.
+SLACK = 3
+# Each pass finds the copies of one original in every chain of similar texts.
+PASSES = 2
+
+
+def find_originals(
+    tokens: Tokens, vectors: csr_array, days: NDArray[np.float64], is_new: NDArray[np.bool_]
+) -> Labels:
+    """For each row, the row that it copies, or itself. A stored row is preferred, and then the earliest."""
+    ranks = renumber(np.arange(len(days)) + is_new * len(days))
+    originals = np.where(is_new, _first_of(_fingerprints(tokens), ranks), np.arange(len(days)))
+    rows = np.flatnonzero(originals == np.arange(len(days)))
+    keys = unit_rows(heaviest(vectors, KEY_TERMS))
+    for _ in range(PASSES):
+        near = nearest(keys[rows], CANDIDATES)
+        left, right = rows[entry_rows(near)], rows[near.indices]
+        is_likely = (near.data > KEY_COSINE) & (is_new[left] | is_new[right])
+        left, right = left[is_likely], right[is_likely]
+        agree = _agree(tokens, keys, days, left, right)
+        chains = csr_array((np.ones(agree.sum()), (left[agree], right[agree])), shape=(len(days), len(days)))
+        heads = _first_of(connected_components(chains, directed=False)[1], ranks)
+        rows = np.flatnonzero((heads != np.arange(len(days))) & is_new)
+        # A chain drifts, so each link must match its head.
+        copies = rows[_agree(tokens, keys, days, rows, heads[rows])]
+        originals[copies] = heads[copies]
+        rows = np.setdiff1d(np.flatnonzero(heads != np.arange(len(days))), copies)
+    while not np.array_equal(originals[originals], originals):
+        originals = originals[originals]
+    return originals
+
+
+def _first_of(groups: NDArray[np.integer], ranks: Labels) -> Labels:
+    """For each row, the row of lowest rank in its group."""
+    by_rank = np.argsort(ranks)
+    _, firsts, group_of = np.unique(groups[by_rank], return_index=True, return_inverse=True)
+    return by_rank[firsts][group_of][ranks]
+
+
+def _fingerprints(tokens: Tokens) -> NDArray[np.uint64]:
+    """Equal for rows with the same terms, unless they have none."""
+    codes = np.random.default_rng(0).integers(2**63, size=tokens.term_ids.max(initial=0) + 1, dtype=np.uint64)
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes[tokens.term_ids])])[tokens.starts]
+    return np.where(np.diff(tokens.starts) > 0, np.diff(sums), np.arange(len(tokens), dtype=np.uint64))
+
+
+def _agree(
+    tokens: Tokens, keys: csr_array, days: NDArray[np.float64], left: Labels, right: Labels
+) -> NDArray[np.bool_]:
+    counts = csr_array((tokens.counts, tokens.term_ids, tokens.starts), shape=keys.shape)
+    ours, theirs = counts[left], counts[right]
+    shared = ours.astype(bool).multiply(theirs.astype(bool))
+    both = np.diff(shared.indptr)
+    agree = both >= LEAST_OVERLAP * (np.diff(ours.indptr) + np.diff(theirs.indptr) - both + SLACK)
+    # One template about another place or company differs in few terms, but repeats one of them.
+    for rows, own in ((left, ours), (right, theirs)):
+        subjects = keys[rows].multiply(own > 1)
+        agree &= np.diff(subjects.indptr) == np.diff(subjects.multiply(shared).indptr)
+    return agree & ~(np.abs(days[left] - days[right]) > LONG_SILENCE_DAYS)
