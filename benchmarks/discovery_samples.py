@@ -13,13 +13,11 @@ from python_calamine import CalamineWorkbook
 from scipy.sparse.csgraph import connected_components
 
 from topictide.discover.labels import fellows, renumber
-from topictide.discover.method import WorkingSet
 from topictide.discover.neighbours import nearest
-from topictide.discover.reprints import find_originals
-from topictide.discover.vectors import emphasise, entry_rows, only, vectorise
+from topictide.discover.vectors import entry_rows, only, vectorise
 from topictide.documents import Document
 from topictide.text.batches import Recipe
-from topictide.text.tokens import Frequencies, Kind, Tokens
+from topictide.text.tokens import Frequencies, Tokens
 
 UNLABELLED = -1
 RULES = tomllib.loads(Path(__file__).with_name("discovery_labels.toml").read_text(encoding="utf-8"))
@@ -39,18 +37,9 @@ class Sample:
     def take(self, rows: np.ndarray) -> "Sample":
         return Sample(self.tokens.take(rows), self.kinds, self.days[rows], self.labels[rows])
 
-    def vectors(self):
+    def frequencies(self) -> Frequencies:
         holders = np.bincount(self.tokens.term_ids, minlength=len(self.kinds)).astype(np.int32)
-        return vectorise(emphasise(self.tokens), Frequencies(len(self.days), holders, self.kinds))
-
-    def working_set(self) -> tuple[WorkingSet, np.ndarray]:
-        """As a first run would see it, and each document's row in it."""
-        vectors = self.vectors()
-        originals = find_originals(self.tokens, vectors, self.days, np.ones(len(self.days), bool))
-        rows, back = np.unique(originals, return_inverse=True)
-        return WorkingSet(
-            vectors[rows], self.days[rows], np.full(len(rows), -1), self.kinds >= Kind.NAME
-        ), back
+        return Frequencies(len(self.days), holders, self.kinds)
 
 
 def credit(labels: np.ndarray, topics: np.ndarray) -> np.ndarray:
@@ -126,7 +115,7 @@ def _sample(rows: list[dict]) -> Sample:
 
 def _rule_labels(name: str, rows: list[dict], sample: Sample) -> np.ndarray:
     rules = [[re.compile(pattern) for pattern in rule.split()] for rule in RULES[name]["topics"]]
-    near = nearest(sample.vectors(), 10)
+    near = nearest(vectorise(sample.tokens, sample.frequencies()), 10)
     senders = renumber(np.array([row.get("sender", number) for number, row in enumerate(rows)]))
     least = np.where(senders[entry_rows(near)] == senders[near.indices], SAME_SENDER, SAME_TEXT)
     alone = len(rules) + connected_components(only(near, near.data > least))[1]

@@ -13,6 +13,7 @@ from discovery_samples import RULES, UNLABELLED, Sample, corpus_names, credit, f
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from topictide.discover.at_once import first_working_set
 from topictide.discover.evidence import Evidence, Proposal, weigh_up
 from topictide.discover.graph import Graph, build_graph
 from topictide.discover.judge import FILE, Judge
@@ -54,7 +55,7 @@ class Case:
     """A sample with its graph and votes, which no judge changes."""
 
     def __init__(self, sample: Sample) -> None:
-        working, self.back = sample.working_set()
+        working, self.back = first_working_set(sample.tokens, sample.frequencies(), sample.days)
         self.truth = sample.labels
         self.labels = sample.labels[np.unique(self.back, return_index=True)[1]]
         self.graph = build_graph(working)
