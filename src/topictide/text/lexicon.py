@@ -55,7 +55,7 @@ class Lexicon:
     def read(self, word: str) -> tuple[Term, ...]:
         """A learned name also gives its parts, which link it to documents from before it was learned."""
         lower = word.lower()
-        if written := self._user_words.get(" ".join(lower.split())):
+        if self._user_words and (written := self._user_words.get(" ".join(lower.split()))):
             return (Term(normalise(written), written, Kind.NAME, _language(word)),)
         if word in self._names and word not in self.stop_words:
             parts = (self._read(part, part) for part in rjieba.cut(word) if part != word)
@@ -92,7 +92,7 @@ class Lexicon:
     def _chinese_kind(self, word: str) -> Kind | None:
         if not rjieba.has_word(word):
             # The segmenter's guesses are names, unless they swallowed a particle.
-            return Kind.WORD if any(c in self.stop_words for c in word) else _name_kind(word)
+            return _name_kind(word) if self.stop_words.isdisjoint(word) else Kind.WORD
         tag = rjieba.tag(word, False)[0][1]
         if tag[0] in _FUNCTION_TAGS:
             return None

@@ -1,38 +1,29 @@
 """From documents to weighted tokens."""
 
-from collections import defaultdict
+import threading
+from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topictide.documents import Document
-from topictide.text.lexicon import LANGUAGES, Lexicon, Term
+from topictide.text.lexicon import LANGUAGES, Lexicon
 from topictide.text.normalise import fold
-from topictide.text.segmenter import SENTENCE_MARKS, Segmenter
+from topictide.text.segmenter import Segmenter
 from topictide.text.tibetan import TSHEG
 from topictide.text.tokens import Kind, Place, Tokenised, Tokens
+from topictide.text.vocabulary import Vocabulary
 from topictide.text.weights import weigh
 
 # Words and marks that make the lead: about one sentence of news.
 LEAD_LENGTH = 40
 # Capitals say nothing in a field where more words than this have one, as in Title Case.
 MOST_CAPITALS = 0.6
+# Past this many words the vocabulary starts afresh, trading speed for memory.
 REMEMBERED_WORDS = 500_000
 _FIELD_PLACES = np.array([Place.TITLE, Place.KEYWORDS, Place.DESCRIPTION, 0], np.uint8)
 _FIELDS = len(_FIELD_PLACES)
-
-
-@dataclass(frozen=True)
-class _Words:
-    """Every word of every field, in order."""
-
-    distinct: list[str]
-    ids: NDArray[np.int32]
-    sizes: NDArray[np.int64]  # Of each field of each document.
 
 
 class Tokeniser:
@@ -50,70 +41,69 @@ class Tokeniser:
         names: Sequence[str] = (),
     ) -> None:
         user_words = [folded for word in user_words if (folded := fold(word).strip().strip(TSHEG))]
-        lexicon = Lexicon(user_words, stop_words, names)
-        self._read = lru_cache(REMEMBERED_WORDS)(lexicon.read)
-        self._segmenter = Segmenter(segmenter, [*names, *user_words], lexicon.stop_words)
+        self._lexicon = Lexicon(user_words, stop_words, names)
+        self._vocabulary = Vocabulary(self._lexicon)
+        self._segmenter = Segmenter(segmenter, [*names, *user_words], self._lexicon.stop_words)
+        self._lock = threading.Lock()
 
     def tokenise(self, documents: Sequence[Document]) -> Tokenised:
-        words = self._split(documents)
-        readings = list(map(self._read, words.distinct))
-        terms = list(chain.from_iterable(readings))
-        # An occurrence of a word gives one entry for each of its terms; `entries` index `terms`.
-        sizes = np.fromiter(map(len, readings), np.int32, len(readings))
-        repeats = sizes[words.ids]
-        occurrences = np.repeat(np.arange(len(words.ids), dtype=np.int32), repeats)
-        entries = (sizes.cumsum()[words.ids] - repeats.cumsum())[occurrences] + np.arange(len(occurrences))
-        rows = np.repeat(np.arange(len(documents)), words.sizes.reshape(-1, _FIELDS).sum(axis=1))[occurrences]
-        return _count(len(documents), terms, entries, rows, _places(words)[occurrences])
+        """The result does not depend on what this tokeniser has read before."""
+        with self._lock:
+            if len(self._vocabulary.words) > REMEMBERED_WORDS:
+                self._vocabulary = Vocabulary(self._lexicon)
+            vocabulary = self._vocabulary
+            word_ids, sizes = self._split(documents)
+            vocabulary.read_new_words()
+        places = _places(vocabulary.words, word_ids, sizes)
+        rows = np.repeat(np.arange(len(documents)), sizes.reshape(-1, _FIELDS).sum(axis=1))
+        # An occurrence of a word gives one entry for each of its readings.
+        repeats = vocabulary.words["size"].take(word_ids)
+        entries = np.repeat(np.arange(len(word_ids)), repeats)
+        offsets = vocabulary.words["first"].take(word_ids) - (repeats.cumsum(dtype=np.int32) - repeats)
+        readings = offsets[entries] + np.arange(len(entries))
+        return _count(len(documents), vocabulary, readings, rows[entries], places[entries])
 
-    def _split(self, documents: Sequence[Document]) -> _Words:
-        index: defaultdict[str, int] = defaultdict(count().__next__)
-        ids: list[int] = []
-        ends = [0]
+    def _split(self, documents: Sequence[Document]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The id of every word in order, and how many are in each field of each document."""
+        word_id = self._vocabulary.word_ids.__getitem__
+        ids, ends = array("q"), [0]
         for document in documents:
             for field in (document.title, "\n".join(document.keywords), document.description, document.text):
                 if field:
-                    ids += map(index.__getitem__, self._segmenter.split(fold(field)))
+                    ids.fromlist(list(map(word_id, self._segmenter.split(fold(field)))))
                 ends.append(len(ids))
-        return _Words(list(index), np.fromiter(ids, np.int32, len(ids)), np.diff(ends))
+        return np.frombuffer(ids, np.int64), np.diff(ends)
 
 
-def _places(words: _Words) -> NDArray[np.uint8]:
+def _places(words: NDArray, word_ids: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.uint8]:
     """The places of each occurrence."""
-    sizes = words.sizes
     starts = sizes.cumsum() - sizes
     places = np.repeat(np.resize(_FIELD_PLACES, len(sizes)), sizes)
-    for start, size in zip(starts[_FIELDS - 1 :: _FIELDS], sizes[_FIELDS - 1 :: _FIELDS], strict=True):
-        places[start : start + min(size, LEAD_LENGTH)] |= Place.LEAD.value
-        places[start : start + (size + 2) // 3] |= Place.FIRST_THIRD.value
+    lead, early = Place.LEAD.value, Place.FIRST_THIRD.value
+    for start, size in np.stack([starts, sizes], axis=1)[_FIELDS - 1 :: _FIELDS].tolist():
+        places[start : start + (size + 2) // 3] = early
+        places[start : start + min(size, LEAD_LENGTH)] |= lead
 
-    capitals = np.flatnonzero(np.array([word[0].isupper() for word in words.distinct], bool)[words.ids])
-    is_mark = np.array([word in SENTENCE_MARKS for word in words.distinct], bool)
+    capitals = np.flatnonzero(words["is_capital"].take(word_ids))
     fields = np.searchsorted(starts, capitals, side="right") - 1
     is_telling = np.bincount(fields, minlength=len(sizes)) <= MOST_CAPITALS * sizes
-    is_named = is_telling[fields] & (capitals != starts[fields]) & ~is_mark[words.ids[capitals - 1]]
-    places[capitals[is_named]] |= Place.NAMED.value
+    starts_sentence = (capitals == starts[fields]) | words["is_mark"][word_ids[capitals - 1]]
+    places[capitals[is_telling[fields] & ~starts_sentence]] |= Place.NAMED.value
     return places
 
 
 def _count(
     total: int,
-    terms: list[Term],
-    entries: NDArray[np.int64],
+    vocabulary: Vocabulary,
+    readings: NDArray[np.int64],
     rows: NDArray[np.int64],
     places: NDArray[np.uint8],
 ) -> Tokenised:
-    """Sum occurrences into one token for each term of each document."""
-    index: defaultdict[str, int] = defaultdict(count().__next__)
-    ids = np.array([index[term.term] for term in terms], np.int64)
-    # Of the spellings of a term, the commonest is shown.
-    uses = np.bincount(entries, minlength=len(terms))
-    order = np.lexsort((-uses, ids))
-    shown = [terms[i] for i in order[np.flatnonzero(np.diff(ids[order], prepend=-1))].tolist()]
-    kinds = np.array([term.kind for term in shown], np.uint8)
-    term_ids = ids[entries]
-    capitals = np.bincount(term_ids[(places & Place.NAMED.value) > 0], minlength=len(index))
-    kinds[(2 * capitals > np.bincount(ids, uses, len(index))) & (kinds == Kind.WORD)] = Kind.NAME
+    """Sum entries into one token for each term of each document."""
+    term_ids, shown = _number_terms(vocabulary, readings)
+    kinds = vocabulary.readings["kind"][shown]
+    capitals = np.bincount(term_ids[(places & Place.NAMED.value) > 0], minlength=len(shown))
+    kinds[(2 * capitals > np.bincount(term_ids, minlength=len(shown))) & (kinds == Kind.WORD)] = Kind.NAME
 
     keys = np.sort(rows << 40 | term_ids << 8 | places)
     firsts = np.flatnonzero(np.diff(keys >> 8, prepend=-1))
@@ -123,14 +113,34 @@ def _count(
     counts = np.minimum(np.diff(firsts, append=len(keys)), 255).astype(np.uint8)
     starts = np.searchsorted(keys[firsts] >> 40, np.arange(total + 1)).astype(np.int64)
     tokens = Tokens(starts, token_ids, weigh(counts, token_places), counts, token_places)
-    return Tokenised(tokens, list(index), [term.word for term in shown], kinds, _languages(tokens, shown))
+    spellings = list(map(vocabulary.spellings.__getitem__, shown.tolist()))
+    terms, words = [term for term, _ in spellings], [word for _, word in spellings]
+    return Tokenised(tokens, terms, words, kinds, _languages(tokens, vocabulary.readings["language"][shown]))
 
 
-def _languages(tokens: Tokens, terms: list[Term]) -> list[str | None]:
+def _number_terms(
+    vocabulary: Vocabulary, readings: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each entry's term, numbered by first appearance, and each term's commonest reading."""
+    uses = np.bincount(readings, minlength=len(vocabulary.readings))
+    first_use = np.full(len(uses), len(readings))
+    np.minimum.at(first_use, readings, np.arange(len(readings)))
+    used = np.flatnonzero(uses)
+    used = used[np.argsort(first_use[used])]
+    _, firsts, groups = np.unique(
+        vocabulary.readings["term_id"][used], return_index=True, return_inverse=True
+    )
+    numbers = np.argsort(np.argsort(firsts))[groups]
+    order = np.lexsort((-uses[used], numbers))
+    term_ids = np.zeros(len(uses), np.int64)
+    term_ids[used] = numbers
+    return term_ids[readings], used[order[np.flatnonzero(np.diff(numbers[order], prepend=-1))]]
+
+
+def _languages(tokens: Tokens, codes: NDArray[np.uint8]) -> list[str | None]:
     """For each document, the language of most of its terms."""
     choices = (None, *LANGUAGES)
-    codes = np.array([choices.index(term.language) for term in terms], np.int64)[tokens.term_ids]
-    cells = np.repeat(np.arange(len(tokens)) * len(choices), np.diff(tokens.starts)) + codes
+    cells = np.repeat(np.arange(len(tokens)) * len(choices), np.diff(tokens.starts)) + codes[tokens.term_ids]
     votes = np.bincount(cells, minlength=len(tokens) * len(choices)).reshape(-1, len(choices))
     votes[:, 0] = 0
     return [choices[code] for code in votes.argmax(axis=1).tolist()]
