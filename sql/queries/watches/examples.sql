@@ -1,10 +1,10 @@
 -- One row is an example of a wanted watch: a sample, a marked document, or the profile that it learned.
-select watch_id, case when is_right then 'samples' else 'wrong' end as role, terms, weights
+select position, case when is_right then 'samples' else 'wrong' end as role, terms, weights
 from internal.watch_examples
-semi join wanted using (watch_id)
+join wanted using (watch_id)
 union all
-select watch_id, 'learned', learned_terms, learned_weights
+select position, 'learned', learned_terms, learned_weights
 from internal.watches
-semi join wanted using (watch_id)
+join wanted using (watch_id)
 where learned_terms is not null
 order by all

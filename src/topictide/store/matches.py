@@ -31,6 +31,12 @@ class Listing:
     def take(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> "Listing":
         return Listing(*(column[rows] for column in vars(self).values()))
 
+    def texts(self) -> tuple["Listing", NDArray[np.intp]]:
+        """The first document of each text, and for every document the row of its text among those."""
+        _, firsts, groups = np.unique(self.original_ids, return_index=True, return_inverse=True)
+        rows = np.sort(firsts)
+        return self.take(rows), np.searchsorted(rows, firsts)[groups]
+
 
 def recent_documents(store: Store, upto: int, count: int) -> Listing:
     table = store.arrow(query("watches/recent"), upto=upto, count=count)

@@ -104,7 +104,7 @@ def remove_marks(store: Store, watch: Watch, document_ids: Sequence[int]) -> Non
 
 
 def read_examples(store: Store, watches: Sequence[Watch]) -> "pa.Table":
-    """Rows of watch_id, role (samples, wrong or learned), terms and weights."""
+    """Rows of position (of the watch, among these), role (samples, wrong or learned), terms and weights."""
     return store.arrow(query("watches/examples"), wanted=watch_ids(watches))
 
 
@@ -149,4 +149,4 @@ def documents_by_external_id(store: Store, external_ids: Sequence[str]) -> dict[
 def watch_ids(watches: Sequence[Watch]) -> "pa.Table":
     import pyarrow as pa
 
-    return pa.table({"watch_id": pa.array([watch.watch_id for watch in watches], pa.int32())})
+    return pa.table({"watch_id": [watch.watch_id for watch in watches], "position": range(len(watches))})

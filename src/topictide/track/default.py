@@ -1,6 +1,7 @@
 """The default tracker: find the group of documents that holds the samples, and score by likeness to it."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,10 @@ from scipy.special import expit
 
 from topictide.discover.vectors import unit_rows
 from topictide.text.tokens import Tokens
-from topictide.track.evidence import FAINT, Evidence, Story, distinctive, gather, sum_examples
+from topictide.track.evidence import FAINT, Evidence, gather
 from topictide.track.pool import Pool, Table
+from topictide.track.profiles import distinctive
+from topictide.track.stories import Examples, Stories
 from topictide.track.tracker import Collection
 from topictide.track.vectors import story_vectors
 
@@ -28,50 +31,42 @@ BROAD = 0.05
 LEASH = 0.15
 # Only matches with this score are learned from.
 SURE = 0.85
+# Stories that a thread judges at once, and threads. Each story takes about a megabyte meanwhile.
+GROUP, THREADS = 32, 4
 
 
-@dataclass(frozen=True)
-class Verdict:
-    scores: Table
-    learned: csr_array  # A row for each story; empty where there is nothing safe to learn.
+def judge(stories: Stories, pool: Pool, weights: Sequence[float] = WEIGHTS) -> Table:
+    """Score each document of the pool for each story, from 0 to 1."""
+    groups = [stories.part(first, first + GROUP) for first in range(0, len(stories), GROUP)]
+    with ThreadPoolExecutor(THREADS) as threads:
+        return np.hstack(list(threads.map(lambda group: _score(group, pool, weights), groups)))
 
 
-def features(reach: Table, timing: Table, to_profile: Table, evidence: Evidence) -> list[Table]:
+def features(evidence: Evidence) -> list[Table]:
     """How far the walk reached a document, its timing, its likeness, and how distinct the story is."""
     return [
-        np.log(reach + FAINT),
-        timing,
-        np.sqrt(np.maximum(to_profile - evidence.background, 0)),
+        np.log(evidence.reach + FAINT),
+        evidence.timing,
+        np.sqrt(np.maximum(evidence.to_profile - evidence.background, 0)),
         np.sqrt(evidence.to_profile.max(axis=0)),
     ]
 
 
-def judge(stories: Sequence[Story], pool: Pool, weights: Sequence[float] = WEIGHTS) -> Verdict:
-    """Score each document of the pool for each story, from 0 to 1."""
+def _score(stories: Stories, pool: Pool, weights: Sequence[float]) -> Table:
     evidence = gather(stories, pool)
-    scores = _combine(features(evidence.reach, evidence.timing, evidence.to_profile, evidence), weights)
-    found = ((scores >= THRESHOLD) & ~evidence.is_sample).sum(axis=0)
-    is_broad = (found >= BROAD * pool.size) & np.array([not story.learned.nnz for story in stories])
-    is_present = _has_company(evidence.is_sample, pool) | (
-        evidence.tether >= np.where(is_broad, LEASH, PRESENT)
+    *slopes, constant = weights
+    scores = expit(
+        sum(each * slope for each, slope in zip(features(evidence), slopes, strict=True)) + constant
     )
-    # A walk always ends somewhere. If that is only the nearest thing to the story, a match needs close likeness.
-    direct = np.minimum(evidence.to_examples * (THRESHOLD / PRESENT), 1)
-    scores = np.where(is_present, scores, np.minimum(scores, direct))
+    found = ((scores >= THRESHOLD) & ~evidence.is_sample).sum(axis=0)
+    is_broad = (found >= BROAD * pool.size) & ~stories.learned.exist()
+    is_present = evidence.tether >= np.where(is_broad, LEASH, PRESENT)
+    is_present |= _has_company(evidence.is_sample, pool)
+    # A walk always ends somewhere. If that is only the nearest thing to the story, a match must be close.
+    scores = np.where(is_present, scores, np.minimum(scores, evidence.to_examples * (THRESHOLD / PRESENT)))
+    scores[evidence.to_wrong > np.maximum(evidence.to_examples, evidence.to_profile)] = 0
     scores[evidence.is_sample] = 1
-    scores[evidence.to_wrong > np.maximum(evidence.to_examples + evidence.is_sample, evidence.to_profile)] = 0
-    return Verdict(scores, _learn(stories, pool, (scores >= SURE) & ~evidence.is_sample))
-
-
-def _learn(stories: Sequence[Story], pool: Pool, is_sure: NDArray[np.bool_]) -> csr_array:
-    """Half the sure matches and half the samples, so that drift cannot add up from run to run."""
-    sums = csr_array(is_sure.T).astype(np.float32) @ pool.vectors
-    profiles = unit_rows(distinctive(sums, is_sure.sum(axis=0, dtype=np.float32), pool))
-    samples = unit_rows(sum_examples([story.samples for story in stories]))
-    is_leashed = (profiles * samples).sum(axis=1) >= LEASH
-    learned = csr_array(unit_rows(profiles + samples) * is_leashed[:, None])
-    learned.eliminate_zeros()
-    return learned
+    return scores
 
 
 def _has_company(is_sample: NDArray[np.bool_], pool: Pool) -> NDArray[np.bool_]:
@@ -80,19 +75,21 @@ def _has_company(is_sample: NDArray[np.bool_], pool: Pool) -> NDArray[np.bool_]:
     return ((pool.topic_sums(samples) > 0) & (pool.topic_sums(1 - samples) > 0)).any(axis=0)
 
 
-def _combine(values: list[Table], weights: Sequence[float]) -> Table:
-    return expit(
-        sum(value * weight for value, weight in zip(values, weights[:-1], strict=True)) + weights[-1]
-    )
+def learn(stories: Stories, pool: Pool, scores: Table) -> Examples:
+    """What the stories look like now, for those that have sure matches.
 
-
-def story_from(samples: csr_array) -> Story:
-    return Story(samples, samples[:0], samples[:0])
+    It is half those matches and half the samples, so that drift cannot add up from run to run.
+    """
+    sure = csr_array(((scores >= SURE) & (scores < 1)).T).astype(np.float32)
+    profiles = unit_rows(distinctive(sure @ pool.vectors, sure.sum(axis=1), pool))
+    samples = unit_rows(stories.samples.sums())
+    learned = Examples(unit_rows(profiles + samples), np.arange(len(stories)), len(stories))
+    return learned.only((profiles * samples).sum(axis=1) >= LEASH)
 
 
 @dataclass(frozen=True)
 class DefaultTracker:
-    """What a watch does, on one collection. A score of 0.5 means the same for every story."""
+    """What a watch does, on one collection in time order. A score of 0.5 means the same for every story."""
 
     threshold: float = THRESHOLD
 
@@ -100,5 +97,4 @@ class DefaultTracker:
         if not stories or not len(collection.tokens):
             return np.zeros((len(collection.tokens), len(stories)), np.float32)
         pool = Pool(story_vectors(collection.tokens, collection.frequencies), collection.topic_ids)
-        vectors = [story_vectors(samples, collection.frequencies) for samples in stories]
-        return judge(list(map(story_from, vectors)), pool).scores
+        return judge(Stories.of([story_vectors(each, collection.frequencies) for each in stories]), pool)

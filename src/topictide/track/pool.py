@@ -11,8 +11,10 @@ Table = NDArray[np.float32]  # A row for each document, a column for each story.
 
 # Above this cosine, two documents are one text.
 COPY = 0.9
-# More neighbours, terms or steps join the parts of a long story better, and cost time.
-NEIGHBOURS, LINKING_TERMS, STEPS = 12, 60, 10
+# More neighbours or steps join the parts of a long story better, and cost time.
+NEIGHBOURS, STEPS = 12, 10
+# Documents are linked by their heaviest terms: this many in all, shared out. More links better, and slowly.
+LINKING_TERMS, FEWEST_TERMS = 300_000, 30
 # A link weighs its cosine, relative to the two documents' best, to this power. Higher keeps events apart.
 SHARPNESS = 3
 # Added to a document's best cosine, so that one with only chance neighbours is linked weakly.
@@ -21,6 +23,7 @@ CHANCE = 0.1
 RETURNING, JUMPING = 0.05, 0.1
 # The share of a walk that starts from the samples themselves, where the pool holds them.
 FROM_SAMPLES = 0.2
+# A document's link to itself. More keeps a walk from leaving a story of one.
 SELF = 0.5
 
 
@@ -31,12 +34,13 @@ class Pool:
         self.size: int = vectors.shape[0]
         self.vectors = vectors
         self.by_term: csr_array = vectors.T.tocsr()
-        self.topic_ids, self.topics = np.unique(topic_ids, return_inverse=True)
-        self._members = csr_array((np.ones(self.size, np.float32), (self.topics, np.arange(self.size))))
-        self._links, self._best = _link(vectors)
-
-    def cosines(self, queries: csr_array) -> Table:
-        return (queries @ self.by_term).T.toarray(order="C")
+        self.term_sums: NDArray[np.float32] = self.by_term.sum(axis=1)
+        self._topics = np.unique(topic_ids, return_inverse=True)[1]
+        self._members = csr_array((np.ones(self.size, np.float32), (self._topics, np.arange(self.size))))
+        links, self._best = _link(vectors)
+        self._degrees = links.sum(axis=1)[:, None]
+        self._step = csr_array(links * ((1 - RETURNING) * (1 - JUMPING) / self._degrees))
+        self._jump = csr_array(self._members * self._degrees.T * (JUMPING / self.topic_sums(self._degrees)))
 
     def topic_sums(self, values: Table) -> Table:
         """A row for each topic."""
@@ -50,23 +54,22 @@ class Pool:
         """
         starts = _shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
         starts += FROM_SAMPLES * _shares(is_sample.astype(np.float32))
-        degrees = self._links.sum(axis=1)[:, None]
-        step = csr_array(self._links * ((1 - RETURNING) * (1 - JUMPING) / degrees))
-        jump = csr_array(self._members * degrees.T * (JUMPING / self.topic_sums(degrees)))
-        visits = starts / degrees
+        visits = starts / self._degrees
         returning = RETURNING * visits
         for _ in range(STEPS):
-            jumped = (jump @ visits)[self.topics]
-            visits = step @ visits
+            jumped = (self._jump @ visits)[self._topics]
+            visits = self._step @ visits
             visits += jumped
             visits += returning
-        usual = (_shares(visits * degrees) * visits).sum(axis=0)
+        usual = (_shares(visits * self._degrees) * visits).sum(axis=0)
         return visits / np.maximum(usual, np.finfo(np.float32).tiny)
 
 
 def _link(vectors: csr_array) -> tuple[csr_array, NDArray[np.float32]]:
     """The symmetric links, and each document's best cosine. A document is also linked to itself."""
-    links = nearest(unit_rows(heaviest(vectors, LINKING_TERMS)), NEIGHBOURS)
+    links = nearest(
+        unit_rows(heaviest(vectors, max(LINKING_TERMS // vectors.shape[0], FEWEST_TERMS))), NEIGHBOURS
+    )
     rows = entry_rows(links)
     best = np.zeros(vectors.shape[0], np.float32)
     np.maximum.at(best, rows, np.where(links.data < COPY, links.data, 0))

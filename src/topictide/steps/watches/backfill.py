@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
 
-from topictide.steps.watches.stories import LARGEST_POOL, Follower
+from topictide.discover.vectors import unit_rows
+from topictide.steps.watches.follower import LARGEST_POOL, Follower
 from topictide.store import matches
 from topictide.store.database import Store
 from topictide.store.matches import Listing
 from topictide.store.watches import Watch, latest_revision
+from topictide.track.stories import Stories
 
 log = logging.getLogger(__name__)
 
@@ -29,27 +30,24 @@ def follow_stored(store: Store, watches: Sequence[Watch]) -> None:
     if not len(listing):
         return
     follower = Follower(store, watches)
-    texts = listing.take(np.sort(np.unique(listing.original_ids, return_index=True)[1]))
+    texts, _ = listing.texts()
     if len(texts) <= LARGEST_POOL:
-        matches.record(store, follower.judge(watches, listing), None, None)
-    else:
-        for first in range(0, len(watches), WATCHES_A_SCAN):
-            group = watches[first : first + WATCHES_A_SCAN]
-            log.info("Matching %s of %s watches", first + len(group), len(watches))
-            for watch, cosines in zip(group, _scan(follower, group, texts.document_ids), strict=True):
-                ranked = _rank(texts, cosines, matches.matched_documents(store, watch))
-                _follow_ranked(follower, watch, listing, ranked)
-    follower.save()
+        matches.record(store, follower.match(listing), None, None)
+        return
+    for first in range(0, len(watches), WATCHES_A_SCAN):
+        log.info(
+            "Matching %s stored documents, for watch %s of %s", f"{len(listing):,}", first + 1, len(watches)
+        )
+        scanned = _scan(follower, follower.stories.part(first, first + WATCHES_A_SCAN), texts.document_ids)
+        for position, cosines in enumerate(scanned, first):
+            ranked = _rank(texts, cosines, matches.matched_documents(store, watches[position]))
+            _follow_ranked(follower, position, listing, ranked)
 
 
-def _scan(
-    follower: Follower, watches: Sequence[Watch], document_ids: NDArray[np.int64]
-) -> NDArray[np.float32]:
-    """A row for each watch: every document's mean cosine with its examples."""
-    stories = [follower.stories[watch] for watch in watches]
-    examples = [vstack([story.samples, story.learned], "csr") for story in stories]
-    queries = vstack([csr_array(rows.mean(axis=0)[None]) for rows in examples], "csr").T.tocsr()
-    cosines = np.zeros((len(watches), len(document_ids)), np.float32)
+def _scan(follower: Follower, stories: Stories, document_ids: NDArray[np.int64]) -> NDArray[np.float32]:
+    """A row for each story: every document's cosine with its examples together."""
+    queries = unit_rows(stories.samples.sums() + stories.learned.sums()).T.tocsr()
+    cosines = np.zeros((len(stories), len(document_ids)), np.float32)
     # In the order of their ids, a batch lies in one stretch of the table.
     order = np.argsort(document_ids)
     for rows in np.split(order, np.arange(BATCH, len(order), BATCH)):
@@ -65,12 +63,12 @@ def _rank(texts: Listing, cosines: NDArray[np.float32], matched: NDArray[np.int6
     return texts.original_ids[np.argsort(-likelihoods, kind="stable")]
 
 
-def _follow_ranked(follower: Follower, watch: Watch, listing: Listing, ranked: NDArray[np.int64]) -> None:
+def _follow_ranked(follower: Follower, position: int, listing: Listing, ranked: NDArray[np.int64]) -> None:
     background = ranked[:: -(-len(ranked) // SLICE)]
     for first in range(0, len(ranked), SLICE):
         likeliest = ranked[first : first + SLICE]
         pool = listing.take(np.isin(listing.original_ids, np.concatenate([likeliest, background])))
-        ids, scores = follower.judge([watch], pool, learn=first == 0)[watch]
+        [(watch, (ids, scores))] = follower.match(pool, position, is_learning=first == 0).items()
         judged = pool.document_ids[np.isin(pool.original_ids, likeliest)]
         is_kept = np.isin(ids, judged)
         matches.record(follower.store, {watch: (ids[is_kept], scores[is_kept])}, judged, None)

@@ -35,14 +35,14 @@ def _phrases(watch: Watch, rows: Sequence[Row]) -> list[list[str]]:
 
 def _terms(store: Store, watch: Watch, rows: Sequence[Row]) -> list[list[str]]:
     """The terms that add most to each document's cosine with the story, or with the rest of its topic."""
-    from topictide.steps.watches.stories import Follower
+    from topictide.steps.watches.follower import Follower
 
     follower = Follower(store, [watch])
-    story, vectors = follower.stories[watch], follower.vectors(np.array([row["document_id"] for row in rows]))
+    story, vectors = follower.stories, follower.vectors(np.array([row["document_id"] for row in rows]))
     if watch.kind == "topic":
         weights = vectors.sum(axis=0)
     else:
-        weights = story.samples.mean(axis=0) + story.learned.sum(axis=0)
+        weights = story.samples.vectors.mean(axis=0) + story.learned.vectors.sum(axis=0)
     shares = vectors.data * weights[vectors.indices]
     chosen = []
     for start, end in zip(vectors.indptr, vectors.indptr[1:], strict=False):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topictide.steps.watches.stories import LARGEST_POOL, Follower
+from topictide.steps.watches.follower import LARGEST_POOL, Follower
 from topictide.store import matches
 from topictide.store.database import Store
 from topictide.store.watches import Watch
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 # New documents are judged among this many times as many recent ones, and among no fewer than the smallest
 # pool. More sees more of each story and mends more early mistakes, and slows every run.
-CONTEXT, SMALLEST_POOL = 5, 2_000
+CONTEXT, SMALLEST_POOL = 4, 2_000
 
 
 def follow_new(store: Store, watches: Sequence[Watch], after: int, run_id: int | None) -> int:
@@ -28,9 +28,8 @@ def follow_new(store: Store, watches: Sequence[Watch], after: int, run_id: int |
         # The older half keeps its matches: what explained them may have left the pool.
         settled = min(revisions[0], np.median(listing.revisions)) if len(listing) == size else 0
         judged = listing.document_ids[listing.revisions >= settled]
-        count += matches.record(store, follower.judge(watches, listing), judged, run_id)
+        count += matches.record(store, follower.match(listing), judged, run_id)
         revisions = matches.next_revisions(store, int(revisions[-1]), LARGEST_POOL)
         if len(revisions) == LARGEST_POOL:
             log.info("Matching watches: %s matches so far", f"{count:,}")
-    follower.save()
     return count
