@@ -90,6 +90,7 @@ SAME = {
     "titled.csv": delimited(
         [["十一月留言"], ["内容", "仅供内部使用"], [], HEADER, ROWS[0], [""] * 5, ROWS[1]], ";"
     ),
+    "no-bom.csv": CSV.encode("utf-16-be"),
     "joined.csv": delimited([HEADER, ROWS[0]]) + "\ufeff" + delimited([HEADER, ROWS[1]]),
     "traditional.csv": delimited([["留言編號", "標題", "內容（必填）", "發佈時間", "點贊數"], *ROWS]),
     "packed.csv.gz": gzip.compress(CSV.encode()),
@@ -118,6 +119,20 @@ SAME = {
 @pytest.mark.parametrize("name", SAME)
 def test_every_way_of_saving_gives_the_same_documents(read, name):
     assert read(name, SAME[name]) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("it’s open 😀", "utf-8"), ("Café closes", "cp1252"), ("朱镕基的讲话", "gbk"), ("小區噪音擾民", "big5")],
+)
+def test_a_few_telling_bytes_far_into_the_file(read, text, encoding):
+    content = "id,text\n" + f"1,{'plain ' * 99}\n" * 99 + f"2,{text}\n"
+    assert read("a.csv", content.encode(encoding))[-1].text == text
+
+
+def test_a_row_in_another_encoding_is_rejected(read):
+    rows = read("a.csv", ("text\n" + f"{'路灯坏了' * 99}\n" * 99).encode() + ROWS[1][2].encode("gbk"))
+    assert rows[-1] == Reject("a.csv, line 101", "not in the encoding of the rest of the file")
 
 
 def test_old_excel(read):
@@ -265,7 +280,7 @@ def test_text_files_and_saved_pages(read):
         ("a.csv", "", {"keep": ("Who",), "columns": {"author": "who"}}, "names authors"),
         ("a.csv", "", {"columns": {"source": "作者"}}, "names authors"),
         ("a.csv", "", {}, "is empty"),
-        ("a.csv", "id,text\n".encode("utf-16-be"), {}, "save it as UTF-8"),
+        ("a.csv", CSV.encode() + CSV.encode("gbk"), {}, "mixed encodings"),
         ("a.json", '[{"text": "a"},\n{"text" "b"}]', {}, "line 2 is not valid JSON"),
         ("a.json", '[{"text": "a"},', {}, "cut short"),
         ("a.json", "[" * 100_000, {}, "nested too deeply"),

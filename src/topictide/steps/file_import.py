@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 # Characters in a batch, with a row's fixed cost counted in. Larger means fewer statements and more memory.
 BATCH_SIZE = 10_000_000
 ROW_SIZE = 500
+# Of a folder's bad files; `rejects` has them all.
+LOGGED_REFUSALS = 10
 
 
 @dataclass
@@ -80,8 +82,8 @@ class FileImport:
             log.info("%s has no files to read", self.root)
         elif len(errors) == len(paths):
             raise errors[0]
-        for error in errors[:10]:
-            log.warning("%s", error)
+        for refusal in errors[:LOGGED_REFUSALS]:
+            log.warning("%s", refusal)
 
     def _take(self, path: Path, name: str) -> None:
         if self.is_folder and not named_format(path):

@@ -8,8 +8,6 @@ from datetime import date
 
 import turbohtml
 
-from topictide.collect.decoding import decode
-
 # What databases and data frames write for an empty cell.
 NULLS = frozenset({"NULL", "null", "\\N", "nan", "NaN", "NaT", "<NA>", "#N/A"})
 NO_NAME = frozenset({"", "-", "--", "—", "/", "n/a", "na", "none", "unknown", "无", "未知"})
@@ -81,7 +79,7 @@ def as_text(value: object) -> str:
         case list() | tuple():
             return "\n".join(filter(None, map(as_text, value)))
         case bytes():
-            return as_text(decode(value))
+            return as_text(value.decode(errors="replace"))
         case bool():
             return json.dumps(value)
         case date():

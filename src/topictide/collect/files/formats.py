@@ -10,7 +10,7 @@ from topictide.collect.files import limits
 from topictide.collect.files.columns import Options
 from topictide.collect.files.delimited import best_delimiter, read_delimited
 from topictide.collect.files.json_rows import read_json
-from topictide.collect.files.opening import BLOCK, read_text
+from topictide.collect.files.opening import BLOCK, check_unpacked_size, read_text
 from topictide.collect.files.tables import Table, grid_table
 from topictide.errors import InputError
 
@@ -26,7 +26,6 @@ SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".txt", ".text", ".md"), "text"),
 }
 SIGNATURES: dict[bytes, Format] = {b"PK\3\4": "workbook", b"\xd0\xcf\x11\xe0": "workbook", b"PAR1": "parquet"}
-NOT_TEXT = re.compile(r"\0.?\0|\n\0|\0\n")
 # Lines of a text file in which a header makes it a table. Further down, it is more likely prose.
 TEXT_HEADER_LINES = 5
 JSON_START = re.compile(r'(\[\s*)?\{\s*"')
@@ -45,12 +44,16 @@ def format_of(path: Path, options: Options) -> Format:
         signature = file.read(4)
     if signature in SIGNATURES and (named or signature == b"PAR1"):
         return SIGNATURES[signature]
-    head = read_text(path, BLOCK).lstrip()
-    if not head:
+    if not signature:
         raise InputError("is empty")
-    if NOT_TEXT.search(head, 0, 1000) or signature == b"%PDF":
-        raise InputError("is not text; if it is UTF-16 or UTF-32, save it as UTF-8" if named else UNKNOWN)
-    if named in ("json lines", "json", "page"):
+    check_unpacked_size(path)
+    if named == "page":
+        return named
+    try:
+        head = read_text(path, BLOCK).lstrip()
+    except InputError as error:
+        raise (error if named else InputError(UNKNOWN)) from None
+    if named in ("json lines", "json"):
         return named
     if JSON_START.match(head):
         return "json"

@@ -114,6 +114,8 @@ class _Scanner:
                 is_cut = error.msg.startswith("Unterminated") or len(self.text) - error.pos < 16
                 if not (is_cut and self._read_more()):
                     raise InputError(f"line {line} is not valid JSON: {error.msg.lower()}") from error
+            except ValueError as error:
+                raise InputError("has a number with thousands of digits") from error
             else:
                 needs_repair = SURROGATE_ESCAPE.search(self.text, self.at, end)
                 self.at = end

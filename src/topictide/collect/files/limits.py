@@ -10,6 +10,10 @@ LONGEST_VALUE = 250 * MB
 # Real exports unpack to under 20 times their size. Small ones may be as repetitive as they like.
 MOST_COMPRESSION = 100
 ALWAYS_UNPACKED = 250 * MB
+# Bytes of a saved page, which may hold its pictures.
+LARGEST_PAGE = 50 * MB
+# Excel's own limit. Cells beyond it are under no header.
+MOST_COLUMNS = 16_384
 # A workbook is held in memory whole.
 LARGEST_WORKBOOK = 2000 * MB
 # Lines of a CSV file that unclosed quotes may have us read twice.

@@ -2,18 +2,24 @@
 
 import gzip
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-from topictide.collect.decoding import encoding_of
+from topictide.collect.decoding import file_encoding
 from topictide.collect.files import limits
 from topictide.errors import InputError
 
 BLOCK = 1 << 18
-# Blocks that are not all ASCII, from which the encoding of the whole file is told.
-TELLING_BLOCKS = 4
+# The encoding is told from the first pieces that are not plain ASCII. Damage beyond them costs only its row.
+SAMPLE_PIECE = 1 << 14
+SAMPLE_PIECES = 4
+# The middle of a long stretch of ASCII, which would outvote a few Chinese words. In fours, as UTF-32 is.
+ASCII_STRETCH = re.compile(rb"(?<=[\t-~]{12})(?:[\t-~]{4})+(?=[\t-~]{12})")
+# A gzip file up to this size is unpacked once ahead, which is quick, so that a bomb is not parsed first.
+CHECKED_AHEAD = 10 * limits.MB
 
 
 class _Unpacked(gzip.GzipFile):
@@ -29,18 +35,36 @@ class _Unpacked(gzip.GzipFile):
         return super().read(size)
 
 
-def open_bytes(path: Path) -> io.BufferedIOBase:
+def open_bytes(path: Path) -> BinaryIO:
     with path.open("rb") as file:
         is_gzip = file.read(2) == b"\x1f\x8b"
     return io.BufferedReader(_Unpacked(path), BLOCK) if is_gzip else path.open("rb")
 
 
+def check_unpacked_size(path: Path) -> None:
+    if path.stat().st_size <= CHECKED_AHEAD:
+        with open_bytes(path) as file:
+            while file.read(BLOCK):
+                pass
+
+
 def open_text(path: Path) -> TextIO:
     """The text, with every kind of line ending read as a line feed."""
     with open_bytes(path) as file:
-        blocks = iter(lambda: file.read(BLOCK), b"")
-        sample = b"".join(islice((block for block in blocks if not block.isascii()), TELLING_BLOCKS))
-    return io.TextIOWrapper(open_bytes(path), encoding_of(sample), errors="replace")
+        encoding = file_encoding(b"".join(islice(_telling_pieces(file), SAMPLE_PIECES)))
+    if not encoding:
+        raise InputError("has damaged bytes, mixed encodings or an unknown one; save it again as UTF-8")
+    return io.TextIOWrapper(open_bytes(path), encoding, errors="replace")
+
+
+def _telling_pieces(file: BinaryIO) -> Iterator[bytes]:
+    """Pieces that join without cutting a character, whose last byte may be ASCII in GBK or Big5."""
+    was_telling = False
+    while piece := file.read(SAMPLE_PIECE):
+        is_telling = not piece.isascii() or b"\0" in piece
+        if is_telling or was_telling:
+            yield ASCII_STRETCH.sub(b"", piece) if is_telling else piece[:4]
+        was_telling = is_telling
 
 
 def read_text(path: Path, most: int) -> str:

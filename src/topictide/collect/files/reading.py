@@ -74,7 +74,7 @@ def read_documents(
         raise FileError(name, f"cannot be read: {(error.strerror or str(error)).lower()}") from error
     if times.unreadable:
         log.warning(
-            "%s: %s rows have an unreadable or impossible time, and count as undated", name, times.unreadable
+            "%s: rows left undated, as their time is unreadable or impossible: %s", name, times.unreadable
         )
 
 

@@ -13,6 +13,9 @@ from topictide.collect.files.tables import Table
 from topictide.collect.web.urls import normalise_url
 from topictide.documents import Document, Reject
 
+# The share of a text that may be undecodable. A character that an export cut in half is no reason to lose it.
+MOST_DAMAGE = 0.35
+
 
 @dataclass(slots=True)
 class FileRow:
@@ -70,6 +73,8 @@ def _file_row(row: dict[str, Any], layout: Layout, times: FileTimes, place: str)
             setattr(document, attribute, read(row.get(columns[0])))
     if not document.text and not document.title:
         return "no title or text"
+    if document.text.count("\ufffd") > MOST_DAMAGE * len(document.text):
+        return "not in the encoding of the rest of the file"
     if layout.kept:
         kept = {name: cells.as_text(row.get(column)) for name, column in layout.kept.items()}
         document.kept = {name: text for name, text in kept.items() if text}

@@ -4,9 +4,10 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from topictide.collect.decoding import decode
 from topictide.collect.files import limits
 from topictide.collect.files.cells import as_text
-from topictide.collect.files.opening import read_text
+from topictide.collect.files.opening import open_bytes, read_text
 from topictide.collect.files.rows import FileRow
 from topictide.collect.web.urls import normalise_url
 from topictide.documents import Document
@@ -19,7 +20,11 @@ SENTENCE_ENDS = tuple(".,;:。，；：")
 def read_page(path: Path, zone: ZoneInfo, saved_at: datetime) -> FileRow:
     from topictide.collect.clean.page import clean_page
 
-    page = clean_page(_whole(path, limits.LONGEST_LINE), now=saved_at.astimezone(zone))
+    with open_bytes(path) as file:
+        html = file.read(limits.LARGEST_PAGE + 1)
+    if len(html) > limits.LARGEST_PAGE:
+        raise InputError(f"is over {limits.LARGEST_PAGE // limits.MB} MB, too large for a page")
+    page = clean_page(decode(html), now=saved_at.astimezone(zone))
     if not page.is_article:
         raise InputError(f"not an article: {page.reason}")
     url = normalise_url(page.canonical_url or "")
@@ -32,17 +37,12 @@ def read_page(path: Path, zone: ZoneInfo, saved_at: datetime) -> FileRow:
 
 def read_plain_text(path: Path) -> FileRow:
     """A short first line that does not end like a sentence is the title."""
-    text = as_text(_whole(path, limits.LONGEST_CELL))
-    if not text:
+    text = read_text(path, limits.LONGEST_CELL + 2)
+    if len(text) > limits.LONGEST_CELL:
+        raise InputError(f"has over {limits.LONGEST_CELL:,} characters, too many for one document")
+    if not (text := as_text(text)):
         raise InputError("is empty")
     first, _, rest = map(str.strip, text.partition("\n"))
     if rest and len(first) <= LONGEST_TITLE and not first.endswith(SENTENCE_ENDS):
         return FileRow(Document(first.lstrip("# "), rest))
     return FileRow(Document(text=text))
-
-
-def _whole(path: Path, most: int) -> str:
-    text = read_text(path, most + 2)
-    if len(text) > most:
-        raise InputError(f"has over {most:,} characters, too many for one document")
-    return text

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
+from topictide.collect.files import limits
 from topictide.collect.files.cells import as_text
 from topictide.collect.files.columns import LONGEST_NAME, Options, usual_field
 
@@ -41,7 +42,7 @@ def grid_table(unit: str, rows: Iterable[GridRow], options: Options) -> Table:
     head = list(islice(rows, HEADER_ROWS))
     cells = [[] if isinstance(row, str) else _names(row) for _, row in head]
     if not any(cells):
-        return Table(unit, [], iter(head))
+        return Table(unit, [], ((number, row) for number, row in head if isinstance(row, str)))
     at = max(range(len(cells)), key=lambda index: header_score(cells[index], options))
     if not header_score(cells[at], options):
         at = _first_full_row(cells)
@@ -73,7 +74,7 @@ def _is_filled(cells: Sequence[Any]) -> bool:
 
 
 def _names(cells: Sequence[Any]) -> list[str]:
-    return [as_text(cell)[:LONGEST_NAME] for cell in cells]
+    return [as_text(cell)[:LONGEST_NAME] for cell in cells[: limits.MOST_COLUMNS]]
 
 
 def _first_full_row(cells: list[list[str]]) -> int:
