@@ -45,7 +45,14 @@ SERVER = {
     "PREFECT_SERVER_EVENTS_RETENTION_PERIOD": "P1D",
 }
 # What only matters to a server that stays up.
-LASTING_PARTS = ("UI", "SERVICES_SCHEDULER", "SERVICES_LATE_RUNS", "SERVICES_FOREMAN", "SERVICES_TRIGGERS")
+LASTING_PARTS = (
+    "UI",
+    "SERVICES_SCHEDULER",
+    "SERVICES_LATE_RUNS",
+    "SERVICES_FOREMAN",
+    "SERVICES_TRIGGERS",
+    "SERVICES_EVENT_PERSISTER",
+)
 
 
 def server_settings(address: str, *, lasting: bool) -> dict[str, str]:
