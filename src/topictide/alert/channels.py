@@ -1,0 +1,151 @@
+"""Each service's message, signature, size limit and way of saying no."""
+
+import base64
+import hmac
+import os
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from msgspec.json import encode
+
+from topictide.alert.message import Alert, Line, as_markdown, as_text, title_of
+from topictide.alert.transport import DeliveryError, attempt, post, silence_libraries
+from topictide.settings.alerts import Channel
+
+Alerts = Sequence[Alert]
+
+
+class Service(ABC):
+    # Feishu and DingTalk take 20,000 bytes a request. The rest is room for a signature.
+    most_bytes = 19_800
+
+    def __init__(self, url: str, secret: str | None) -> None:
+        self.url, self.secret = url, secret
+
+    def fits(self, alerts: Alerts) -> bool:
+        return len(self.content(alerts)) <= self.most_bytes
+
+    def send(self, alerts: Alerts) -> None:
+        attempt(lambda: self.transmit(alerts))
+
+    @abstractmethod
+    def content(self, alerts: Alerts) -> bytes:
+        """The part of the message that the size limit counts."""
+
+    @abstractmethod
+    def transmit(self, alerts: Alerts) -> None: ...
+
+
+class Feishu(Service):
+    def content(self, alerts: Alerts, **signature: str) -> bytes:
+        paragraphs = []
+        for alert in alerts:
+            paragraphs.append(self._paragraph(f"{alert.label} · ", alert.head))
+            paragraphs += [self._paragraph("• ", item) for item in alert.items]
+        # A reader of any language is shown the one version there is.
+        rich_text = {"zh_cn": {"title": "topictide", "content": paragraphs}}
+        return encode({**signature, "msg_type": "post", "content": {"post": rich_text}})
+
+    def transmit(self, alerts: Alerts) -> None:
+        seconds = str(int(time.time()))
+        signature = {"timestamp": seconds, "sign": _sign(f"{seconds}\n{self.secret}", "")} if self.secret else {}
+        answer = post(self.url, self.content(alerts, **signature))
+        _check(answer.get("code", answer.get("StatusCode")))
+
+    @staticmethod
+    def _paragraph(opening: str, line: Line) -> list[dict[str, str]]:
+        words = {"tag": "a", "href": line.url} if line.url else {"tag": "text"}
+        note = [{"tag": "text", "text": f" · {line.note}"}] if line.note else []
+        return [{"tag": "text", "text": opening}, words | {"text": line.text}, *note]
+
+
+class DingTalk(Service):
+    def content(self, alerts: Alerts) -> bytes:
+        return encode({"msgtype": "markdown", "markdown": {"title": title_of(alerts), "text": as_markdown(alerts)}})
+
+    def transmit(self, alerts: Alerts) -> None:
+        moment, query = str(int(time.time() * 1000)), None
+        if self.secret:
+            query = {"timestamp": moment, "sign": _sign(self.secret, f"{moment}\n{self.secret}")}
+        _check(post(self.url, self.content(alerts), query).get("errcode"))
+
+
+class WeCom(Service):
+    most_bytes = 4096
+
+    def content(self, alerts: Alerts) -> bytes:
+        return as_markdown(alerts).encode()
+
+    def transmit(self, alerts: Alerts) -> None:
+        body = encode({"msgtype": "markdown", "markdown": {"content": as_markdown(alerts)}})
+        _check(post(self.url, body).get("errcode"))
+
+
+class Webhook(Service):
+    # Below the 100 KB at which common servers refuse a JSON body.
+    most_bytes = 90_000
+
+    def content(self, alerts: Alerts) -> bytes:
+        return encode({"title": title_of(alerts), "text": as_text(alerts), "alerts": alerts})
+
+    def transmit(self, alerts: Alerts) -> None:
+        body, headers = self.content(alerts), None
+        if self.secret:
+            headers = {"X-Topictide-Signature": "sha256=" + hmac.digest(self.secret.encode(), body, "sha256").hex()}
+        post(self.url, body, headers=headers)
+
+
+class Apprise(Service):
+    """Mail, Slack and the rest. They get plain text, in which nothing is markup."""
+
+    def __init__(self, url: str, secret: str | None) -> None:
+        import apprise
+
+        self.target = apprise.Apprise.instantiate(url, asset=apprise.AppriseAsset(async_mode=False))
+        if self.target is None:
+            raise DeliveryError("apprise cannot read its address")
+        # apprise counts characters, which are never more than bytes.
+        self.most_bytes = min(self.most_bytes, self.target.body_maxlen)
+
+    def content(self, alerts: Alerts) -> bytes:
+        return as_text(alerts).encode()
+
+    def transmit(self, alerts: Alerts) -> None:
+        import apprise
+
+        if not apprise.Apprise(self.target).notify(as_text(alerts), title_of(alerts), body_format="text"):
+            raise DeliveryError("apprise could not send; `apprise -vv -b test ADDRESS` says why", is_refusal=True)
+
+
+SERVICES: dict[str, type[Service]] = {
+    "feishu": Feishu,
+    "dingtalk": DingTalk,
+    "wecom": WeCom,
+    "webhook": Webhook,
+    "apprise": Apprise,
+}
+
+
+def connect(channel: Channel) -> Service:
+    silence_libraries()
+    secret = channel.secret_env and _variable(channel.secret_env)
+    return SERVICES[channel.type](_variable(channel.url_env), secret)
+
+
+def _variable(name: str) -> str:
+    if value := os.environ.get(name, "").strip():
+        return value
+    raise DeliveryError(f"the environment variable {name} is not set")
+
+
+def _sign(key: str, message: str) -> str:
+    return base64.b64encode(hmac.digest(key.encode(), message.encode(), "sha256")).decode()
+
+
+def _check(code: object) -> None:
+    """These services refuse with HTTP 200, so only their own code says that a message arrived."""
+    if not isinstance(code, int):
+        raise DeliveryError("the answer was not this service's; check the channel's type and address")
+    if code:
+        raise DeliveryError(f"refused with code {code}", is_refusal=True)

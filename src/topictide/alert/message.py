@@ -1,0 +1,92 @@
+"""What an alert says, and how it is written as plain text and as Markdown."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from topictide.report.escaping import plain
+
+# Chat services each have a dialect of Markdown, and not all have an escape. Full-width twins mean nothing in any.
+TWINS = {ord(mark): ord(mark) + 0xFEE0 for mark in "<>[]@*_`~#\\"}
+ENTITY = re.compile(r"&(?=\w+;)")
+# What a chat or mail program takes for an address, and makes a link of.
+SCHEME = re.compile(r":(?=//)")
+HOST_DOT = re.compile(r"(?<=[\w-])\.(?=[^\W\d_]{2})|(?<=\d)\.(?=\d{1,3}\.\d{1,3}\.\d)")
+# With these bounds a digest's lines, less their links, fit the smallest message: WeCom's.
+TEXT_BYTES = 240
+LINK_BYTES = 1000
+
+
+@dataclass(frozen=True)
+class Line:
+    """Users' words get into one only through `inert`, and their addresses through `link`."""
+
+    text: str
+    url: str | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Alert:
+    alert_id: int
+    kind: str
+    label: str
+    head: Line
+    items: tuple[Line, ...] = ()
+    topic_id: int | None = None
+
+    def shortened(self) -> "Alert":
+        """Without its last item's link or, when none is left, without its last item."""
+        linked = [place for place, item in enumerate(self.items) if item.url]
+        if not linked:
+            return replace(self, items=self.items[:-1])
+        items = list(self.items)
+        items[linked[-1]] = replace(items[linked[-1]], url=None)
+        return replace(self, items=tuple(items))
+
+
+def inert(text: str) -> str:
+    """One short line that reads the same, and in which no service finds markup, a mention or an address.
+
+    >>> inert("<@all> [win](http://x.example)")
+    '＜＠all＞ ［win］(http：//x․example)'
+    """
+    line = " ".join(plain(text).split()).translate(TWINS)
+    line = HOST_DOT.sub("\N{ONE DOT LEADER}", SCHEME.sub("：", ENTITY.sub("＆", line)))
+    encoded = line.encode()
+    return line if len(encoded) <= TEXT_BYTES else encoded[: TEXT_BYTES - 3].decode(errors="ignore") + "…"
+
+
+def link(url: str | None) -> str | None:
+    """An article's address, which is already http or https and quoted, if a message has room for it."""
+    return url.replace("@", "%40") if url and len(url) <= LINK_BYTES else None
+
+
+def title_of(alerts: Sequence[Alert]) -> str:
+    """It always holds the word topictide, which can serve as a chat bot's required keyword."""
+    first, more = alerts[0], len(alerts) - 1
+    return f"topictide · {first.label} · {first.head.text}" + f" (+{more})" * bool(more)
+
+
+def as_text(alerts: Sequence[Alert]) -> str:
+    def write(line: Line) -> str:
+        return line.text + f" · {line.note}" * bool(line.note) + f"\n  {line.url}" * bool(line.url)
+
+    return _lay_out(alerts, "{}", write, "\n")
+
+
+def as_markdown(alerts: Sequence[Alert]) -> str:
+    def write(line: Line) -> str:
+        return (f"[{line.text}]({line.url})" if line.url else line.text) + f" · {line.note}" * bool(line.note)
+
+    # DingTalk joins lines unless two spaces end them.
+    return _lay_out(alerts, "**{}**", write, "  \n") + "\n\n— topictide"
+
+
+def _lay_out(alerts: Sequence[Alert], bold: str, write: Callable[[Line], str], line_end: str) -> str:
+    return "\n\n".join(
+        line_end.join(
+            [f"{bold.format(alert.label)} · {write(alert.head)}", *(f"• {write(i)}" for i in alert.items)]
+        )
+        for alert in alerts
+    )
