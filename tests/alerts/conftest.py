@@ -27,7 +27,9 @@ def answer_of(service, body, query):
     message = json.loads(body)
     if service == "feishu":
         stamp = message["timestamp"]
-        is_right = message["sign"] == signed(f"{stamp}\n{SECRET}", "") and abs(int(stamp) - time.time()) < 3600
+        is_right = (
+            message["sign"] == signed(f"{stamp}\n{SECRET}", "") and abs(int(stamp) - time.time()) < 3600
+        )
         return {"code": 9499 if len(body) > 20_000 else 0 if is_right else 19021}
     if service == "dingtalk":
         stamp = query["timestamp"][0]
@@ -174,7 +176,10 @@ def past():
 
     def rows(days_ago=0):
         now = datetime.now(UTC)
-        words = (hashlib.md5(bytes([n])).hexdigest().translate(str.maketrans("0123456789", "ghijklmnop")) for n in range(98))
+        words = (
+            hashlib.md5(bytes([n])).hexdigest().translate(str.maketrans("0123456789", "ghijklmnop"))
+            for n in range(98)
+        )
         return [
             {"id": word, "title": f"{word[:8]} {word[8:16]} {word[16:]}",
              "published": (now - timedelta(days=days_ago + 1.1 + n % 7)).isoformat()}

@@ -24,7 +24,16 @@ HOSTILE = (
     "13812345678 11010519491231002X"
 )
 ALERT = Alert(1, "burst", "Burst", Line("A title"))
-PIECES = [*"[]()<>!*_`~#&;\\@:/. \n-+=|a1中", "http://", "&lt;", "![a](", "www.", "evil.com", "\x0b", "\u202e"]
+PIECES = [
+    *"[]()<>!*_`~#&;\\@:/. \n-+=|a1中",
+    "http://",
+    "&lt;",
+    "![a](",
+    "www.",
+    "evil.com",
+    "\x0b",
+    "\u202e",
+]
 hostile_text = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
@@ -32,12 +41,17 @@ def service(workspace):
     return connect(Workspace(workspace.folder).settings.alerts.channels[0])
 
 
-def test_hostile_titles_and_numbers_are_harmless_in_every_channel(channels, hooks, letters, run, news, past, cli, sql):
+def test_hostile_titles_and_numbers_are_harmless_in_every_channel(
+    channels, hooks, letters, run, news, past, cli, sql
+):
     channels("feishu", "dingtalk", "wecom", "webhook", "apprise")
     run(past() + news("flood", 2, url=None))
     cli("topic", "rename", sql("from topics where document_count = 2")[0]["topic_id"], HOSTILE)
     cli("watch", "add", "dam", "--keyword", "Orlin")
-    run(news("flood", first=2, url=None) + news("flood", 1, first=11, title=HOSTILE, url="javascript:alert(1)"))
+    run(
+        news("flood", first=2, url=None)
+        + news("flood", 1, first=11, title=HOSTILE, url="javascript:alert(1)")
+    )
     (letter,) = letters
     assert letter["Bcc"] is None
     bodies = [body for _, body in hooks.accepted] + [letter["Subject"] + letter.get_content()]
@@ -58,7 +72,9 @@ def test_markdown_holds_only_our_own_link(title, path):
     assert marks == ["strong_open", "strong_close", "link_open", "link_close", "hardbreak"]
 
 
-@given(st.lists(st.tuples(st.text("a闻ཀ😀", max_size=300), st.integers(0, 12), st.integers(0, 1100)), max_size=8))
+@given(
+    st.lists(st.tuples(st.text("a闻ཀ😀", max_size=300), st.integers(0, 12), st.integers(0, 1100)), max_size=8)
+)
 def test_packing_keeps_every_alert_in_order_and_within_the_limit(shapes):
     lines = [(Line(inert(text), link("http://a/" + "x" * length)), count) for text, count, length in shapes]
     alerts = [Alert(n, "digest", "Digest", line, (line,) * count) for n, (line, count) in enumerate(lines)]
@@ -102,7 +118,9 @@ def test_an_answer_that_drips_is_given_up(channels, hooks, workspace, monkeypatc
 def test_a_webhook_is_signed(channels, hooks, workspace):
     channels("webhook")
     service(workspace).send([ALERT])
-    digest = hmac.new(os.environ["SIGNING"].encode(), hooks.bodies("webhook")[0].encode(), "sha256").hexdigest()
+    digest = hmac.new(
+        os.environ["SIGNING"].encode(), hooks.bodies("webhook")[0].encode(), "sha256"
+    ).hexdigest()
     assert hooks.headers["X-Topictide-Signature"] == f"sha256={digest}"
 
 

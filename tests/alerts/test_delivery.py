@@ -41,7 +41,9 @@ def test_every_channel_gets_it_and_only_the_one_that_refused_is_retried(
     assert "https://news.example/flood/" in letter.get_content()
 
 
-def test_waiting_alerts_follow_merges_and_hold_no_forgotten_word(channels, hooks, workspace, run, news, past, sql, cli):
+def test_waiting_alerts_follow_merges_and_hold_no_forgotten_word(
+    channels, hooks, workspace, run, news, past, sql, cli
+):
     channels("wecom")
     hooks.interfere = refuse
     run(past())
@@ -63,9 +65,9 @@ def queue(workspace, count, age_days=0):
         store.execute(
             f"""
             insert into internal.sources (location, name, state, longest_gap_days)
-            select n, 'site' || n || repeat('闻', 70), 'failing', 0 from range({count}) as numbers(n);
+            select n, 'site' || n || repeat('闻', 70), 'failing', 0 from range({count}) as ids(n);
             insert into internal.alerts (alert_id, kind, run_id, raised_at, source_key)
-            select n, 'source', 1, now() - to_days({age_days}), md5(n::text) from range({count}) as numbers(n);
+            select n, 'source', 1, now() - to_days({age_days}), md5(n::text) from range({count}) as ids(n);
             insert into internal.deliveries (alert_id, channel) select alert_id, 'wecom' from internal.alerts
             """
         )
@@ -140,7 +142,9 @@ def test_a_run_that_dies_before_alerting_is_made_up_for(channels, hooks, run, ne
     assert hooks.kinds() == ["burst"]
 
 
-def test_failing_channels_fail_no_run_and_leak_no_secret(channels, hooks, workspace, process, jsonl, news, past, sql):
+def test_failing_channels_fail_no_run_and_leak_no_secret(
+    channels, hooks, workspace, process, jsonl, news, past, sql
+):
     channels("feishu", "dingtalk", "wecom", "webhook", "apprise")
     hooks.interfere = lambda request, service, body: (
         request.wfile.write(b"HTTP/1.0 500 No\r\nbroken header\r\n\r\n") and (500, {})
@@ -156,6 +160,11 @@ def test_failing_channels_fail_no_run_and_leak_no_secret(channels, hooks, worksp
     assert "DINGTALK_URL is not set" in result.stderr
     assert [state for _, state in states(sql)] == ["waiting"] * 5
     written = [path.read_bytes() for path in workspace.folder.rglob("*") if path.is_file()]
-    for content in (result.stdout.encode(), result.stderr.encode(), str(sql("from deliveries")).encode(), *written):
+    for content in (
+        result.stdout.encode(),
+        result.stderr.encode(),
+        str(sql("from deliveries")).encode(),
+        *written,
+    ):
         assert token.encode() not in content
         assert os.environ["SIGNING"].encode() not in content

@@ -83,7 +83,9 @@ def test_a_source_dies_on_its_second_bad_crawl_and_once_an_outage(channels, work
         "values ('http://a.test', 'a', 'ok', now(), 0), ('http://b.test', 'never worked', 'ok', null, 0)"
     )
     raised = []
-    for hour, state in enumerate(["failing", "ok", "failing", "blocked", "failing", "ok", "stalled", "stalled"]):
+    for hour, state in enumerate(
+        ["failing", "ok", "failing", "blocked", "failing", "ok", "stalled", "stalled"]
+    ):
         moment = now + timedelta(hours=hour)
         store.execute("update internal.sources set state = $s, last_crawled_at = $at", s=state, at=moment)
         # A run that does not crawl the source is no second look at it.
@@ -131,5 +133,7 @@ def test_only_the_largest_stories_alert_and_related_topics_are_one():
 
 
 def test_a_stray_document_does_not_silence_a_topic():
-    holdings = [{"topic_id": topic_id, "held_count": held, "told_count": 30} for topic_id, held in [(1, 29), (2, 1)]]
+    holdings = [
+        {"topic_id": topic_id, "held_count": held, "told_count": 30} for topic_id, held in [(1, 29), (2, 1)]
+    ]
     assert triggers.already_told(holdings, [measured(1), measured(2)]) == {1}

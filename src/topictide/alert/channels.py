@@ -49,7 +49,9 @@ class Feishu(Service):
 
     def transmit(self, alerts: Alerts) -> None:
         seconds = str(int(time.time()))
-        signature = {"timestamp": seconds, "sign": _sign(f"{seconds}\n{self.secret}", "")} if self.secret else {}
+        signature = (
+            {"timestamp": seconds, "sign": _sign(f"{seconds}\n{self.secret}", "")} if self.secret else {}
+        )
         answer = post(self.url, self.content(alerts, **signature))
         _check(answer.get("code", answer.get("StatusCode")))
 
@@ -62,7 +64,9 @@ class Feishu(Service):
 
 class DingTalk(Service):
     def content(self, alerts: Alerts) -> bytes:
-        return encode({"msgtype": "markdown", "markdown": {"title": title_of(alerts), "text": as_markdown(alerts)}})
+        return encode(
+            {"msgtype": "markdown", "markdown": {"title": title_of(alerts), "text": as_markdown(alerts)}}
+        )
 
     def transmit(self, alerts: Alerts) -> None:
         moment, query = str(int(time.time() * 1000)), None
@@ -92,7 +96,9 @@ class Webhook(Service):
     def transmit(self, alerts: Alerts) -> None:
         body, headers = self.content(alerts), None
         if self.secret:
-            headers = {"X-Topictide-Signature": "sha256=" + hmac.digest(self.secret.encode(), body, "sha256").hex()}
+            headers = {
+                "X-Topictide-Signature": "sha256=" + hmac.digest(self.secret.encode(), body, "sha256").hex()
+            }
         post(self.url, body, headers=headers)
 
 
@@ -115,7 +121,9 @@ class Apprise(Service):
         import apprise
 
         if not apprise.Apprise(self.target).notify(as_text(alerts), title_of(alerts), body_format="text"):
-            raise DeliveryError("apprise could not send; `apprise -vv -b test ADDRESS` says why", is_refusal=True)
+            raise DeliveryError(
+                "apprise could not send; `apprise -vv -b test ADDRESS` says why", is_refusal=True
+            )
 
 
 SERVICES: dict[str, type[Service]] = {

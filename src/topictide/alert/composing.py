@@ -87,7 +87,9 @@ class Composer:
         for topic, _ in report.groups:
             note = " · ".join(filter(None, [say.count("documents", topic.attention), say.change(topic)]))
             lines.append(self._line(topic.title, topic.url, note))
-        if watches := [f"{watch.name} ({watch.match_count:,})" for watch in report.watches if watch.match_count]:
+        if watches := [
+            f"{watch.name} ({watch.match_count:,})" for watch in report.watches if watch.match_count
+        ]:
             lines.append(self._line(f"{say('watches')}: {', '.join(watches)}"))
         if down := [source.source for source in report.sources_down]:
             lines.append(self._line(f"{say('down')}: {', '.join(down)}"))

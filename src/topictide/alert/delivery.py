@@ -27,14 +27,16 @@ SUSPECT_REFUSALS = 2
 
 
 def deliver(store: Store, settings: Settings) -> dict[str, int]:
-    """Send, and count the deliveries. A channel's failure is recorded and logged, and stops only that channel."""
+    """Send, and count the deliveries. A failure is recorded and logged, and stops only its channel."""
     waiting = alerts.count_waiting(store)
     if not waiting:
         return {}
     if expired := alerts.expire_deliveries(store, RETRY_DAYS):
         log.warning("Gave up on %d deliveries after %d days; see `topictide alerts`", expired, RETRY_DAYS)
     composer = Composer(store, settings)
-    sent = sum(_serve(store, channel, composer) for channel in settings.alerts.channels if channel.label in waiting)
+    sent = sum(
+        _serve(store, channel, composer) for channel in settings.alerts.channels if channel.label in waiting
+    )
     return {"deliveries sent": sent, "deliveries waiting": sum(alerts.count_waiting(store).values())}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from topictide.report.escaping import plain
 
-# Chat services each have a dialect of Markdown, and not all have an escape. Full-width twins mean nothing in any.
+# Not every service's dialect of Markdown has an escape. Full-width twins mean nothing in any.
 TWINS = {ord(mark): ord(mark) + 0xFEE0 for mark in "<>[]@*_`~#\\"}
 ENTITY = re.compile(r"&(?=\w+;)")
 # What a chat or mail program takes for an address, and makes a link of.

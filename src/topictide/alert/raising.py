@@ -37,7 +37,9 @@ def raise_alerts(store: Store, settings: Settings, run_id: int, now: datetime) -
         for subject, found in finders.items():
             if channels := [each.label for each in settings.alerts.channels if subject in each.send]:
                 for alert, document_ids in found:
-                    alerts.add_alert(store, alert | {"run_id": run_id, "raised_at": now}, document_ids, channels)
+                    alerts.add_alert(
+                        store, alert | {"run_id": run_id, "raised_at": now}, document_ids, channels
+                    )
                     count += 1
     return count
 

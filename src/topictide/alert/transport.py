@@ -14,7 +14,7 @@ LARGEST_ANSWER = 1 << 16
 
 
 class DeliveryError(Exception):
-    """Its message is our own words and a number at most: libraries' and services' messages quote the address."""
+    """It holds our own words and a number at most: libraries' and services' words quote the address."""
 
     def __init__(self, reason: str, *, is_refusal: bool = False) -> None:
         super().__init__(reason)
@@ -31,7 +31,7 @@ def silence_libraries() -> None:
 
 
 def attempt(send: Callable[[], None]) -> None:
-    """A socket's timeout bounds neither a name lookup nor an answer that drips, so a thread does the sending."""
+    """Send in a thread, as a socket's timeout bounds neither a name lookup nor an answer that drips."""
     timeout = DeliveryError(f"no answer in {SEND_SECONDS:g} seconds")
     failures = []
 
@@ -54,7 +54,9 @@ def attempt(send: Callable[[], None]) -> None:
         raise failures[0]
 
 
-def post(url: str, body: bytes, query: dict[str, str] | None = None, headers: dict[str, str] | None = None) -> dict:
+def post(
+    url: str, body: bytes, query: dict[str, str] | None = None, headers: dict[str, str] | None = None
+) -> dict:
     """Post JSON, and give the answer if it is an object. A redirect would turn the POST into an empty GET."""
     headers = {"Content-Type": "application/json; charset=utf-8", **(headers or {})}
     with requests.post(

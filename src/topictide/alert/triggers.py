@@ -34,7 +34,8 @@ def already_told(holdings: Sequence[Measures], topics: Sequence[Measures]) -> se
     return {
         held["topic_id"]
         for held in holdings
-        if held["held_count"] >= TOLD_SHARE * min(held["told_count"], sizes.get(held["topic_id"], held["told_count"]))
+        if held["held_count"]
+        >= TOLD_SHARE * min(held["told_count"], sizes.get(held["topic_id"], held["told_count"]))
     }
 
 

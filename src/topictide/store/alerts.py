@@ -140,7 +140,9 @@ def expire_deliveries(store: Store, days: int) -> int:
             """
             update internal.deliveries set state = 'expired'
             where state = 'waiting'
-                and alert_id in (select alert_id from internal.alerts where raised_at < now() - to_days($days))
+                and alert_id in (
+                    select alert_id from internal.alerts where raised_at < now() - to_days($days)
+                )
             """,
             days=days,
         )

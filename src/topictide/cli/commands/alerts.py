@@ -59,7 +59,9 @@ def test(names: tuple[str, ...]) -> None:
     failed = []
     for name in names or channels:
         try:
-            connect(channels[name]).send([Alert(0, "test", "Test 测试", Line("Alerts reach this channel. 此渠道可以收到提醒。"))])
+            connect(channels[name]).send(
+                [Alert(0, "test", "Test 测试", Line("Alerts reach this channel. 此渠道可以收到提醒。"))]
+            )
             click.echo(f"{printable(name)}: sent")
         except DeliveryError as error:
             click.echo(f"{printable(name)}: {error}")
