@@ -16,7 +16,7 @@ NAMES = {
     "recall": "麦屿乳业",
     "strike": "Port Averly",
     "theft": "Quillon Museum",
-    "horses": "རྟ་རྒྱུག་དུས་ཆེན",
+    "horses": "རྟ་རྒྱུག",
 }
 
 

@@ -12,7 +12,7 @@ from topictide.describe.threads import find_threads
 from topictide.text.tibetan import TSHEG
 
 # Terms looked for in the text. Each costs time, and most topics are too small to repay many.
-TERMS_FOR_ONE, TERMS_PER_TEXT, TERMS_FOR_THREAD = 10, 2, 12
+TERMS_FOR_ONE, TERMS_PER_TEXT, MOST_TERMS, TERMS_FOR_THREAD = 10, 2, 24, 12
 
 # For some term ids: the ids again, and each one's term, word and kind, as four lists.
 Vocabulary = Callable[[NDArray[np.integer]], list[list]]
@@ -26,7 +26,7 @@ def prepare(sample: Sample, vectors: csr_array, vocabulary: Vocabulary) -> tuple
     centralities = (vectors * centres[topics]).sum(axis=1).round(5)
     threads = find_threads(vectors, originals)
     thread_centres = centroids(vectors, threads, threads.max() + 1)
-    counts = TERMS_FOR_ONE + TERMS_PER_TEXT * (np.bincount(originals + 1)[1:] - 1)
+    counts = np.minimum(TERMS_FOR_ONE + TERMS_PER_TEXT * (np.bincount(originals + 1)[1:] - 1), MOST_TERMS)
     # Half of a Tibetan text's terms are lone syllables.
     counts *= [1 + (TSHEG in sample.titles[row] + sample.texts[row]) for row in sample.starts[:-1]]
     topic_terms, thread_terms = _first(centres, counts), _first(thread_centres, TERMS_FOR_THREAD)

@@ -6,8 +6,8 @@ from scipy.sparse import csr_array
 
 from topictide.discover.vectors import entry_rows, heaviest, unit_rows
 
-# Terms that stand for a topic. More finds more of its names, and links topics by their background.
-CENTROID_TERMS = 24
+# Terms that stand for a topic. Fewer are mostly its own names, and miss the wider story that it is part of.
+CENTROID_TERMS = 80
 # The cosine from which two topics are related, and how many of its nearest a topic is linked to.
 RELATED, MOST_LINKS = 0.2, 8
 # Topics are related only if they come this near in time: another year's flood is another flood.

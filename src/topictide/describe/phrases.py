@@ -12,7 +12,7 @@ from topictide.text.tokens import Kind
 
 KEYWORDS = 8
 # A phrase takes the place of a keyword inside it if it accounts for this share of the keyword's mentions.
-NESTED_SHARE = 0.35
+NESTED_SHARE = 0.5
 
 # A case ending written onto a syllable ends the word too. So does "today", whose first half is a particle.
 _WORD_ENDS = re.compile(

@@ -52,8 +52,9 @@ def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> lis
 
 def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[Member, str]:
     """The best line for these documents, and whose it is. Text is read only where titles are scarce."""
-    if len(members) == 1 and (first := members[0].headlines(1)) and first[0].form == 1:
-        return members[0], first[0].text
+    for text, form in members[0].headlines(1) if len(members) == 1 else ():
+        if form == 1 and any(term.word in text for term in terms):
+            return members[0], text
     titled = [member for member in members if member.title]
     read = (
         most_central(titled, MOST_TITLES)

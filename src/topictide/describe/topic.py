@@ -13,7 +13,7 @@ from topictide.describe.textrank import choose_title, summarise
 from topictide.text.tokens import Kind
 
 # Documents whose text is read, more in a larger topic. More finds a slightly better line, at linear cost.
-LEAST_READ, MOST_READ = 3, 12
+LEAST_READ, MOST_READ = 3, 30
 READ_FOR_THREAD, READ_FOR_DAY = 4, 2
 MOST_THREADS = 8
 # A topic has a timeline once it has this many texts on this many days.
