@@ -4,6 +4,8 @@ Pages and data files have a detector each. resiliparse forgives the damaged byte
 UTF-8 that is mostly ASCII, such as English with an emoji, for a Windows code page. chardet is the reverse.
 """
 
+from typing import cast
+
 import chardet
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
@@ -24,7 +26,7 @@ LEAST_CONFIDENCE = 0.02
 
 def decode(data: bytes) -> str:
     """A page or a feed."""
-    encoding = detect_encoding(data, max_len=len(data))
+    encoding = cast(str, detect_encoding(data, max_len=len(data)))
     return bytes_to_str(data, encoding, errors="replace", fallback_encodings=())
 
 

@@ -49,7 +49,7 @@ WRAPPED_ID = re.compile(r"""="(.*)"|['`](\d+)|(\d+)\.0""")
 COUNT = re.compile(
     r"\+?(\d+(?:[,. ']\d{3})*?)(?:[.,](\d\d?))?\s?([kmw千万萬亿]?)\+?\s?(?:次|个|人|赞|likes?)?"
 )
-GROUPED_DIGITS = re.compile(r"\d{1,3}(,\d{3})+")
+GROUPED_DIGITS = re.compile(r"\d{1,3}([, ]\d{3})+")
 EXPONENT = re.compile(r"\d(\.\d+)?e\+?0?\d")
 MULTIPLES = {"": 1, "k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "萬": 10**4, "m": 10**6, "亿": 10**8}
 SEPARATORS = re.compile(r"[,;|，；、\n]")
@@ -105,7 +105,7 @@ def as_id(value: object) -> str | None:
         return None
     text = unicodedata.normalize("NFKC", text)
     if GROUPED_DIGITS.fullmatch(text):
-        return text.replace(",", "")
+        return re.sub("[, ]", "", text)
     match = WRAPPED_ID.fullmatch(text)
     return (match[match.lastindex or 0] or None) if match else text
 
