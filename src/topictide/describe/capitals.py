@@ -66,7 +66,8 @@ def capitalised_names(text: str, roots: Sequence[str]) -> list[tuple[Kind, str]]
 def _is_full(name: str, text: str) -> bool:
     """Whether it could be a given name and a surname, rather than a firm's name after some other word."""
     given, _, surname = name.rpartition(" ")
-    return given.istitle() and given not in (surname, "Former") and f" {given.lower()} " not in text
+    is_word = given == "Former" or any(f" {word.lower()} " in text for word in given.split())
+    return given.istitle() and given != surname and not surname.isupper() and not is_word
 
 
 def _mentions(text: str) -> Iterator[tuple[str, Kind | None, bool]]:
