@@ -11,6 +11,7 @@ from topictide.discover.method import Method
 from topictide.discover.neighbour_vote import NeighbourVote
 from topictide.discover.placing import place
 from topictide.discover.vectors import emphasise, vectorise
+from topictide.methods.single_pass_star import THRESHOLDS, SinglePassStar
 from topictide.settings import Settings
 from topictide.steps.run import Outcome, Run
 from topictide.store import rounds
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 
 def choose_method(settings: Settings) -> Method:
+    if settings.method == "single-pass-star":
+        return SinglePassStar(THRESHOLDS[settings.granularity])
     return NeighbourVote(settings.granularity)
 
 

@@ -1,0 +1,1 @@
+"""The clustering methods of the source papers, behind one protocol. Arrays in, arrays out."""
