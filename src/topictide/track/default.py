@@ -12,7 +12,7 @@ from scipy.special import expit
 from topictide.discover.vectors import unit_rows
 from topictide.text.tokens import Tokens
 from topictide.track.evidence import FAINT, Evidence, gather
-from topictide.track.pool import Pool, Table
+from topictide.track.pool import COPY, Pool, Table
 from topictide.track.profiles import distinctive
 from topictide.track.stories import Examples, Stories
 from topictide.track.tracker import Collection
@@ -20,15 +20,15 @@ from topictide.track.vectors import story_vectors
 
 THRESHOLD = 0.5
 # A weight for each of `features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.77, 3.27, 3.8, 10.19, -8.4)
+WEIGHTS = (1.73, 1.86, 2.2, 5.31, 3.16, -0.32, -4.8)
 # The cosine with an example that shows a story to be present. Lower finds a story that has drifted further,
 # and lets a watch whose story is absent match whatever is nearest.
 PRESENT = 0.3
 # A story that fills this share of the pool is broad, and any one sample is far from its centre.
 BROAD = 0.05
-# The least cosine with the samples of a broad story, and of anything that is learned. Lower follows a story
-# further from where it began, and into its neighbours.
-LEASH = 0.15
+# What is enough for a broad story, or beside a sample; and the least that may be learned. Lower follows a
+# story further from where it began, and into its neighbours.
+LEASH = 0.2
 # Only matches with this score are learned from.
 SURE = 0.85
 # Stories that a thread judges at once, and threads. Each story takes about a megabyte meanwhile.
@@ -42,13 +42,17 @@ def judge(stories: Stories, pool: Pool, weights: Sequence[float] = WEIGHTS) -> T
         return np.hstack(list(threads.map(lambda group: _score(group, pool, weights), groups)))
 
 
-def features(evidence: Evidence) -> list[Table]:
-    """How far the walk reached a document, its timing, its likeness, and how distinct the story is."""
+def features(evidence: Evidence, pool: Pool) -> list[NDArray[np.floating]]:
+    """What the log odds of a match are linear in. Each broadcasts to a table."""
     return [
         np.log(evidence.reach + FAINT),
-        evidence.timing,
+        evidence.is_home.astype(np.float32),
         np.sqrt(np.maximum(evidence.to_profile - evidence.background, 0)),
+        # How distinct the story is, and how near to the samples it comes.
         np.sqrt(evidence.to_profile.max(axis=0)),
+        np.sqrt(evidence.to_examples.max(axis=0)),
+        # The more topics there are, the more of them come near by chance.
+        np.log(np.float32([pool.topic_count])),
     ]
 
 
@@ -56,23 +60,29 @@ def _score(stories: Stories, pool: Pool, weights: Sequence[float]) -> Table:
     evidence = gather(stories, pool)
     *slopes, constant = weights
     scores = expit(
-        sum(each * slope for each, slope in zip(features(evidence), slopes, strict=True)) + constant
+        sum(each * slope for each, slope in zip(features(evidence, pool), slopes, strict=True)) + constant
     )
-    found = ((scores >= THRESHOLD) & ~evidence.is_sample).sum(axis=0)
-    is_broad = (found >= BROAD * pool.size) & ~stories.learned.exist()
-    is_present = evidence.tether >= np.where(is_broad, LEASH, PRESENT)
-    is_present |= _has_company(evidence.is_sample, pool)
+    is_present = _is_present(stories, evidence, scores)
     # A walk always ends somewhere. If that is only the nearest thing to the story, a match must be close.
     scores = np.where(is_present, scores, np.minimum(scores, evidence.to_examples * (THRESHOLD / PRESENT)))
-    scores[evidence.to_wrong > np.maximum(evidence.to_examples, evidence.to_profile)] = 0
+    scores[_is_like_wrong(evidence, pool)] = 0
     scores[evidence.is_sample] = 1
     return scores
 
 
-def _has_company(is_sample: NDArray[np.bool_], pool: Pool) -> NDArray[np.bool_]:
-    """Whether discovery has put another document in a topic with a sample."""
-    samples = is_sample.astype(np.float32)
-    return ((pool.topic_sums(samples) > 0) & (pool.topic_sums(1 - samples) > 0)).any(axis=0)
+def _is_present(stories: Stories, evidence: Evidence, scores: Table) -> NDArray[np.bool_]:
+    """For each story, whether what the walk found is that story."""
+    holds_sample, is_other = evidence.is_sample.any(axis=0), ~evidence.is_sample
+    has_topic = holds_sample & (evidence.is_home & is_other).any(axis=0)
+    is_broad = (((scores >= THRESHOLD) & is_other).mean(axis=0) >= BROAD) & ~stories.learned.exist()
+    return has_topic | (evidence.tether >= np.where(holds_sample | is_broad, LEASH, PRESENT))
+
+
+def _is_like_wrong(evidence: Evidence, pool: Pool) -> NDArray[np.bool_]:
+    """Nearer to a document marked wrong than to any example, and either close to it or in its topic."""
+    is_close = evidence.to_wrong > np.maximum(evidence.to_profile, PRESENT)
+    is_mate = pool.with_topic_mates(evidence.to_wrong > COPY) & ~evidence.is_home
+    return (evidence.to_wrong > evidence.to_examples) & (is_close | is_mate)
 
 
 def learn(stories: Stories, pool: Pool, scores: Table) -> Examples:

@@ -12,9 +12,6 @@ from topictide.track.stories import Examples, Stories
 
 # Documents reached less than this have no part in a story.
 FAINT = 0.02
-# A document's time is this share of the pool around it. Stories of fewer documents than STEADY say
-# little by their timing.
-NEARBY, STEADY = 0.1, 5
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,9 @@ class Evidence:
     to_wrong: Table
     reach: Table
     to_profile: Table  # The cosine with the terms that set the other reached documents apart.
-    timing: Table  # The log of how much more than usual the story is in the news around the document.
+    is_home: NDArray[
+        np.bool_
+    ]  # In the discovered topic of a sample or, failing one, of the nearest document.
     # These have one entry for each story.
     background: NDArray[np.float32]  # `to_profile` for the average document that was not reached.
     tether: NDArray[np.float32]  # The cosine of the reached documents, together, with the nearest example.
@@ -36,7 +35,7 @@ def gather(stories: Stories, pool: Pool) -> Evidence:
     # While the pool holds a sample it holds what was learned too, and would only be fed its own answer.
     learned = stories.learned.only(~is_sample.any(axis=0))
     to_examples = np.maximum(to_samples, learned.nearest(pool)) * ~is_sample
-    is_free = ~is_sample & (to_wrong <= to_examples)
+    is_free = ~is_sample & (to_wrong <= COPY)
     reach = pool.reach(to_examples * is_free, is_sample)
     parts = np.sqrt(np.minimum(reach, 1)) * ((reach > FAINT) & is_free)
     sums, lengths = group_sums(parts, pool)
@@ -45,19 +44,12 @@ def gather(stories: Stories, pool: Pool) -> Evidence:
     background = (to_profile * (1 - parts)).sum(axis=0) / ((1 - parts).sum(axis=0) + BACKGROUND)
     products = np.maximum(_best_products(sums, stories.samples), _best_products(sums, learned))
     tether = products / np.maximum(lengths, FAINT)
-    return Evidence(is_sample, to_examples, to_wrong, reach, to_profile, _timing(parts), background, tether)
+    hosts = np.where(is_sample.any(axis=0), is_sample, (to_examples == to_examples.max(axis=0)) & (parts > 0))
+    is_home = pool.with_topic_mates(hosts)
+    return Evidence(is_sample, to_examples, to_wrong, reach, to_profile, is_home, background, tether)
 
 
 def _best_products(sums: csr_array, examples: Examples) -> NDArray[np.float32]:
     best = np.zeros(examples.story_count, np.float32)
     np.maximum.at(best, examples.owners, (sums[examples.owners] * examples.vectors).sum(axis=1))
     return best
-
-
-def _timing(parts: Table) -> Table:
-    size = len(parts)
-    totals = np.concatenate([np.zeros_like(parts[:1]), parts.cumsum(axis=0)])
-    width = max(1, int(size * NEARBY))
-    firsts = np.clip(np.arange(size) - width // 2, 0, size - width)
-    nearby = np.maximum(totals[firsts + width] - totals[firsts] - parts, 0)
-    return np.log((nearby + STEADY) / (totals[-1] * (width / size) + STEADY))

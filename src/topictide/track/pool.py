@@ -12,15 +12,15 @@ Table = NDArray[np.float32]  # A row for each document, a column for each story.
 # Above this cosine, two documents are one text.
 COPY = 0.9
 # More neighbours or steps join the parts of a long story better, and cost time.
-NEIGHBOURS, STEPS = 12, 10
+NEIGHBOURS, STEPS = 12, 6
 # Documents are linked by their heaviest terms: this many in all, shared out. More links better, and slowly.
 LINKING_TERMS, FEWEST_TERMS = 300_000, 30
 # A link weighs its cosine, relative to the two documents' best, to this power. Higher keeps events apart.
 SHARPNESS = 3
 # Added to a document's best cosine, so that one with only chance neighbours is linked weakly.
 CHANCE = 0.1
-# At each step: the share that returns to the start, and the share that jumps within its discovered topic.
-RETURNING, JUMPING = 0.05, 0.1
+# The share that jumps within its discovered topic at each step. More trusts discovery more.
+JUMPING = 0.25
 # The share of a walk that starts from the samples themselves, where the pool holds them.
 FROM_SAMPLES = 0.2
 # A document's link to itself. More keeps a walk from leaving a story of one.
@@ -36,15 +36,16 @@ class Pool:
         self.by_term: csr_array = vectors.T.tocsr()
         self.term_sums: NDArray[np.float32] = self.by_term.sum(axis=1)
         self._topics = np.unique(topic_ids, return_inverse=True)[1]
+        self.topic_count = int(self._topics.max()) + 1
         self._members = csr_array((np.ones(self.size, np.float32), (self._topics, np.arange(self.size))))
         links, self._best = _link(vectors)
         self._degrees = links.sum(axis=1)[:, None]
-        self._step = csr_array(links * ((1 - RETURNING) * (1 - JUMPING) / self._degrees))
-        self._jump = csr_array(self._members * self._degrees.T * (JUMPING / self.topic_sums(self._degrees)))
+        self._step = csr_array(links * ((1 - JUMPING) / self._degrees))
+        self._jump = csr_array(self._members * self._degrees.T * (JUMPING / (self._members @ self._degrees)))
 
-    def topic_sums(self, values: Table) -> Table:
-        """A row for each topic."""
-        return self._members @ values
+    def with_topic_mates(self, is_chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """In each column, the documents that share a topic with a chosen one."""
+        return (self._members @ is_chosen > 0)[self._topics]
 
     def reach(self, cosines: Table, is_sample: NDArray[np.bool_]) -> Table:
         """How often a walk from near the samples is at each document, where 1 is usual for its story.
@@ -55,12 +56,8 @@ class Pool:
         starts = _shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
         starts += FROM_SAMPLES * _shares(is_sample.astype(np.float32))
         visits = starts / self._degrees
-        returning = RETURNING * visits
         for _ in range(STEPS):
-            jumped = (self._jump @ visits)[self._topics]
-            visits = self._step @ visits
-            visits += jumped
-            visits += returning
+            visits = self._step @ visits + (self._jump @ visits)[self._topics]
         usual = (_shares(visits * self._degrees) * visits).sum(axis=0)
         return visits / np.maximum(usual, np.finfo(np.float32).tiny)
 
