@@ -6,7 +6,7 @@ with recent as (
     order by revision desc
     limit $count
 )
-select document_id, revision, coalesce(duplicate_of, document_id) as original_id, topic_id
+select document_id, recent.revision, coalesce(duplicate_of, document_id) as original_id, topic_id
 from recent
 join internal.memberships using (document_id)
 order by counted_at nulls last, document_id
