@@ -21,6 +21,7 @@ class Settings(Section, frozen=True):
     stop_words: tuple[str, ...] = ()
     granularity: Literal["finer", "normal", "broader"] = "normal"
     method: Literal["vote", "single-pass-star"] = "vote"
+    threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] | None = None
     keep_text_days: Annotated[int, msgspec.Meta(ge=1)] | None = None
     dask_scheduler: str | None = None
     sources: tuple[Source, ...] = ()

@@ -7,7 +7,7 @@ from msgspec import Meta
 from topictide.settings.section import Section
 
 
-class ReportSettings(Section):
+class ReportSettings(Section, frozen=True):
     """How reports are written."""
 
     title: str | None = None

@@ -18,7 +18,7 @@ def _pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> di
     "--column", "columns", metavar="FIELD=NAME", multiple=True, callback=_pairs, help="Name a file's column."
 )
 @click.option("--keep", metavar="NAME", multiple=True, help="Store an extra column, such as a district.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2024.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/2024.")
 @click.option("--timezone", metavar="ZONE", help="The zone of times that state none.")
 @click.option("--source-name", "name", metavar="NAME", help="The source of documents that name none.")
 @workspace_option

@@ -1,0 +1,93 @@
+"""The manual says what the product does."""
+
+import re
+import shlex
+from pathlib import Path
+
+import click
+import msgspec
+import pytest
+
+from topictide.cli.main import topictide
+from topictide.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = {
+    path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
+}
+MANUAL = "\n".join(PAGES.values())
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.DOTALL | re.MULTILINE)
+
+
+def commands(group=topictide, prefix=""):
+    for name, command in getattr(group, "commands", {}).items():
+        yield prefix + name, command
+        yield from commands(command, f"{name} ")
+
+
+def settings(kind):
+    if isinstance(kind, msgspec.inspect.StructType):
+        for field in kind.fields:
+            yield field.name
+            yield from settings(field.type)
+    elif hasattr(kind, "item_type"):
+        yield from settings(kind.item_type)
+
+
+def test_every_command_has_help_and_a_row():
+    for name, command in commands():
+        assert command.help, name
+        assert f"`{name}" in PAGES[ROOT / "docs" / "commands.md"], name
+        assert [p.name for p in command.params if isinstance(p, click.Option) and not p.help] == [], name
+
+
+def test_the_commands_shown_exist():
+    lines = re.findall(
+        r"^(?:uv run )?topictide (.*)", "\n".join(blocks("sh")).replace("\\\n", ""), re.MULTILINE
+    )
+    assert len(lines) > 40
+    for line in lines:
+        command, words = topictide, shlex.split(line, comments=True)
+        while words and words[0] in getattr(command, "commands", {}):
+            command = command.commands[words.pop(0)]
+        known = {
+            name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)
+        }
+        assert command is not topictide, line
+        assert {word for word in words if word.startswith("--")} <= known | {"--help"}, line
+
+
+def test_every_setting_is_documented():
+    names = settings(msgspec.inspect.type_info(Settings))
+    assert [name for name in names if not re.search(rf"[`\[.]{name}[`\] ]", MANUAL)] == []
+
+
+def test_the_settings_shown_are_valid():
+    example = (ROOT / "data" / "topictide.toml").read_text(encoding="utf-8")
+    assert msgspec.toml.decode(example, type=Settings) == Settings()
+    uncommented = "\n".join(re.findall(r"^# (\[.*|\w+ = .*)", example, re.MULTILINE))
+    for text in [uncommented, *blocks("toml")]:
+        msgspec.toml.decode(text, type=Settings)
+
+
+def test_the_queries_shown_run_and_every_view_is_listed(stories, sql):
+    quoted = re.findall(r'^topictide sql "([^"]+)"', MANUAL, re.MULTILINE)
+    assert all(isinstance(sql(query), list) for query in blocks("sql") + quoted)
+    views = sql("select view_name from duckdb_views() where schema_name = 'main' and not internal")
+    assert [row for row in views if f"`{row['view_name']}`" not in PAGES[ROOT / "docs" / "sql.md"]] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", PAGES[page], flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = (page.parent / file).resolve() if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
