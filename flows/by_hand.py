@@ -11,7 +11,7 @@ from prefect.logging.handlers import APILogWorker
 
 from topictide.errors import TopictideError
 from topictide.flows.collect import crawl_and_cluster
-from topictide.flows.connection import check_connection
+from topictide.flows.connection import connected
 from topictide.flows.names import label
 from topictide.flows.request import BY_HAND, Request
 from topictide.server.access import Server
@@ -23,8 +23,8 @@ log = logging.getLogger(__name__)
 RECORDING_SECONDS = 15
 
 
+@connected()
 def run_by_hand(request: Request, server: Server) -> Outcome:
-    check_connection()
     token = BY_HAND.set(request)
     try:
         crawl_and_cluster([label(source) for source in request.sources])

@@ -1,15 +1,26 @@
 """The server that Prefect's settings name."""
 
 import logging
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import httpx
 from prefect import get_client
 from prefect.events.clients import PrefectEventsClient
 from prefect.events.worker import EventsWorker, emit_events_to_cloud
-from prefect.settings import get_current_settings
+from prefect.settings import PREFECT_API_URL, get_current_settings, temporary_settings
 
 from topictide.errors import TopictideError
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    """Prefect keeps the address that it read when imported, which may be that of an earlier server."""
+    with temporary_settings({PREFECT_API_URL: os.environ["PREFECT_API_URL"]}):
+        check_connection()
+        yield
 
 
 def check_connection() -> None:

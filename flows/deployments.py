@@ -20,7 +20,7 @@ from prefect.schedules import Cron, Interval, Schedule
 from prefect.types.entrypoint import EntrypointType
 
 from topictide.flows.collect import crawl_and_cluster
-from topictide.flows.connection import check_connection, ui_address
+from topictide.flows.connection import connected, ui_address
 from topictide.flows.liveness import UNDER_WAY, crash, crash_dead_runs
 from topictide.flows.report import report
 from topictide.flows.turns import CATCH_UP, SCHEDULED_TAGS
@@ -43,9 +43,9 @@ DEPLOYMENTS: dict[str, tuple[str, Flow, dict[str, str]]] = {
 }
 
 
+@connected()
 def run_deployments(workspace: Workspace, server: Server) -> None:
     """Until Ctrl-C or SIGTERM. An outage of the server is waited out."""
-    check_connection()
     print(f"Prefect UI: {server.address or ui_address()}", flush=True)
     while True:
         try:

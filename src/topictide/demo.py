@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import as_file, files
+from pathlib import Path
 
 from topictide.errors import InputError
 from topictide.server.environment import LOOPBACK, bypass_proxy_on_loopback
@@ -26,10 +27,15 @@ class SiteServer(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # There it would take a port that another program is using.
 
 
+def port_path(workspace: Workspace) -> Path:
+    """The file that marks a workspace as the demo's."""
+    return workspace.private_folder / "demo-port.txt"
+
+
 @contextmanager
 def sample_sources(workspace: Workspace) -> Iterator[list[Source]]:
     """Serve the site. A page is known by its address, so a workspace always gets it on the same port."""
-    marker = workspace.private_folder / "demo-port.txt"
+    marker = port_path(workspace)
     in_use = workspace.store_path.exists() or workspace.published_path.exists() or workspace.settings.sources
     if in_use and not marker.exists():
         raise InputError(

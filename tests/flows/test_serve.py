@@ -4,8 +4,10 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -200,10 +202,16 @@ def test_kill_9_loses_nothing_and_ctrl_c_leaves_nothing(serve, start, workspace,
 
     moved = Workspace(workspace.folder.rename(workspace.folder.with_name("搬 家")))
     moved.settings_path.write_text("[schedule]\nreports = []")
+    with closing(sqlite3.connect(prefect_folder(moved) / "prefect.db")) as history, history:
+        long_ago = (
+            "update flow_run set end_time = '2020-01-01 00:00:00.000000' where state_name = 'Completed'"
+        )
+        assert history.execute(long_ago).rowcount
     again = start(moved, "serve", "--port", 0)
     again.says("Serving")
     assert again.ended(doomed)["state_name"] == "Crashed"
     assert again.runs("Running", "Pending") == []
+    wait_for(lambda: not again.runs("Completed"))  # Old runs are dropped, so the history stops growing.
     assert not any(deployment["schedules"] for deployment in again.deployments().values())
     with moved.lock():
         again.request_run("crawl-and-cluster")

@@ -4,21 +4,19 @@ from topictide.cli.options import current_workspace, workspace_option
 
 
 @click.command("demo")
-@click.option("--serve", is_flag=True, help="Then keep the sample site and the Prefect UI up until Ctrl-C.")
 @workspace_option
-def command(serve: bool) -> None:
+def command() -> None:
     """Crawl a small site of invented news, and print its hot topics.
 
     The demo has its own workspace, ./topictide-demo unless you name another.
     """
     from topictide.cli.summary import print_run
     from topictide.demo import sample_sources
-    from topictide.flows.launch import run_flow, serve_flows
+    from topictide.flows.launch import run_flow
 
     workspace = current_workspace(default="topictide-demo")
     with sample_sources(workspace) as sources:
         print_run(workspace, run_flow(workspace, sources))
-        if serve:
-            serve_flows(workspace)
-        else:
-            click.echo(f'This run in the Prefect UI: topictide serve --workspace "{workspace.folder}"')
+    option = f'--workspace "{workspace.folder}"'
+    click.echo(f"\nTo explore these topics, give any command {option}")
+    click.echo(f"To see this run in the Prefect UI, and open the articles: topictide serve {option}")

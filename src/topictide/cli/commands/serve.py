@@ -13,6 +13,12 @@ def command(port: int | None) -> None:
 
     It goes on until Ctrl-C. If PREFECT_API_URL is set, the schedules go to that server instead.
     """
+    from contextlib import nullcontext
+
+    from topictide.demo import port_path, sample_sources
     from topictide.flows.launch import serve_flows
 
-    serve_flows(current_workspace(), port)
+    workspace = current_workspace()
+    # The demo's articles link to the sample site, so it is kept up too.
+    with sample_sources(workspace) if port_path(workspace).exists() else nullcontext():
+        serve_flows(workspace, port)
