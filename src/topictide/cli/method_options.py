@@ -1,7 +1,9 @@
 """What `cluster`, `evaluate` and `tune` share: choosing a method, reading a file, and writing one."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -87,9 +89,12 @@ def chosen_methods(
             raise InputError(
                 f"{flag} does not apply to {', '.join(names)}; use {FLAGS[METHODS[names[0]].knob]}"
             )
-    if given["threshold"] != given["threshold"]:
+    if math.isnan(given["threshold"] or 0):
         raise InputError("--threshold is not a number; give one between 0 and 1")
-    own = {"vote": settings.granularity, "single-pass-star": THRESHOLDS[settings.granularity]}
+    own = {
+        "vote": settings.granularity,
+        "single-pass-star": settings.threshold or THRESHOLDS[settings.granularity],
+    }
     knobs = given | {"topic_count": given["topic_count"] or topic_count}
     return {name: build_method(name, knobs[METHODS[name].knob] or own.get(name)) for name in names}
 
@@ -111,7 +116,7 @@ def read_file(
 
     def read(extra: str | None) -> list:
         rows = read_documents(path, Options(extra=extra, **layout), zone=settings.zone)
-        return [row for _, row in zip(range(MOST_DOCUMENTS + 1), rows, strict=False)]
+        return list(islice(rows, MOST_DOCUMENTS + 1))
 
     try:
         rows = read(label or LABEL)

@@ -17,9 +17,16 @@ FALSE_ALARMS = (0.0001, 0.001, 0.01, 0.05, 0.2, 0.5)
 MISSES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
 
 
+class _UnlistedDots(leather.Dots):
+    def legend_to_svg(self, *_: object) -> list:
+        return []
+
+
 def det_plot(results: Mapping[str, Tracking]) -> str:
     """Miss against false alarm on normal-deviate scales, with a dot where each tracker's threshold is."""
-    chart = leather.Chart("Detection error trade-off (lower left is better)")
+    chart = leather.Chart(
+        "Detection error trade-off (lower left is better; a dot is the tracker's threshold)"
+    )
     for rates, name, add_scale, add_axis in (
         (FALSE_ALARMS, "False alarms", chart.add_x_scale, chart.add_x_axis),
         (MISSES, "Misses", chart.add_y_scale, chart.add_y_axis),
@@ -31,7 +38,7 @@ def det_plot(results: Mapping[str, Tracking]) -> str:
         colour, errors = COLOURS[index % len(COLOURS)], result.errors
         chart.add_line(_deviates(result.false_alarms, result.misses), name=name, stroke_color=colour)
         chosen = _deviates([errors.false_alarms.mean()], [errors.misses.mean()])
-        chart.add_dots(chosen, name="its threshold", fill_color=colour, radius=5)
+        chart.add_series(leather.Series(chosen), _UnlistedDots(colour, radius=5))
     return _text(chart)
 
 

@@ -49,7 +49,7 @@ def _keywords(store: Store, sums: csr_array) -> list[str]:
     ]
 
 
-def _typicality(vectors: csr_array, topics: NDArray[np.int64]) -> NDArray[np.float64]:
+def _typicality(vectors: csr_array, topics: NDArray[np.int64]) -> NDArray:
     """Each document's product with the sum of its cluster."""
     rows = entry_rows(vectors)
     _, cells = np.unique(topics[rows] * vectors.shape[1] + vectors.indices, return_inverse=True)

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 def choose_method(settings: Settings) -> Method:
     if settings.method == "single-pass-star":
-        return SinglePassStar(THRESHOLDS[settings.granularity])
+        return SinglePassStar(settings.threshold or THRESHOLDS[settings.granularity])
     return NeighbourVote(settings.granularity)
 
 
