@@ -8,10 +8,9 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from topictide.store.database import Row, Store, query
+from topictide.store.keywords import Ids, refused
 from topictide.store.watches import STAGE, Watch, watch_ids
-from topictide.text.phrases import phrase_pattern
 
-Ids = NDArray[np.int64]
 # The documents that a watch matches, and their scores.
 Found = tuple[Ids, NDArray[np.float32]]
 
@@ -62,9 +61,12 @@ def topic_members(store: Store, watches: Sequence[Watch]) -> dict[Watch, Ids]:
     return {watch: document_ids[topic_ids == watch.topic_id] for watch in watches}
 
 
-def matched_documents(store: Store, watch: Watch) -> Ids:
-    sql = "select document_id from internal.watch_matches where watch_id = $id and score > 0"
-    return _ids(store, sql, id=watch.watch_id)
+def best_matches(store: Store, watch: Watch, limit: int) -> Ids:
+    sql = """
+        select document_id from internal.watch_matches where watch_id = $id and score > 0
+        order by score desc, document_id desc limit $limit
+    """
+    return _ids(store, sql, id=watch.watch_id, limit=limit)
 
 
 def record(store: Store, found: Mapping[Watch, Found], judged: Ids | None, run_id: int | None) -> int:
@@ -74,7 +76,7 @@ def record(store: Store, found: Mapping[Watch, Found], judged: Ids | None, run_i
     """
     if not found:
         return 0
-    allowed = [_allowed(store, watch, *matches) for watch, matches in found.items()]
+    allowed = _allowed(store, found)
     watched = watch_ids(list(found))
     rows = pa.table(
         {
@@ -112,23 +114,16 @@ def read_matches(store: Store, watch: Watch, order: str, limit: int) -> list[Row
     return store.rows(query("watches/show"), name=watch.name, order=order, limit=limit)
 
 
-def _allowed(store: Store, watch: Watch, document_ids: Ids, scores: NDArray[np.float32]) -> Found:
-    phrases = [*watch.required, *watch.excluded]
-    if not phrases or not len(document_ids):
-        return document_ids, scores
-    tests = [
-        f"{'not ' * (i >= len(watch.required))}regexp_matches(words, $p{i})" for i in range(len(phrases))
-    ]
-    passing = _ids(
-        store,
-        query("watches/passing").format(tests=" and ".join(tests)),
-        wanted=_wanted(document_ids),
-        watch_id=watch.watch_id,
-        tracked=store.progress(STAGE),
-        **{f"p{i}": phrase_pattern(phrase) for i, phrase in enumerate(phrases)},
-    )
-    is_allowed = np.isin(document_ids, passing)
-    return document_ids[is_allowed], scores[is_allowed]
+def _allowed(store: Store, found: Mapping[Watch, Found]) -> list[Found]:
+    """What each watch's required and excluded words leave of its matches."""
+    if not (narrowed := [watch for watch in found if watch.required or watch.excluded]):
+        return list(found.values())
+    # An unchanged match is not read again: that is quicker, and retention may have dropped its text.
+    kept = store.arrow(query("watches/unchanged"), watched=watch_ids(narrowed), tracked=store.progress(STAGE))
+    owners, kept_ids = (column.to_numpy() for column in kept.columns)
+    out = refused(store, {w: np.setdiff1d(found[w][0], kept_ids[owners == w.watch_id]) for w in narrowed})
+    masks = (~np.isin(ids, out.get(watch, [])) for watch, (ids, _) in found.items())
+    return [(ids[mask], scores[mask]) for (ids, scores), mask in zip(found.values(), masks, strict=True)]
 
 
 def _ids(store: Store, sql: str, /, **parameters: object) -> Ids:

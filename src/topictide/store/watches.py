@@ -96,11 +96,11 @@ def add_examples(store: Store, examples: Sequence[tuple[int, int | None, Example
 
 def remove_marks(store: Store, watch: Watch, document_ids: Sequence[int]) -> None:
     chosen = "watch_id = $id and document_id in (select unnest($documents::bigint[]))"
-    for change in (
-        "delete from internal.watch_examples",
-        "update internal.watch_matches set is_marked = false",
+    for sql in (
+        f"delete from internal.watch_examples where {chosen}",
+        f"update internal.watch_matches set is_marked = false, score = 0 where is_marked and {chosen}",
     ):
-        store.execute(f"{change} where {chosen}", id=watch.watch_id, documents=list(document_ids))
+        store.execute(sql, id=watch.watch_id, documents=list(document_ids))
 
 
 def read_examples(store: Store, watches: Sequence[Watch]) -> "pa.Table":

@@ -40,7 +40,7 @@ def follow_stored(store: Store, watches: Sequence[Watch]) -> None:
         )
         scanned = _scan(follower, follower.stories.part(first, first + WATCHES_A_SCAN), texts.document_ids)
         for position, cosines in enumerate(scanned, first):
-            ranked = _rank(texts, cosines, matches.matched_documents(store, watches[position]))
+            ranked = _rank(texts, cosines, matches.best_matches(store, watches[position], len(listing)))
             _follow_ranked(follower, position, listing, ranked)
 
 

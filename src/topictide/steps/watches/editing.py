@@ -56,7 +56,6 @@ def mark_documents(store: Store, name: str, document_ids: Sequence[int], is_righ
         if is_right is not None:
             stored.add_examples(store, [(watch.watch_id, *each) for each in examples.items()], is_right)
             matches.mark(store, [(watch.watch_id, each) for each in examples], is_right)
-        # Only samples teach, and reading all text again would lose the matches whose text has been dropped.
         if watch.kind == "samples" or is_right is None:
             match_stored(store, [watch])
 

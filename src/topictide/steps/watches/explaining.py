@@ -6,12 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from topictide.store.database import Row, Store
-from topictide.store.matches import read_matches
+from topictide.store.matches import best_matches, read_matches
 from topictide.store.tokens import read_terms
 from topictide.store.watches import Watch, find_watch
 from topictide.text.phrases import phrase_pattern
 
 TERMS_SHOWN = 6
+# Matches that stand for the story.
+TYPICAL = 200
 
 
 def explained_matches(store: Store, name: str, order: str, limit: int) -> list[Row]:
@@ -34,19 +36,18 @@ def _phrases(watch: Watch, rows: Sequence[Row]) -> list[list[str]]:
 
 
 def _terms(store: Store, watch: Watch, rows: Sequence[Row]) -> list[list[str]]:
-    """The terms that add most to each document's cosine with the story, or with the rest of its topic."""
+    """The terms that add most to each document's cosine with the watch's examples and best matches."""
     from topictide.steps.watches.follower import Follower
 
     follower = Follower(store, [watch])
-    story, vectors = follower.stories, follower.vectors(np.array([row["document_id"] for row in rows]))
-    if watch.kind == "topic":
-        weights = vectors.sum(axis=0)
-    else:
-        weights = story.samples.vectors.mean(axis=0) + story.learned.vectors.sum(axis=0)
+    best = follower.vectors(best_matches(store, watch, TYPICAL))
+    samples, learned = follower.stories.samples, follower.stories.learned
+    weights = sum(each.mean(axis=0) for each in (best, samples.vectors, learned.vectors) if each.shape[0])
+    vectors = follower.vectors(np.array([row["document_id"] for row in rows]))
     shares = vectors.data * weights[vectors.indices]
     chosen = []
     for start, end in zip(vectors.indptr, vectors.indptr[1:], strict=False):
-        best = start + np.argsort(-shares[start:end], kind="stable")[:TERMS_SHOWN]
-        chosen.append(vectors.indices[best[shares[best] > 0]])
+        top = start + np.argsort(-shares[start:end], kind="stable")[:TERMS_SHOWN]
+        chosen.append(vectors.indices[top[shares[top] > 0]])
     words = read_terms(store, np.concatenate(chosen))
     return [[words[term_id]["word"] for term_id in term_ids] for term_ids in chosen]

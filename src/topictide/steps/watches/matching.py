@@ -6,8 +6,8 @@ import numpy as np
 
 from topictide.store import matches
 from topictide.store.database import Store
-from topictide.store.matches import Found, Ids
-from topictide.store.phrases import documents_containing
+from topictide.store.keywords import Ids, holders
+from topictide.store.matches import Found
 from topictide.store.watches import STAGE, Watch, read_watches, regain_topics
 
 
@@ -41,13 +41,12 @@ def _match_topics(store: Store, watches: Sequence[Watch], run_id: int | None) ->
 
 
 def _match_keywords(store: Store, watches: Sequence[Watch], after: int, run_id: int | None) -> int:
-    found = {}
-    for watch in _of_kind(watches, "keywords"):
-        holders = [
-            documents_containing(store, phrase, after) for phrase in watch.keywords or watch.required[:1]
-        ]
-        found[watch] = _certain(np.unique(np.concatenate(holders)))
-    return matches.record(store, found, matches.documents_after(store, after), run_id) if found else 0
+    if not (phrases := {w: w.keywords or w.required[:1] for w in _of_kind(watches, "keywords")}):
+        return 0
+    held = holders(store, [phrase for own in phrases.values() for phrase in own], after)
+    found = {w: _certain(np.unique(np.concatenate([held[each] for each in own]))) for w, own in phrases.items()}
+    # Only new words withdraw a match; text that retention has dropped does not.
+    return matches.record(store, found, matches.documents_after(store, store.progress(STAGE)), run_id)
 
 
 def _certain(document_ids: Ids) -> Found:
