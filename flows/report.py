@@ -13,7 +13,7 @@ from topictide.flows.request import Request, served_workspace
 from topictide.flows.turns import is_scheduled, take_turn
 from topictide.report.periodic import write_chosen, write_due
 from topictide.steps.run import Outcome
-from topictide.tasks.reports import write_reports
+from topictide.tasks.reports import deliver_digest, write_reports
 from topictide.timetable import Job
 
 
@@ -38,8 +38,12 @@ def report(
     job = Job(workspace, period)
 
     def work(began: datetime) -> Outcome:
-        if is_scheduled():
-            return write_reports(partial(write_due, job, began), period)
-        return write_reports(partial(write_chosen, workspace, period, day, sources, rank_by, formats), period)
+        if not is_scheduled():
+            chosen = partial(write_chosen, workspace, period, day, sources, rank_by, formats)
+            return write_reports(chosen, period)
+        outcome = write_reports(partial(write_due, job, began), period)
+        if period == "day":
+            outcome.add(deliver_digest(workspace))
+        return outcome
 
     return take_turn(job, Request(workspace), work)

@@ -1,4 +1,4 @@
-"""Writing reports, as a task."""
+"""Writing reports and sending the digest, as tasks."""
 
 import logging
 from collections import Counter
@@ -8,9 +8,11 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from topictide.report.periodic import Written
+from topictide.steps.alert import send_digest
 from topictide.steps.run import Outcome
 from topictide.tasks.artifacts import attach
 from topictide.tasks.logs import logs_in_ui
+from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -25,3 +27,9 @@ def write_reports(write: Callable[[], list[Written]], period: str) -> Outcome:
         if written:
             attach(written[-1][0], prefix=f"{period}-")
     return Outcome(Counter(written=len(paths)), paths)
+
+
+@task(name="send digest", task_run_name="send digest", cache_policy=NO_CACHE, persist_result=False)
+def deliver_digest(workspace: Workspace) -> Outcome:
+    with logs_in_ui():
+        return send_digest(workspace)

@@ -9,7 +9,7 @@ from msgspec import Meta
 from topictide.settings.section import Section
 
 
-class ScheduleSettings(Section):
+class ScheduleSettings(Section, frozen=True):
     """When `serve` runs and reports, in the workspace's zone."""
 
     every_minutes: Annotated[int, Meta(ge=1, le=366 * 24 * 60)] | None = None
