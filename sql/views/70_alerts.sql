@@ -21,7 +21,7 @@ left join internal.alert_topics using (alert_id)
 left join internal.sources on md5(sources.location) = alerts.source_key;
 
 comment on view alerts is 'An alert: something that was worth telling.';
-comment on column alerts.alert_id is 'Counts from 1. A plain webhook gets it as id.';
+comment on column alerts.alert_id is 'Counts from 1. A plain webhook gets it too.';
 comment on column alerts.kind is 'burst, spread (a new topic on several sources), watch, source or digest.';
 comment on column alerts.run_id is 'The run that raised it, or the last one before it.';
 comment on column alerts.raised_at is 'When it was raised.';

@@ -4,6 +4,7 @@ import hmac
 import json
 import os
 import re
+import socket
 import threading
 
 import pytest
@@ -113,6 +114,17 @@ def test_an_answer_that_drips_is_given_up(channels, hooks, workspace, monkeypatc
     with pytest.raises(DeliveryError, match="no answer"):
         service(workspace).send([ALERT])
     done.set()
+
+
+def test_a_mail_server_that_hangs_leaves_no_thread_for_the_process_to_wait_for(monkeypatch):
+    monkeypatch.setattr("topictide.alert.transport.SEND_SECONDS", 0.3)
+    before = set(threading.enumerate())
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        mail = Apprise(f"mailto://{address}?from=a@example.test&to=b@example.test&mode=insecure", None)
+        with pytest.raises(DeliveryError, match="no answer"):
+            mail.send([ALERT])
+        assert all(thread.daemon for thread in set(threading.enumerate()) - before)
 
 
 def test_a_webhook_is_signed(channels, hooks, workspace):

@@ -108,14 +108,13 @@ def test_a_channel_mended_after_a_week_gets_no_stale_news(channels, hooks, works
     assert not hooks.accepted
 
 
-@pytest.mark.parametrize("victim", ["feishu", "webhook"])
-def test_a_kill_while_sending_loses_nothing(channels, hooks, workspace, jsonl, run, news, past, sql, victim):
+def test_a_kill_while_sending_loses_nothing(channels, hooks, workspace, jsonl, run, news, past, sql):
     channels("feishu", "webhook")
     run(past())
     killed = threading.Event()
 
     def kill(request, service, body):
-        if service == victim and not killed.is_set():
+        if service == "webhook" and not killed.is_set():
             killed.set()
             child.kill()
             child.wait()

@@ -16,7 +16,9 @@ def topic_of(sql, external_id):
     return sql(f"select topic_id from documents where external_id = '{external_id}'")[0]["topic_id"]
 
 
-def test_a_story_is_told_once_through_growth_merge_and_split(channels, hooks, run, news, past, cli, sql):
+def test_a_story_is_told_once_through_growth_merge_split_and_rebuild(
+    channels, hooks, run, news, past, cli, sql
+):
     channels("webhook")
     run(past() + news("flood") + news("strike", 3, sources=3))
     burst, spread = hooks.alerts()
@@ -30,6 +32,7 @@ def test_a_story_is_told_once_through_growth_merge_and_split(channels, hooks, ru
     run(news("flood", first=8))
     moved = [row["document_id"] for row in sql("from documents where external_id ~ 'flood[0-3]|flood1[0-2]'")]
     cli("topic", "split", topic_of(sql, "flood0"), *moved)
+    cli("rebuild")
     run(news("flood", 4, first=16) + news("strike", 2, first=3, sources=3))
     assert len(hooks.alerts()) == 2
     assert sql("select state, count(*) as n from deliveries group by state") == [{"state": "sent", "n": 2}]

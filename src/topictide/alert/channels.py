@@ -6,6 +6,7 @@ import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.json import encode
 
@@ -108,9 +109,16 @@ class Apprise(Service):
     def __init__(self, url: str, secret: str | None) -> None:
         import apprise
 
-        self.target = apprise.Apprise.instantiate(url, asset=apprise.AppriseAsset(async_mode=False))
-        if self.target is None:
+        # Otherwise it sends in threads of its own, and one that hangs keeps the process from ending.
+        asset = apprise.AppriseAsset(async_mode=False, service_timeout=0)
+        target = None
+        with suppress(
+            Exception
+        ):  # Each of its plugins parses for itself, and an error may quote the address.
+            target = apprise.Apprise.instantiate(url, asset=asset)
+        if target is None:
             raise DeliveryError("apprise cannot read its address")
+        self.target = target
         # apprise counts characters, which are never more than bytes.
         self.most_bytes = min(self.most_bytes, self.target.body_maxlen)
 

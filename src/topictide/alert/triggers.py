@@ -1,5 +1,6 @@
 """Which of the last day's topics are news."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -31,12 +32,12 @@ def kind_of(topic: Measures, has_earlier_run: bool) -> str | None:
 
 def already_told(holdings: Sequence[Measures], topics: Sequence[Measures]) -> set[int]:
     sizes = {topic["topic_id"]: topic["attention"] for topic in topics}
-    return {
-        held["topic_id"]
-        for held in holdings
-        if held["held_count"]
-        >= TOLD_SHARE * min(held["told_count"], sizes.get(held["topic_id"], held["told_count"]))
-    }
+    told = set()
+    for held in holdings:
+        smaller = min(held["told_count"], sizes.get(held["topic_id"], math.inf))
+        if held["held_count"] >= TOLD_SHARE * smaller:
+            told.add(held["topic_id"])
+    return told
 
 
 def untold_stories(

@@ -34,7 +34,7 @@ class Channel(Section, frozen=True):
         return self.name or self.type
 
 
-class AlertSettings(Section):
+class AlertSettings(Section, frozen=True):
     """Where alerts go."""
 
     channels: tuple[Channel, ...] = ()
