@@ -13,7 +13,8 @@ SOURCE = ROOT / "src" / "topictide"
 # A part may import those before it.
 ORDER = """
     errors logs documents scope workers settings workspace timetable server demo
-    text discover describe track methods evaluate collect store report alert steps pipeline api tasks flows cli __main__
+    text discover describe track methods evaluate
+    collect store report alert steps pipeline api tasks flows cli __main__
 """.split()  # noqa: SIM905
 PURE = {"text", "discover", "describe", "track", "methods", "evaluate"}
 ONLY_IN = {
