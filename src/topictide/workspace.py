@@ -41,8 +41,8 @@ class Workspace:
         return self.private_folder / "pending.duckdb"
 
     @property
-    def key_path(self) -> Path:
-        return self.private_folder / "sender.key"
+    def lock_path(self) -> Path:
+        return self.private_folder / "writer.lock"
 
     @property
     def reports_folder(self) -> Path:
@@ -62,7 +62,7 @@ class Workspace:
 
     def sender_key(self) -> bytes:
         """The key that hashes authors. It is kept out of the databases, which get passed around."""
-        path = self.key_path
+        path = self.private_folder / "sender.key"
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
             path.write_bytes(secrets.token_bytes(32))
@@ -74,7 +74,7 @@ class Workspace:
         import filelock  # Costs readers a tenth of a second.
 
         self.create()
-        lock = filelock.FileLock(self.private_folder / "writer.lock")
+        lock = filelock.FileLock(self.lock_path)
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:

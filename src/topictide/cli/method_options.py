@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from topictide.cli.commands.run import _pairs
+from topictide.cli.options import column_option, date_order_option
 from topictide.errors import InputError
 from topictide.methods.catalogue import METHODS, build_method
 
@@ -49,10 +49,8 @@ knob_options = _all_of(
 file_options = _all_of(
     click.argument("path", metavar="FILE", type=click.Path(exists=True, dir_okay=False, path_type=Path)),
     click.option("--label", metavar="NAME", help=f"The column of labels.  [default: {LABEL}]"),
-    click.option(
-        "--column", "columns", metavar="FIELD=NAME", multiple=True, callback=_pairs, help="Name a column."
-    ),
-    click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2024."),
+    column_option,
+    date_order_option,
 )
 
 

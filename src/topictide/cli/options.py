@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,12 +28,34 @@ workspace_option = click.option(
 
 ID = click.IntRange(1, 2**63 - 1)
 
-format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "json", "csv"]),
-    default="table",
-    show_default=True,
+
+def _format_option(*formats: str) -> Callable:
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(formats),
+        default="table",
+        show_default=True,
+        help="How to print it.",
+    )
+
+
+format_option = _format_option("table", "json", "csv")
+# For results that are more than one table.
+nested_format_option = _format_option("table", "json")
+
+
+def _pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if malformed := [value for value in values if "=" not in value]:
+        raise click.BadParameter(f"{malformed[0]!r} is not FIELD=NAME, as in text=正文")
+    return {field.strip(): name for field, _, name in (value.partition("=") for value in values)}
+
+
+column_option = click.option(
+    "--column", "columns", metavar="FIELD=NAME", multiple=True, callback=_pairs, help="Name a file's column."
+)
+date_order_option = click.option(
+    "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/2024."
 )
 
 

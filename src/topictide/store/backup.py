@@ -5,33 +5,28 @@ import tempfile
 from pathlib import Path
 
 from topictide.errors import InputError
+from topictide.server.access import prefect_folder
 from topictide.store.access import prepare_store, publish, require_store
 from topictide.workspace import Workspace
 
 
 def back_up(workspace: Workspace, target: Path) -> None:
-    """Copy settings, store, key and reports. Prefect's history is left, as its server may be writing it."""
+    """Copy all but the lock and Prefect's history, which its server may be writing."""
     require_store(workspace)
     if target.exists() and any(target.iterdir()):
         raise InputError(f"{target} is not empty; name a new folder")
-    if target.resolve().is_relative_to(workspace.reports_folder.resolve()):
-        raise InputError("a backup cannot go inside the reports that it copies")
+    if target.resolve().is_relative_to(workspace.folder.resolve()):
+        raise InputError("a backup cannot go inside the workspace that it copies")
     target.parent.mkdir(parents=True, exist_ok=True)
+    left = (prefect_folder(workspace), workspace.lock_path)
     with workspace.lock(), tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
         prepare_store(workspace)
         publish(workspace)
-        copy = Workspace(Path(scratch) / "workspace")
-        copy.create()
-        for path in (
-            workspace.settings_path,
-            workspace.store_path,
-            workspace.published_path,
-            workspace.key_path,
-        ):
-            if path.exists():
-                shutil.copy2(path, copy.folder / path.relative_to(workspace.folder))
-        if workspace.reports_folder.exists():
-            shutil.copytree(workspace.reports_folder, copy.reports_folder)
+        copy = shutil.copytree(
+            workspace.folder,
+            Path(scratch, "workspace"),
+            ignore=lambda folder, names: [name for name in names if Path(folder, name) in left],
+        )
         if target.exists():
             target.rmdir()
-        copy.folder.rename(target)
+        copy.rename(target)

@@ -2,23 +2,15 @@ from pathlib import Path
 
 import click
 
-from topictide.cli.options import current_workspace, workspace_option
-
-
-def _pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    if malformed := [value for value in values if "=" not in value]:
-        raise click.BadParameter(f"{malformed[0]!r} is not FIELD=NAME, as in text=正文")
-    return {field.strip(): name for field, _, name in (value.partition("=") for value in values)}
+from topictide.cli.options import column_option, current_workspace, date_order_option, workspace_option
 
 
 @click.command("run")
 @click.argument("locations", metavar="[SOURCE]...", nargs=-1)
 @click.option("--direct", is_flag=True, help="Take the same steps with no Prefect server.")
-@click.option(
-    "--column", "columns", metavar="FIELD=NAME", multiple=True, callback=_pairs, help="Name a file's column."
-)
+@column_option
 @click.option("--keep", metavar="NAME", multiple=True, help="Store an extra column, such as a district.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/2024.")
+@date_order_option
 @click.option("--timezone", metavar="ZONE", help="The zone of times that state none.")
 @click.option("--source-name", "name", metavar="NAME", help="The source of documents that name none.")
 @workspace_option

@@ -1,6 +1,6 @@
 import click
 
-from topictide.cli.options import current_workspace, workspace_option
+from topictide.cli.options import current_workspace, nested_format_option, workspace_option
 
 
 @click.command("search")
@@ -8,9 +8,7 @@ from topictide.cli.options import current_workspace, workspace_option
 @click.option(
     "--limit", type=click.IntRange(1, 1_000_000), default=10, show_default=True, help="Of each kind."
 )
-@click.option(
-    "--format", "output_format", type=click.Choice(["table", "json"]), default="table", show_default=True
-)
+@nested_format_option
 @workspace_option
 def command(words: tuple[str, ...], limit: int, output_format: str) -> None:
     """Find topics and documents by their words.

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from topictide.cli.options import ID, current_workspace, workspace_option
+from topictide.cli.options import ID, current_workspace, nested_format_option, workspace_option
 
 
 @click.command("show")
@@ -16,9 +16,7 @@ from topictide.cli.options import ID, current_workspace, workspace_option
     show_default=True,
     help="How many of its latest documents to list.",
 )
-@click.option(
-    "--format", "output_format", type=click.Choice(["table", "json"]), default="table", show_default=True
-)
+@nested_format_option
 @workspace_option
 def command(topic_id: int, document_limit: int, output_format: str) -> None:
     """Show one topic, with its timeline.
