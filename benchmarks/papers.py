@@ -19,6 +19,7 @@ from topictide.discover.vectors import unit_rows
 from topictide.evaluate.agreement import Agreement, Labels
 from topictide.evaluate.scoring import timed_clustering
 from topictide.evaluate.tuning import THRESHOLDS, best_trial, sweep
+from topictide.methods.catalogue import METHODS, build_method
 from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans
 from topictide.methods.k_means import KMeans
 from topictide.methods.method import Corpus, Method
@@ -116,6 +117,20 @@ def paper_1(folder: Path) -> None:
             show(f"Paper 1: {group}, at {title}", columns, rows)
     costs = {variant: by_corpus(found, "normalised_cost") for variant, found in best.items()}
     show("Paper 1: normalised cost at the best threshold", " ".join(costs["Single-Pass"]), costs)
+    defaults = {
+        name: by_corpus(
+            {n: measure(build_method(name), *data) for n, data in read_corpora(folder).items()}, "f1"
+        )
+        for name, entry in METHODS.items()
+        if entry.knob != "topic_count"
+    }
+    show(
+        "F1 of the methods that need no number of topics, as they ship", " ".join(defaults["vote"]), defaults
+    )
+    time_attention()
+
+
+def time_attention() -> None:
     sizes = [50_000 * 2**doubling for doubling in range(5)]
     seconds = [attention_seconds(size) for size in sizes]
     rows = {f"{size:,} documents": {"seconds": taken} for size, taken in zip(sizes, seconds, strict=True)}
