@@ -41,7 +41,9 @@ class Trial:
     prices: np.ndarray  # The same, as fitted.
 
     def cost(self, weights: list[float]) -> float:
-        return float(self.costs[(judge(self.stories, self.pool, weights) >= THRESHOLD) != self.is_wanted].sum())
+        return float(
+            self.costs[(judge(self.stories, self.pool, weights) >= THRESHOLD) != self.is_wanted].sum()
+        )
 
     def pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Features, answers and weights of a sample of pairs, the dear and the doubtful likelier."""
@@ -73,7 +75,10 @@ def trials(collection: Collection, labels: Labels) -> list[Trial]:
     if not len(rows := np.flatnonzero(named == "")):
         return [whole]
     pool, prices = Pool(vectors[rows], collection.topic_ids[rows]), ABSENT_WEIGHT * whole.prices[rows]
-    return [whole, replace(whole, pool=pool, is_wanted=is_wanted[rows], costs=whole.costs[rows], prices=prices)]
+    return [
+        whole,
+        replace(whole, pool=pool, is_wanted=is_wanted[rows], costs=whole.costs[rows], prices=prices),
+    ]
 
 
 def fit(lessons: list[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> list[float]:

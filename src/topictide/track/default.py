@@ -20,7 +20,7 @@ from topictide.track.vectors import story_vectors
 
 THRESHOLD = 0.5
 # A weight for each of `features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.73, 1.86, 2.2, 5.31, 3.16, -0.32, -4.8)
+WEIGHTS = (1.67, 2.15, 2.64, 6.37, 1.9, -0.38, -4.64)
 # The cosine with an example that shows a story to be present. Lower finds a story that has drifted further,
 # and lets a watch whose story is absent match whatever is nearest.
 PRESENT = 0.3

@@ -38,7 +38,7 @@ def gather(stories: Stories, pool: Pool) -> Evidence:
     is_free = ~is_sample & (to_wrong <= COPY)
     reach = pool.reach(to_examples * is_free, is_sample)
     parts = np.sqrt(np.minimum(reach, 1)) * ((reach > FAINT) & is_free)
-    sums, lengths = group_sums(parts, pool)
+    sums, lengths = group_sums(parts, pool, stories.samples.vectors.indices)
     profiles = distinctive(sums + stories.samples.sums(), parts.sum(axis=0), pool)
     to_profile = leaving_out(profiles, parts, pool) * ~is_sample
     background = (to_profile * (1 - parts)).sum(axis=0) / ((1 - parts).sum(axis=0) + BACKGROUND)

@@ -17,9 +17,14 @@ SLIGHT = 0.02
 SHORTEST = 0.5
 
 
-def group_sums(parts: Table, pool: Pool) -> tuple[csr_array, NDArray[np.float32]]:
-    """A row for each story: the sum of the documents, each by its part in the story. Also the rows' lengths."""
-    terms = np.flatnonzero(np.diff(pool.by_term.indptr) > 1)
+def group_sums(
+    parts: Table, pool: Pool, sample_terms: NDArray[np.integer]
+) -> tuple[csr_array, NDArray[np.float32]]:
+    """For each story, the sum of the documents by their parts in it, and that sum's length."""
+    # A term of one document links it to nothing, unless a sample has it too.
+    is_linking = np.diff(pool.by_term.indptr) > 1
+    is_linking[sample_terms] = True
+    terms = np.flatnonzero(is_linking)
     sums = pool.by_term[terms] @ parts
     lengths = np.sqrt(np.einsum("ij,ij->j", sums, sums))
     rows, columns = np.nonzero(sums > SLIGHT * sums.max(axis=0, initial=0))
@@ -36,7 +41,7 @@ def distinctive(sums: csr_array, sizes: NDArray[np.float32], pool: Pool) -> csr_
 
 
 def leaving_out(profiles: csr_array, parts: Table, pool: Pool) -> Table:
-    """Each document's cosine with each profile, less its own part in it, so that it cannot vouch for itself."""
+    """Each document's cosine with each profile less its own part, so that it cannot vouch for itself."""
     terms = np.unique(profiles.indices)
     weights, holders = profiles[:, terms].T.toarray(order="C"), pool.by_term[terms].T
     products = holders @ weights

@@ -84,9 +84,13 @@ def list_(output_format: str) -> None:
 @command.command()
 @click.argument("name")
 @click.option(
-    "--order", type=click.Choice(["latest", "best", "weakest"]), default="latest", show_default=True
+    "--order",
+    type=click.Choice(["latest", "best", "weakest"]),
+    default="latest",
+    show_default=True,
+    help="Which come first.",
 )
-@click.option("--limit", type=click.IntRange(1, 100_000), default=20, show_default=True)
+@click.option("--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="How many.")
 @format_option
 @workspace_option
 def show(name: str, order: str, limit: int, output_format: str) -> None:

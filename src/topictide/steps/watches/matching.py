@@ -44,7 +44,9 @@ def _match_keywords(store: Store, watches: Sequence[Watch], after: int, run_id: 
     if not (phrases := {w: w.keywords or w.required[:1] for w in _of_kind(watches, "keywords")}):
         return 0
     held = holders(store, [phrase for own in phrases.values() for phrase in own], after)
-    found = {w: _certain(np.unique(np.concatenate([held[each] for each in own]))) for w, own in phrases.items()}
+    found = {
+        w: _certain(np.unique(np.concatenate([held[each] for each in own]))) for w, own in phrases.items()
+    }
     # Only new words withdraw a match; text that retention has dropped does not.
     return matches.record(store, found, matches.documents_after(store, store.progress(STAGE)), run_id)
 
