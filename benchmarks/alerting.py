@@ -23,7 +23,7 @@ from topictide.workspace import Workspace
 
 FIRST_DAY = datetime(2023, 8, 2)
 DAYS = 7
-HOURS_BETWEEN_RUNS = 4
+HOURS_BETWEEN_RUNS = 1
 SOURCES = 20
 
 
