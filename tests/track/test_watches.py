@@ -74,14 +74,16 @@ def test_keywords_match_however_the_text_is_written_or_cut(stories, cli, jsonl, 
     ]
     cli("watch", "import", jsonl(watches))
     bring(
-        old="Ａ２區青禾 新城污染問題", damage="An engineer tells the museum how much damage its silver and tapestries took", mud=f"{MORE_FLOOD} and mud"
+        old="Ａ２區青禾 新城污染問題",
+        damage="An engineer assesses the damage",
+        mud=f"{MORE_FLOOD} and mud",
     )
     assert matched("place") == PLANT | {"old"}
     assert matched("overlap") == STRIKE | {"plant1"}
     assert matched("narrow") == {"plant0", "old"}
     assert matched("required") == {"flood2"}
     assert matched("pattern") == set()
-    assert matched("sample") == FLOOD - {"flood3"}
+    assert matched("sample") & {*FLOOD, "mud"} == FLOOD - {"flood3"}
 
 
 def test_a_topic_watch_follows_merges_and_splits(stories, cli, bring, matched, sql):

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from topictide.discover.vectors import unit_rows
 from topictide.text.tokens import Tokens
-from topictide.track.evidence import FAINT, Evidence, gather
+from topictide.track.evidence import CLOSE, FAINT, Evidence, gather
 from topictide.track.pool import COPY, Pool, Table
 from topictide.track.profiles import distinctive
 from topictide.track.stories import Examples, Stories
@@ -20,15 +20,14 @@ from topictide.track.vectors import story_vectors
 
 THRESHOLD = 0.5
 # A weight for each of `features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.67, 2.15, 2.64, 6.37, 1.9, -0.38, -4.64)
-# The cosine with an example that shows a story to be present. Lower finds a story that has drifted further,
-# and lets a watch whose story is absent match whatever is nearest.
-PRESENT = 0.3
+WEIGHTS = (1.64, 2.3, 2.6, 6.38, 1.63, -0.49, -3.81)
 # A story that fills this share of the pool is broad, and any one sample is far from its centre.
 BROAD = 0.05
-# What is enough for a broad story, or beside a sample; and the least that may be learned. Lower follows a
-# story further from where it began, and into its neighbours.
+# The cosine that will do in place of CLOSE for a broad story, or while the pool holds a sample; and the least
+# with the samples of anything learned. Lower follows a story further, and into its neighbours.
 LEASH = 0.2
+# A pool with fewer topics is judged as if it had this many. Lower lets a word or two match in a small one.
+FEW_TOPICS = 100
 # Only matches with this score are learned from.
 SURE = 0.85
 # Stories that a thread judges at once, and threads. Each story takes about a megabyte meanwhile.
@@ -52,7 +51,7 @@ def features(evidence: Evidence, pool: Pool) -> list[NDArray[np.floating]]:
         np.sqrt(evidence.to_profile.max(axis=0)),
         np.sqrt(evidence.to_examples.max(axis=0)),
         # The more topics there are, the more of them come near by chance.
-        np.log(np.float32([pool.topic_count])),
+        np.log(np.float32([max(pool.topic_count, FEW_TOPICS)])),
     ]
 
 
@@ -64,7 +63,7 @@ def _score(stories: Stories, pool: Pool, weights: Sequence[float]) -> Table:
     )
     is_present = _is_present(stories, evidence, scores)
     # A walk always ends somewhere. If that is only the nearest thing to the story, a match must be close.
-    scores = np.where(is_present, scores, np.minimum(scores, evidence.to_examples * (THRESHOLD / PRESENT)))
+    scores = np.where(is_present, scores, np.minimum(scores, evidence.to_examples * (THRESHOLD / CLOSE)))
     scores[_is_like_wrong(evidence, pool)] = 0
     scores[evidence.is_sample] = 1
     return scores
@@ -75,12 +74,12 @@ def _is_present(stories: Stories, evidence: Evidence, scores: Table) -> NDArray[
     holds_sample, is_other = evidence.is_sample.any(axis=0), ~evidence.is_sample
     has_topic = holds_sample & (evidence.is_home & is_other).any(axis=0)
     is_broad = (((scores >= THRESHOLD) & is_other).mean(axis=0) >= BROAD) & ~stories.learned.exist()
-    return has_topic | (evidence.tether >= np.where(holds_sample | is_broad, LEASH, PRESENT))
+    return has_topic | (evidence.tether >= np.where(holds_sample | is_broad, LEASH, CLOSE))
 
 
 def _is_like_wrong(evidence: Evidence, pool: Pool) -> NDArray[np.bool_]:
     """Nearer to a document marked wrong than to any example, and either close to it or in its topic."""
-    is_close = evidence.to_wrong > np.maximum(evidence.to_profile, PRESENT)
+    is_close = evidence.to_wrong > np.maximum(evidence.to_profile, CLOSE)
     is_mate = pool.with_topic_mates(evidence.to_wrong > COPY) & ~evidence.is_home
     return (evidence.to_wrong > evidence.to_examples) & (is_close | is_mate)
 

@@ -12,6 +12,9 @@ from topictide.track.stories import Examples, Stories
 
 # Documents reached less than this have no part in a story.
 FAINT = 0.02
+# The cosine with an example that shows a story to be present. Lower finds a story that has drifted further,
+# and lets a watch whose story is absent match whatever is nearest.
+CLOSE = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,31 +24,30 @@ class Evidence:
     to_wrong: Table
     reach: Table
     to_profile: Table  # The cosine with the terms that set the other reached documents apart.
-    is_home: NDArray[
-        np.bool_
-    ]  # In the discovered topic of a sample or, failing one, of the nearest document.
+    is_home: NDArray[np.bool_]  # In the topic of a sample, or of an example's nearest document if close.
     # These have one entry for each story.
     background: NDArray[np.float32]  # `to_profile` for the average document that was not reached.
     tether: NDArray[np.float32]  # The cosine of the reached documents, together, with the nearest example.
 
 
 def gather(stories: Stories, pool: Pool) -> Evidence:
-    to_samples, to_wrong = stories.samples.nearest(pool), stories.wrong.nearest(pool)
+    (to_samples, is_nearest), (to_wrong, _) = stories.samples.compare(pool), stories.wrong.compare(pool)
     is_sample = to_samples > COPY
     # While the pool holds a sample it holds what was learned too, and would only be fed its own answer.
     learned = stories.learned.only(~is_sample.any(axis=0))
-    to_examples = np.maximum(to_samples, learned.nearest(pool)) * ~is_sample
+    to_learned, is_nearest_learned = learned.compare(pool)
+    to_examples = np.maximum(to_samples, to_learned) * ~is_sample
     is_free = ~is_sample & (to_wrong <= COPY)
     reach = pool.reach(to_examples * is_free, is_sample)
     parts = np.sqrt(np.minimum(reach, 1)) * ((reach > FAINT) & is_free)
-    sums, lengths = group_sums(parts, pool, stories.samples.vectors.indices)
+    sums, lengths = group_sums(parts, pool)
     profiles = distinctive(sums + stories.samples.sums(), parts.sum(axis=0), pool)
     to_profile = leaving_out(profiles, parts, pool) * ~is_sample
     background = (to_profile * (1 - parts)).sum(axis=0) / ((1 - parts).sum(axis=0) + BACKGROUND)
     products = np.maximum(_best_products(sums, stories.samples), _best_products(sums, learned))
     tether = products / np.maximum(lengths, FAINT)
-    hosts = np.where(is_sample.any(axis=0), is_sample, (to_examples == to_examples.max(axis=0)) & (parts > 0))
-    is_home = pool.with_topic_mates(hosts)
+    is_host = (is_nearest | is_nearest_learned) & is_free & (to_examples >= CLOSE)
+    is_home = pool.with_topic_mates(is_sample | is_host)
     return Evidence(is_sample, to_examples, to_wrong, reach, to_profile, is_home, background, tether)
 
 

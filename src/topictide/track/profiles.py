@@ -17,14 +17,9 @@ SLIGHT = 0.02
 SHORTEST = 0.5
 
 
-def group_sums(
-    parts: Table, pool: Pool, sample_terms: NDArray[np.integer]
-) -> tuple[csr_array, NDArray[np.float32]]:
+def group_sums(parts: Table, pool: Pool) -> tuple[csr_array, NDArray[np.float32]]:
     """For each story, the sum of the documents by their parts in it, and that sum's length."""
-    # A term of one document links it to nothing, unless a sample has it too.
-    is_linking = np.diff(pool.by_term.indptr) > 1
-    is_linking[sample_terms] = True
-    terms = np.flatnonzero(is_linking)
+    terms = np.flatnonzero(np.diff(pool.by_term.indptr))
     sums = pool.by_term[terms] @ parts
     lengths = np.sqrt(np.einsum("ij,ij->j", sums, sums))
     rows, columns = np.nonzero(sums > SLIGHT * sums.max(axis=0, initial=0))

@@ -49,15 +49,20 @@ class Examples:
         entries = (self.vectors.data, (self.owners[entry_rows(self.vectors)], self.vectors.indices))
         return csr_array(entries, shape=(self.story_count, self.vectors.shape[1]))
 
-    def nearest(self, pool: Pool) -> Table:
-        """Each document's cosine with the nearest example of each story; 0 for a story that has none."""
-        nearest = np.zeros((self.story_count, pool.size), np.float32)
+    def compare(self, pool: Pool) -> tuple[Table, NDArray[np.bool_]]:
+        """Each document's cosine with each story's nearest example, and whether it is nearest to one."""
+        best = np.zeros((self.story_count, pool.size), np.float32)
+        is_nearest = np.zeros(best.shape, bool)
         # Every story's first example, then every second one: few products, and bounded memory.
         turns = np.arange(len(self.owners)) - np.searchsorted(self.owners, self.owners)
         for turn in np.unique(turns):
-            owners, cosines = self.owners[turns == turn], self.vectors[turns == turn] @ pool.by_term
-            nearest[owners] = np.maximum(nearest[owners], cosines.toarray())
-        return np.ascontiguousarray(nearest.T)
+            owners, cosines = (
+                self.owners[turns == turn],
+                (self.vectors[turns == turn] @ pool.by_term).toarray(),
+            )
+            best[owners] = np.maximum(best[owners], cosines)
+            is_nearest[owners, cosines.argmax(axis=1)] = True
+        return np.ascontiguousarray(best.T), is_nearest.T
 
 
 @dataclass(frozen=True)
