@@ -20,7 +20,7 @@ from topictide.track.vectors import story_vectors
 
 THRESHOLD = 0.5
 # A weight for each of `features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.64, 2.3, 2.6, 6.38, 1.63, -0.49, -3.81)
+WEIGHTS = (1.62, 2.46, 2.6, 5.95, 1.28, -0.41, -3.76)
 # A story that fills this share of the pool is broad, and any one sample is far from its centre.
 BROAD = 0.05
 # The cosine that will do in place of CLOSE for a broad story, or while the pool holds a sample; and the least
