@@ -37,8 +37,9 @@ def read_messages(store: Store, report: Report, most: int, hide: Callable[[str],
 
 def _message(row: Row, hide: Callable[[str], str]) -> Message:
     text, shown = row["text"] or "", _shown(row, hide)
+    shown["title"] = hide(row["title"] or "") or shown["title"]
     return Message(
-        **shown | {"title": hide(row["title"] or "") or shown["title"]},
+        **shown,
         text=hide(text if len(text) <= CELL_LENGTH else text[:CELL_LENGTH] + "…"),
         kept={name: hide(value or "") for name, value in (row["kept"] or {}).items()},
     )

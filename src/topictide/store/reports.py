@@ -30,7 +30,7 @@ def record_report(store: Store, span: Span, hot_list: Sequence[Row], *, is_sched
     )
     if hot_list:
         store.execute(
-            "insert into internal.hot_lists by name select $id as report_id, unnest($rows, recursive := true)",
+            "insert into internal.hot_lists by name select $id report_id, unnest($rows, recursive := true)",
             id=report_id,
             rows=hot_list,
         )

@@ -44,7 +44,7 @@ class Segmenter:
         """Words and punctuation in order; Tibetan gives overlapping syllables and pairs."""
         if self._whole is None:
             return self._split_scripts(text)
-        words = []
+        words: list[str] = []
         for index, part in enumerate(self._whole.split(text)):
             words += [part] if index % 2 else self._split_scripts(part)
         return words
