@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 # These time the command line, and each has `measure(shared, scratch)`.
 TIMINGS = ("bulk", "flows", "history", "extremes", "replay", "peers")
 # These are commands of their own, with their own options.
-SCRIPTS = ("cleaning", "crawling", "papers")
+SCRIPTS = ("cleaning", "crawling", "papers", "alerting")
 
 
 def main() -> None:
