@@ -2,6 +2,10 @@ import json
 import random
 
 from clean.sample_pages import CHINESE_TEXT, TEXT, article, chinese_article
+from crawl.crashing import clean_badly
+
+from topictide.collect.files import saved_pages
+from topictide.collect.web import limits
 
 
 def test_one_line_a_file_in_order_whatever_it_holds(cli, tmp_path):
@@ -37,3 +41,14 @@ def test_a_mistaken_selector_is_bad_usage(process, tmp_path):
     result = process("extract", "--select", "text=p[", path)
     assert (result.returncode, result.stdout) == (2, "")
     assert "p[" in result.stderr
+
+
+def test_a_saved_page_that_hangs_its_parser_costs_that_page(cli, sql, tmp_path, monkeypatch):
+    monkeypatch.setattr(saved_pages, "_clean", clean_badly)
+    monkeypatch.setattr(limits, "PARSE_SECONDS", 2.0)
+    (folder := tmp_path / "pages").mkdir()
+    for name in "hang", "sound":
+        (folder / f"{name}.html").write_text(article(), encoding="utf-8")
+    cli("run", "--direct", folder)
+    assert sql("select text from documents") == [{"text": TEXT}]
+    assert sql("select place from rejects where reason like '%too long to parse'") == [{"place": "hang.html"}]

@@ -95,3 +95,9 @@ def test_dates_in_sentences_and_beside_other_articles_are_not_the_pages():
         published(chinese_article(text="1998年7月2日，青川渡口首次通航，当天运送乘客九十人。", after=others))
         is None
     )
+
+
+def test_a_time_element_that_shares_its_box_with_the_headline():
+    stamp = '<time datetime="2024-05-03T09:00:00+00:00">May 3, 2024</time> by <a href="/jo">Jo</a>'
+    html = f"<header><h1>Ferry is back</h1>{stamp}</header><p>The ferry runs again. It is on time.</p>"
+    assert clean_page(html).published.isoformat() == "2024-05-03T09:00:00+00:00"

@@ -1,8 +1,10 @@
-"""Stands in for the page reader, inside the parsing processes."""
+"""Stand-ins for the page readers, inside the parsing processes."""
 
 import os
 import re
 
+from topictide.collect.clean.page import clean_page
+from topictide.collect.web.limits import PARSE_MEMORY
 from topictide.collect.web.reading import read
 
 
@@ -13,4 +15,12 @@ def read_badly(body, context):
         re.fullmatch(r"(a+)+", "a" * 80 + "b")
     if context.url.endswith("/raise"):
         raise RecursionError
+    if context.url.endswith("/bloat"):
+        bytes(2 * PARSE_MEMORY)
     return read(body, context)
+
+
+def clean_badly(path, now, selectors):
+    if path.stem == "hang":
+        re.fullmatch(r"(a+)+", "a" * 80 + "b")
+    return clean_page(path.read_text(encoding="utf-8"))

@@ -1,8 +1,10 @@
 import gzip
 import pickle
 import re
+import sys
 import time
 
+import pytest
 from crawl.crashing import read_badly
 from crawl.loopback import article, feed, index, redirect
 
@@ -93,6 +95,15 @@ def test_a_page_that_crashes_or_hangs_its_parser_costs_that_page(serve, crawl, s
     crawl(site.url)
     assert set(stored()) == {"/a", "/b", "/c"}
     assert set(rejects()) == {"/crash", "/hang", "/raise"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_so_does_one_that_takes_too_much_memory(serve, crawl, stored, rejects, monkeypatch):
+    monkeypatch.setattr(visit, "read", read_badly)
+    site = serve({"/": index("/bloat", "/a")})
+    site.add_articles("/bloat", "/a")
+    crawl(site.url)
+    assert (set(stored()), rejects()) == ({"/a"}, {"/bloat": "it took too much memory to parse"})
 
 
 def test_batches_and_harvests_survive_the_trip_to_a_cluster(serve, store, workspace, stored, rejects):

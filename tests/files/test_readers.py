@@ -133,6 +133,23 @@ def test_a_few_telling_bytes_far_into_the_file(read, text, encoding):
 def test_a_row_in_another_encoding_is_rejected(read):
     rows = read("a.csv", ("text\n" + f"{'路灯坏了' * 99}\n" * 99).encode() + ROWS[1][2].encode("gbk"))
     assert rows[-1] == Reject("a.csv, line 101", "not in the encoding of the rest of the file")
+    rows = read("a.csv", CSV.encode() + CSV.encode("gbk"))
+    assert [row for row in rows if not isinstance(row, Reject)] == EXPECTED
+
+
+@pytest.mark.parametrize("damage", [b"caf\xe9", b"\xff\xfe\x80", "停水".encode()[:-1]])
+@pytest.mark.parametrize("text", [ROWS[1][2], "“It’s open,” she said \ufffd", "ལྷ་སར་གངས་བབས།"])
+@pytest.mark.parametrize(("name", "form"), [("a.csv", b'"%s"\n'), ("a.jsonl", b'{"text": "%s"}\n')])
+def test_a_damaged_first_row_of_utf8_costs_only_itself(read, name, form, text, damage):
+    header = b"text\n" if name == "a.csv" else b"\n"
+    rows = read(name, header + form % damage + form % text.encode() * 3)
+    assert rows[0] == Reject(f"{name}, line 2", "not in the encoding of the rest of the file")
+    assert rows[1:] == [Document(text=text)] * 3
+
+
+@pytest.mark.parametrize("first", ['{"id": 1,', "{", '{"text": "one,'])
+def test_a_first_json_line_that_is_cut_short_costs_only_itself(read, first):
+    assert read("a.jsonl", f"{first}\n{LINES}") == [Reject("a.jsonl, line 1", "not valid JSON"), *EXPECTED]
 
 
 def test_old_excel(read):
@@ -280,7 +297,7 @@ def test_text_files_and_saved_pages(read):
         ("a.csv", "", {"keep": ("Who",), "columns": {"author": "who"}}, "names authors"),
         ("a.csv", "", {"columns": {"source": "作者"}}, "names authors"),
         ("a.csv", "", {}, "is empty"),
-        ("a.csv", CSV.encode() + CSV.encode("gbk"), {}, "mixed encodings"),
+        ("a.csv", b"\xff" + CSV.encode("gbk"), {}, "mixed encodings"),
         ("a.json", '[{"text": "a"},\n{"text" "b"}]', {}, "line 2 is not valid JSON"),
         ("a.json", '[{"text": "a"},', {}, "cut short"),
         ("a.json", "[" * 100_000, {}, "nested too deeply"),

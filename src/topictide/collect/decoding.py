@@ -31,12 +31,12 @@ def decode(data: bytes) -> str:
 
 
 def file_encoding(sample: bytes) -> str | None:
-    """A data file's encoding, or None if none fits."""
+    """A data file's encoding, or None if it is in doubt. Bytes that fit no encoding are damaged UTF-8."""
     found = chardet.detect(
         sample,
         max_bytes=len(sample) or 1,
         include_encodings=FILE_ENCODINGS,
-        no_match_encoding=None,
+        no_match_encoding="utf-8",
         compat_names=False,
     )
     return found["encoding"] if found["confidence"] >= LEAST_CONFIDENCE else None

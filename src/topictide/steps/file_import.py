@@ -15,6 +15,7 @@ from topictide.collect.files.folders import digest, finished_files, list_files
 from topictide.collect.files.formats import UNKNOWN, named_format
 from topictide.collect.files.reading import FileError, read_documents
 from topictide.collect.files.rows import FileRow
+from topictide.collect.web.isolation import Parsers
 from topictide.collect.web.urls import host_of
 from topictide.documents import Reject
 from topictide.errors import InputError
@@ -51,9 +52,11 @@ class Batch:
 class FileImport:
     """Adds to `counts` what it has committed, even if it then fails."""
 
-    def __init__(self, store: Store, run: Run, source: Source, counts: Counter[str]) -> None:
+    def __init__(
+        self, store: Store, run: Run, source: Source, counts: Counter[str], parsers: Parsers
+    ) -> None:
         self.store, self.run, self.source, self.counts = store, run, source, counts
-        self.root = Path(source.location)
+        self.root, self.parsers = Path(source.location), parsers
         self.is_folder = self.root.is_dir()
         self.options = Options(source.columns, source.keep, source.date_order)
         self.zone = ZoneInfo(source.timezone or run.workspace.settings.timezone)
@@ -112,7 +115,13 @@ class FileImport:
         identities, batch, count = FileEntries(origin, self.sender_key), Batch(), 0
         now = datetime.now(UTC)
         for row in read_documents(
-            path, self.options, zone=self.zone, now=now, name=name, must_keep=not self.is_folder
+            path,
+            self.options,
+            zone=self.zone,
+            now=now,
+            name=name,
+            must_keep=not self.is_folder,
+            parsers=self.parsers,
         ):
             batch.size += ROW_SIZE
             if isinstance(row, Reject):

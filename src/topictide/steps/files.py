@@ -1,6 +1,7 @@
 """The step that imports files and folders."""
 
 import logging
+from contextlib import closing
 
 from topictide.errors import InputError
 from topictide.steps.run import Outcome, Run
@@ -14,10 +15,12 @@ def import_files(store: Store, run: Run) -> Outcome:
     for source in run.sources:
         if source.is_web:
             continue
+        from topictide.collect.web.isolation import Parsers
         from topictide.steps.file_import import FileImport
 
         try:
-            FileImport(store, run, source, outcome.counts).take_all()
+            with closing(Parsers()) as parsers:
+                FileImport(store, run, source, outcome.counts, parsers).take_all()
         except InputError as error:
             outcome.failures[source.location] = error
             if len(run.sources) > 1:  # Alone, it is the run's own error.

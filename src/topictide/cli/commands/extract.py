@@ -23,9 +23,15 @@ def command(files: tuple[Path, ...], choices: tuple[str, ...]) -> None:
 
     Nothing is stored. A page that is not an article gets its line too, with the reason.
     """
-    from topictide.collect.clean.page import MAX_CHARACTERS, Page, check_selectors, clean_page
-    from topictide.collect.decoding import decode
+    from concurrent.futures import ThreadPoolExecutor
+    from contextlib import closing
+    from functools import partial
+
+    from topictide.collect.clean.page import check_selectors
+    from topictide.collect.files.saved_pages import clean_saved_page
+    from topictide.collect.web.isolation import Parsers
     from topictide.errors import InputError
+    from topictide.workers import MOST_WORKERS, map_ahead
 
     selectors = {field: css for field, _, css in (choice.partition("=") for choice in choices)}
     try:
@@ -33,18 +39,16 @@ def command(files: tuple[Path, ...], choices: tuple[str, ...]) -> None:
     except ValueError as error:
         raise InputError(f"--select: {error}") from None
 
-    for path in files:
-        if path.stat().st_size > MAX_CHARACTERS:
-            page = Page(reason="page too large")
-        else:
-            page = clean_page(decode(path.read_bytes()), selectors=selectors)
-        line = {
-            "title": page.title,
-            "published_at": page.published.isoformat() if page.published else None,
-            "keywords": page.keywords,
-            "description": page.description,
-            "text": page.text,
-            "is_article": page.is_article,
-            "reason": page.reason,
-        }
-        click.echo(json.dumps(line, ensure_ascii=False))
+    with closing(Parsers()) as parsers, ThreadPoolExecutor(MOST_WORKERS) as threads:
+        clean = partial(clean_saved_page, parsers=parsers, selectors=selectors)
+        for page in map_ahead(threads, clean, files, MOST_WORKERS):
+            line = {
+                "title": page.title,
+                "published_at": page.published.isoformat() if page.published else None,
+                "keywords": page.keywords,
+                "description": page.description,
+                "text": page.text,
+                "is_article": page.is_article,
+                "reason": page.reason,
+            }
+            click.echo(json.dumps(line, ensure_ascii=False))

@@ -5,7 +5,7 @@ import re
 from turbohtml import Element
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.layout import Layout, Line
+from topictide.collect.clean.layout import Layout, Line, tidy
 from topictide.collect.clean.page_times import MAX_DATELINE, TimeReader, most_exact
 from topictide.collect.times import StatedTime
 
@@ -15,6 +15,8 @@ REACH = 13
 FROM_START, FROM_END, ABOVE_HEADLINE, SAYS_UPDATED = 2, 8, 4, 4
 # Advantages.
 SAYS_PUBLISHED, HAS_CLOCK, IS_MARKED_UP = 8, 3, 2
+# A dateline with no box of its own may share one of this many lines with the headline.
+HEADER_LINES = 3
 
 MAY_HOLD_TIME = re.compile(
     r"\d{4}|\d ?[-/.:月]|[前昨今刚剛〇○]|ago|day|now|\d\w{0,2} [A-Z]\w\w|[A-Z]\w\w\w{0,6}\.? \d"
@@ -56,9 +58,10 @@ def _time_in(line: Line, reader: TimeReader) -> StatedTime | None:
 
 
 def _time_element(line: Line) -> Element | None:
-    if line.box.height > 1:
+    if line.box.height > HEADER_LINES:
         return None
-    return line.box.element.closest("time") or line.box.element.select_one("time[datetime], abbr[title]")
+    element = line.box.element.closest("time") or line.box.element.select_one("time[datetime], abbr[title]")
+    return element if element and (line.box.height == 1 or tidy(element.text) in line.text) else None
 
 
 def _advantage(line: Line, previous: Line, stated: StatedTime) -> int | None:

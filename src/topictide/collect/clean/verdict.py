@@ -1,5 +1,6 @@
 """Whether a page is an article, and if not, what it is."""
 
+import re
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -19,6 +20,10 @@ INDEX_RATIO = 3
 CLOSE_LINES = 15
 # A page with a password field and no more lines than this is the form alone.
 LOGIN_LINES = 30
+# A section's blurb has fewer sentences than a story, and the section's name is shorter than this.
+STORY_SENTENCES = 3
+SECTION_NAME_SIZE = 14
+SENTENCE_END = re.compile(r"[。！？།]+|[.!?](?!\w)")
 
 
 @dataclass(frozen=True)
@@ -90,11 +95,17 @@ def _is_short_article(article: Article, signs: Signs) -> bool:
     is_close = headline is not None and 0 < article.lines[0].index - headline.index < CLOSE_LINES
     if _is_mostly_in(article.surroundings.marked, article) and not (is_close and signs.is_dated):
         return False
+    is_story = sum(len(SENTENCE_END.findall(line.text)) for line in article.lines) >= STORY_SENTENCES
+    is_section = headline is not None and headline.size < SECTION_NAME_SIZE and not signs.is_dated
+    if headline and is_section and not is_story and sum(line.is_link for line in lines[headline.index :]) > 1:
+        return False
     if _count_links(lines) < INDEX_LINKS and prose > prose_of(lines) / 2:
-        return headline is not None or prose > 4 * LEAST_PROSE
+        return headline is not None or is_story or prose > 4 * LEAST_PROSE
     if not headline:
         return signs.is_declared_article and prose > 4 * LEAST_PROSE
-    return _is_headed(article) and (signs.is_dated or headline.size >= HEADLINE_SIZE)
+    return _is_headed(article) and (
+        signs.is_dated or headline.size >= HEADLINE_SIZE or (is_story and not is_section)
+    )
 
 
 def _is_headed(article: Article) -> bool:
@@ -122,15 +133,18 @@ def _has_own_headline(article: Article) -> bool:
 
 
 def _is_one_of_many(article: Article) -> bool:
-    """The text stands under a heading that links elsewhere, as others on the page do."""
+    """The text's heading links elsewhere, and has others like it or a section's name above it."""
     lines, start = article.layout.lines, article.lines[0].index
     headings = [line for line in lines[max(0, start - 5) : start] if line.block.tag in rules.HEADING_TAGS]
     if not headings or not headings[-1].is_link:
         return False
+    name, heading = article.headline, headings[-1]
+    if name and name.index < heading.index and name.size < min(heading.size, HEADLINE_SIZE):
+        return True
     is_linked = article.headline is not None and article.headline.is_link
     if _has_own_headline(article) and (article.is_headline_confirmed or not is_linked):
         return False
-    kind = headings[-1].block.tag, headings[-1].block.names
+    kind = heading.block.tag, heading.block.names
     return sum(line.is_link and (line.block.tag, line.block.names) == kind for line in lines) >= MIN_RECORDS
 
 

@@ -26,7 +26,8 @@ NAMED_LEVELS = 3
 def read_json(path: Path, options: Options, *, is_named_lines: bool) -> Table:
     first, _, rest = read_text(path, BLOCK).lstrip().partition("\n")
     first = first.rstrip()
-    opens_value = first.endswith(("{", "[", ","))
+    # Only in an array can an object follow at once. Otherwise the first line is a row that was cut short.
+    opens_value = first.endswith(("{", "[", ",")) and ("[" in first or not rest.startswith("{"))
     if not opens_value and (rest.lstrip().startswith("{") or (is_named_lines and not first.startswith("["))):
         return keyed_table("line", _lines(path))
     return keyed_table("item", _numbered(_items(path, options)))

@@ -1,25 +1,30 @@
 """A file as bytes or as text, unpacked if it is gzipped."""
 
+import codecs
 import gzip
 import io
 import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, cast
 
 from topictide.collect.decoding import file_encoding
 from topictide.collect.files import limits
 from topictide.errors import InputError
 
 BLOCK = 1 << 18
-# The encoding is told from the first pieces that are not plain ASCII. Damage beyond them costs only its row.
+# The encoding is told from the first pieces that are not plain ASCII.
 SAMPLE_PIECE = 1 << 14
 SAMPLE_PIECES = 4
 # The middle of a long stretch of ASCII, which would outvote a few Chinese words. In fours, as UTF-32 is.
 ASCII_STRETCH = re.compile(rb"(?<=[\t-~]{12})(?:[\t-~]{4})+(?=[\t-~]{12})")
 # A gzip file up to this size is unpacked once ahead, which is quick, so that a bomb is not parsed first.
 CHECKED_AHEAD = 10 * limits.MB
+# Stands for bytes that do not decode. It is a noncharacter, whereas sound files may hold U+FFFD.
+DAMAGE = "\ufdd0"
+UNREADABLE = "has damaged bytes, mixed encodings or an unknown one; save it again as UTF-8"
+codecs.register_error("mark damage", lambda error: (DAMAGE, cast(UnicodeDecodeError, error).end))
 
 
 class _Unpacked(gzip.GzipFile):
@@ -53,8 +58,8 @@ def open_text(path: Path) -> TextIO:
     with open_bytes(path) as file:
         encoding = file_encoding(b"".join(islice(_telling_pieces(file), SAMPLE_PIECES)))
     if not encoding:
-        raise InputError("has damaged bytes, mixed encodings or an unknown one; save it again as UTF-8")
-    return io.TextIOWrapper(open_bytes(path), encoding, errors="replace")
+        raise InputError(UNREADABLE)
+    return io.TextIOWrapper(open_bytes(path), encoding, errors="mark damage")
 
 
 def _telling_pieces(file: BinaryIO) -> Iterator[bytes]:

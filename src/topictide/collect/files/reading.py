@@ -4,6 +4,7 @@ import gzip
 import logging
 import zlib
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -11,10 +12,12 @@ from zoneinfo import ZoneInfo
 from topictide.collect.files.columns import Options, find
 from topictide.collect.files.dates import FileTimes
 from topictide.collect.files.formats import Format, format_of, read_tables
+from topictide.collect.files.opening import DAMAGE, UNREADABLE
 from topictide.collect.files.rows import FileRow, laid_out, read_rows
 from topictide.collect.files.single import read_page, read_plain_text
 from topictide.collect.files.tables import Table
 from topictide.collect.times import parse_time
+from topictide.collect.web.isolation import Parsers
 from topictide.documents import Reject
 from topictide.errors import InputError
 
@@ -43,18 +46,26 @@ def read_documents(
     now: datetime | None = None,
     name: str | None = None,
     must_keep: bool = True,
+    parsers: Parsers | None = None,
 ) -> Iterator[FileRow | Reject]:
     """A file's rows in order, each as a document or a reject. A file that cannot be read raises FileError.
 
     `options.extra` names one more column to return, such as a label. Times far beyond `now` are dropped.
     `name` stands for the file in messages. Without `must_keep`, a missing kept column is only a warning.
+    Sharing `parsers` saves starting a process for each saved page.
     """
     name, options = name or path.name, options or Options()
     try:
         kind = format_of(path, options)
         saved_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         if kind in ("page", "text"):
-            yield read_page(path, zone, saved_at) if kind == "page" else read_plain_text(path)
+            with closing(Parsers()) as own:
+                row = (
+                    read_page(path, zone, saved_at, parsers or own)
+                    if kind == "page"
+                    else read_plain_text(path)
+                )
+            yield row
             return
         tables = _document_tables(read_tables(path, kind, options), options, name, must_keep)
         times = FileTimes(
@@ -93,6 +104,8 @@ def _document_tables(tables: list[Table], options: Options, name: str, must_keep
             raise FileError(name, f"has no column {wanted!r}", found)
         log.warning("%s has no column %r to keep", name, wanted)
     usable = [table for table in tables if options.layout(table.columns).holds_documents]
+    if not usable and DAMAGE in "".join(columns):
+        raise FileError(name, UNREADABLE)
     if not usable:
         fix = "--column text=NAME (columns in topictide.toml)"
         raise FileError(name, f"has no text or title column; name one with {fix}", found)

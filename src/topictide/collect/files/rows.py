@@ -9,12 +9,10 @@ from topictide.collect.files import cells, limits
 from topictide.collect.files.column_names import ROW_NUMBERS
 from topictide.collect.files.columns import Layout, Options, plain
 from topictide.collect.files.dates import FileTimes
+from topictide.collect.files.opening import DAMAGE
 from topictide.collect.files.tables import Table
 from topictide.collect.web.urls import normalise_url
 from topictide.documents import Document, Reject
-
-# The share of a text that may be undecodable. A character that an export cut in half is no reason to lose it.
-MOST_DAMAGE = 0.35
 
 
 @dataclass(slots=True)
@@ -59,13 +57,19 @@ def laid_out(table: Table, options: Options) -> Iterator[tuple[int, dict[str, An
 def read_rows(table: Table, options: Options, times: FileTimes, file_name: str) -> Iterator[FileRow | Reject]:
     for number, row, layout in laid_out(table, options):
         place = f"{table.unit} {number}"
-        result = row if isinstance(row, str) else _file_row(row, layout, times, place)
+        try:
+            result = row if isinstance(row, str) else _file_row(row, layout, times, place)
+        except RecursionError:
+            result = "nested too deeply"
         yield Reject(f"{file_name}, {place}", result) if isinstance(result, str) else result
 
 
 def _file_row(row: dict[str, Any], layout: Layout, times: FileTimes, place: str) -> FileRow | str:
-    if any(type(cell) is str and len(cell) > limits.LONGEST_CELL for cell in row.values()):
-        return f"a cell of over {limits.LONGEST_CELL:,} characters"
+    for cell in row.values():
+        if type(cell) is str and len(cell) > limits.LONGEST_CELL:
+            return f"a cell of over {limits.LONGEST_CELL:,} characters"
+        if type(cell) is str and DAMAGE in cell:
+            return "not in the encoding of the rest of the file"
     document, fields = Document(), layout.fields
     for field, columns in fields.items():
         if field in PLAIN_FIELDS:
@@ -73,8 +77,6 @@ def _file_row(row: dict[str, Any], layout: Layout, times: FileTimes, place: str)
             setattr(document, attribute, read(row.get(columns[0])))
     if not document.text and not document.title:
         return "no title or text"
-    if document.text.count("\ufffd") > MOST_DAMAGE * len(document.text):
-        return "not in the encoding of the rest of the file"
     if layout.kept:
         kept = {name: cells.as_text(row.get(column)) for name, column in layout.kept.items()}
         document.kept = {name: text for name, text in kept.items() if text}

@@ -4,11 +4,11 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from topictide.collect.decoding import decode
 from topictide.collect.files import limits
 from topictide.collect.files.cells import as_text
-from topictide.collect.files.opening import open_bytes, read_text
+from topictide.collect.files.opening import DAMAGE, UNREADABLE, read_text
 from topictide.collect.files.rows import FileRow
+from topictide.collect.web.isolation import Parsers
 from topictide.collect.web.urls import normalise_url
 from topictide.documents import Document
 from topictide.errors import InputError
@@ -17,14 +17,10 @@ LONGEST_TITLE = 120
 SENTENCE_ENDS = tuple(".,;:。，；：")
 
 
-def read_page(path: Path, zone: ZoneInfo, saved_at: datetime) -> FileRow:
-    from topictide.collect.clean.page import clean_page
+def read_page(path: Path, zone: ZoneInfo, saved_at: datetime, parsers: Parsers) -> FileRow:
+    from topictide.collect.files.saved_pages import clean_saved_page
 
-    with open_bytes(path) as file:
-        html = file.read(limits.LARGEST_PAGE + 1)
-    if len(html) > limits.LARGEST_PAGE:
-        raise InputError(f"is over {limits.LARGEST_PAGE // limits.MB} MB, too large for a page")
-    page = clean_page(decode(html), now=saved_at.astimezone(zone))
+    page = clean_saved_page(path, parsers, saved_at.astimezone(zone))
     if not page.is_article:
         raise InputError(f"not an article: {page.reason}")
     url = normalise_url(page.canonical_url or "")
@@ -40,6 +36,8 @@ def read_plain_text(path: Path) -> FileRow:
     text = read_text(path, limits.LONGEST_CELL + 2)
     if len(text) > limits.LONGEST_CELL:
         raise InputError(f"has over {limits.LONGEST_CELL:,} characters, too many for one document")
+    if DAMAGE in text:
+        raise InputError(UNREADABLE)
     if not (text := as_text(text)):
         raise InputError("is empty")
     first, _, rest = map(str.strip, text.partition("\n"))

@@ -1,4 +1,4 @@
-"""Parsing in other processes, so that a page that crashes or hangs a parser costs that page alone.
+"""Parsing in other processes, so that a page that crashes, hangs or bloats a parser costs that page alone.
 
 They are plain subprocesses: a process pool loses all its work when one member dies, cannot
 end a call that hangs, and cannot be started inside a Dask worker.
@@ -54,7 +54,7 @@ class Parsers:
         with suppress(IndexError):
             return self._idle.pop()
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, str(limits.PARSE_MEMORY)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -70,6 +70,15 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
     process.kill()
     with suppress(OSError), process:  # Closes the pipes and waits.
         pass
+
+
+def _cap_memory(size: int) -> None:
+    """Linux enforces this. Elsewhere the limits on size and time are what bounds a page."""
+    if sys.platform == "linux":
+        import resource
+
+        if not 0 <= resource.getrlimit(resource.RLIMIT_DATA)[0] <= size:
+            resource.setrlimit(resource.RLIMIT_DATA, (size, size))
 
 
 def _serve() -> None:
@@ -88,6 +97,8 @@ def _serve() -> None:
             answer = function(*arguments), None
         except PageError as error:
             answer = None, str(error)
+        except MemoryError:
+            answer = None, "it took too much memory to parse"
         except Exception as error:
             answer = None, f"the parser failed ({type(error).__name__})"
         faulthandler.cancel_dump_traceback_later()
@@ -95,4 +106,5 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
+    _cap_memory(int(sys.argv[1]))
     _serve()

@@ -12,6 +12,8 @@ CONNECT_SECONDS = 10.0
 SILENT_SECONDS = 20.0
 RESPONSE_SECONDS = 30.0
 PARSE_SECONDS = 20.0
+# For each parsing process. The largest sitemap allowed takes about half of it.
+PARSE_MEMORY = 2048 * MEGABYTE
 
 Trouble = Literal[
     "busy",  # Worth another try at once.

@@ -39,13 +39,15 @@ def _link(item: Item, url: str, now: datetime) -> Link:
     title = title.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair.
     published, has_time = _moment(item.published, now)
     latest = published or _moment(item.modified, now)[0]
+    # Some systems mark a correction only by a new publication time. "3 hours ago" changes by itself.
+    fixed_time = item.published if parse_time(item.published) else ""
     return Link(
         url,
         item.role,
         title=title or None,
         published=(published if has_time else published.date()).isoformat() if published else None,
         freshness=latest.timestamp() if latest else None,
-        stamp="\n".join((title, item.modified, item.summary)),
+        stamp="\n".join((title, item.modified or fixed_time, item.summary)),
     )
 
 

@@ -3,7 +3,7 @@
 import re
 
 from topictide.collect.web.links import Anchor
-from topictide.collect.web.urls import origin_of
+from topictide.collect.web.urls import normalise_url, origin_of
 
 NEXT = re.compile(
     r"\W*(下一?[页頁]|[后後]一?[页頁]|next(\s*page)?|older(\s*(posts|entries|stories))?|ཤོག་(ངོས|ལྷེ)་(རྗེས|འོག)་མ|རྗེས་མ)\W*"
@@ -16,6 +16,12 @@ PREVIOUS = re.compile(r"\W*(上一?[页頁]|prev\w* page)\W*", re.IGNORECASE)
 PAGING = re.compile("|".join(label.pattern for label in (NEXT, PREVIOUS, NUMBER)), re.IGNORECASE)
 PAGE_PARAMETER = re.compile(r"(?<=[?&])(?:page|p|pn|pg|page_?(?:no|num|index))=([0-9]{1,2})(?:&|$)", re.I)
 PAGE_SUFFIX = re.compile(r"(?:[_-]p?|/(?:page/)?)([0-9]{1,2})(?=(?:\.\w+|/)?(?:\?|$))")
+# The pagers that most Chinese government sites write by script. With a box to draw in, pages count from 1.
+PAGER_CALL = re.compile(
+    r"createPageHTML\((?P<box>[a-z][\w-]{0,40},)?(?P<count>\d{1,5}),(?P<page>\d{1,5}),(?P<name>\w+),(?P<end>\w+)"
+)
+PAGER_VARIABLE = re.compile(r"(currentPage|countPage)=(\d{1,5})")
+NUMBERED_INDEX = re.compile(r"/(?:(?P<name>[a-z]+)(?:_\d+)?\.(?P<end>s?html?))?$")
 
 
 def next_page(anchors: list[Anchor], url: str, number: int) -> str | None:
@@ -24,6 +30,20 @@ def next_page(anchors: list[Anchor], url: str, number: int) -> str | None:
     named = (anchor.url for anchor in others if anchor.is_next or NEXT.fullmatch(anchor.label))
     numbered = (anchor.url for anchor in others if _number(anchor) == number + 1)
     return next(named, None) or next(numbered, None)
+
+
+def scripted_next_page(script: str, url: str) -> str | None:
+    """The next page of a list whose script numbers them index.html, index_1.html and so on."""
+    script = re.sub(r"""[\s"']+""", "", script)
+    if named := PAGER_CALL.search(script):
+        page, last = int(named["page"]), int(named["count"]) - (not named["box"])
+    else:
+        values = dict(PAGER_VARIABLE.findall(script))
+        page, last = int(values.get("currentPage", 0)), int(values.get("countPage", 0)) - 1
+        named = NUMBERED_INDEX.search(url)
+    if not named or page >= last:
+        return None
+    return normalise_url(f"{named['name'] or 'index'}_{page + 1}.{named['end'] or 'html'}", url)
 
 
 def is_pager(anchor: Anchor) -> bool:

@@ -132,6 +132,9 @@ def _index_links(
     document: turbohtml.Document, base: str, anchors: list[links.Anchor], context: Context
 ) -> list[Link]:
     following = pagination.next_page(anchors, context.url, context.page_number)
+    if not following:
+        script = ";".join(element.text for element in document.select("script"))
+        following = pagination.scripted_next_page(script, context.url)
     found = [Link(following, "next")] if following else []
     if css := context.selectors.get("links"):
         chosen = [anchor for element in document.select(css) for anchor in links.anchors_of(element, base)]
