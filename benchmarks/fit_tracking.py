@@ -27,7 +27,7 @@ LEAST_SIZE = 4
 LEAST_PRICE = 1 / 30
 # A watch mostly waits for a story that is not in the news. A corpus with a real background shows that,
 # once the stories are taken out; it counts for this much of a corpus.
-ABSENT_WEIGHT = 0.25
+ABSENT_WEIGHT = 0.15
 
 
 @dataclass(frozen=True)

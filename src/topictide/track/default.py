@@ -20,7 +20,7 @@ from topictide.track.vectors import story_vectors
 
 THRESHOLD = 0.5
 # A weight for each of `features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.62, 2.46, 2.6, 5.95, 1.28, -0.41, -3.76)
+WEIGHTS = (1.61, 2.46, 2.61, 5.65, 1.08, -0.35, -3.78)
 # A story that fills this share of the pool is broad, and any one sample is far from its centre.
 BROAD = 0.05
 # The cosine that will do in place of CLOSE for a broad story, or while the pool holds a sample; and the least
@@ -51,19 +51,18 @@ def features(evidence: Evidence, pool: Pool) -> list[NDArray[np.floating]]:
         np.sqrt(evidence.to_profile.max(axis=0)),
         np.sqrt(evidence.to_examples.max(axis=0)),
         # The more topics there are, the more of them come near by chance.
-        np.log(np.float32([max(pool.topic_count, FEW_TOPICS)])),
+        np.log([max(pool.topic_count, FEW_TOPICS)], dtype=np.float32),
     ]
 
 
 def _score(stories: Stories, pool: Pool, weights: Sequence[float]) -> Table:
     evidence = gather(stories, pool)
     *slopes, constant = weights
-    scores = expit(
-        sum(each * slope for each, slope in zip(features(evidence, pool), slopes, strict=True)) + constant
-    )
-    is_present = _is_present(stories, evidence, scores)
-    # A walk always ends somewhere. If that is only the nearest thing to the story, a match must be close.
-    scores = np.where(is_present, scores, np.minimum(scores, evidence.to_examples * (THRESHOLD / CLOSE)))
+    odds = sum(each * slope for each, slope in zip(features(evidence, pool), slopes, strict=True))
+    scores = expit(odds + constant)
+    # A walk always ends somewhere. If that is only the nearest thing to the story, it counts for nothing.
+    scores *= _is_present(stories, evidence, scores)
+    scores = np.maximum(scores, evidence.to_examples / (evidence.to_examples + CLOSE))
     scores[_is_like_wrong(evidence, pool)] = 0
     scores[evidence.is_sample] = 1
     return scores

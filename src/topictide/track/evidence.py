@@ -12,8 +12,8 @@ from topictide.track.stories import Examples, Stories
 
 # Documents reached less than this have no part in a story.
 FAINT = 0.02
-# The cosine with an example that shows a story to be present. Lower finds a story that has drifted further,
-# and lets a watch whose story is absent match whatever is nearest.
+# The cosine with an example that shows a story to be present, and is enough for a match. Lower finds a story
+# that has drifted further, and lets a watch whose story is absent match whatever is nearest.
 CLOSE = 0.3
 
 
@@ -27,14 +27,14 @@ class Evidence:
     is_home: NDArray[np.bool_]  # In the topic of a sample, or of an example's nearest document if close.
     # These have one entry for each story.
     background: NDArray[np.float32]  # `to_profile` for the average document that was not reached.
-    tether: NDArray[np.float32]  # The cosine of the reached documents, together, with the nearest example.
+    tether: NDArray[np.floating]  # The cosine of the reached documents, together, with the nearest example.
 
 
 def gather(stories: Stories, pool: Pool) -> Evidence:
     (to_samples, is_nearest), (to_wrong, _) = stories.samples.compare(pool), stories.wrong.compare(pool)
     is_sample = to_samples > COPY
     # While the pool holds a sample it holds what was learned too, and would only be fed its own answer.
-    learned = stories.learned.only(~is_sample.any(axis=0))
+    learned = stories.learned.only(is_sample.sum(axis=0) == 0)
     to_learned, is_nearest_learned = learned.compare(pool)
     to_examples = np.maximum(to_samples, to_learned) * ~is_sample
     is_free = ~is_sample & (to_wrong <= COPY)

@@ -75,5 +75,5 @@ def _link(vectors: csr_array) -> tuple[csr_array, NDArray[np.float32]]:
     return links + links.T + SELF * eye_array(len(best), dtype=np.float32), best
 
 
-def _shares(values: Table) -> Table:
+def _shares(values: NDArray) -> Table:
     return values / np.maximum(values.sum(axis=0), np.finfo(np.float32).tiny)

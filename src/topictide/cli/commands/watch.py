@@ -45,11 +45,13 @@ def add(
     Give sample stories, a topic or keywords. All options but --topic can be repeated.
     """
     from topictide.collect.decoding import decode
-    from topictide.steps.watches.requests import Request
+    from topictide.steps.watches.requests import LONGEST_TEXT, Request
     from topictide.steps.watches.samples import fetch_sample, read_samples
 
     settings = current_workspace().settings
-    pasted = tuple(decode(sys.stdin.buffer.read()) if text == "-" else text for text in texts)
+    pasted = tuple(
+        decode(sys.stdin.buffer.read(4 * LONGEST_TEXT + 4)) if text == "-" else text for text in texts
+    )
     request = Request(texts=pasted, **asked)
     request.kind(len(files) + len(urls))  # A mistake is told before anything is fetched.
     outside = [document for path in files for document in read_samples(path, settings)]
@@ -77,8 +79,14 @@ def import_(file: Path, replace: bool) -> None:
 def list_(output_format: str) -> None:
     """List the watches."""
     from topictide.cli.prompt import answer
+    from topictide.store.database import query
 
-    answer(current_workspace(), "from watches order by watch", output_format)
+    every_column = "from watches order by watch"
+    answer(
+        current_workspace(),
+        query("watches/list") if output_format == "table" else every_column,
+        output_format,
+    )
 
 
 @command.command()

@@ -7,7 +7,7 @@ from topictide.documents import Document
 from topictide.errors import InputError
 from topictide.steps.tokenise import stored_recipe
 from topictide.steps.watches.matching import match_stored
-from topictide.steps.watches.requests import Request
+from topictide.steps.watches.requests import MOST_WATCHES, Request
 from topictide.store import matches
 from topictide.store import watches as stored
 from topictide.store.corrections import live_topic
@@ -94,7 +94,10 @@ def _require_terms(watch: Watch, samples: Mapping[str, Example]) -> None:
 
 
 def _make_room(store: Store, names: set[str], replace: bool) -> None:
-    for watch in stored.read_watches(store):
+    watches = stored.read_watches(store)
+    if len(names | {watch.name for watch in watches}) > MOST_WATCHES:
+        raise InputError(f"a workspace can have {MOST_WATCHES:,} watches; remove some, or use another one")
+    for watch in watches:
         if watch.name in names:
             if not replace:
                 raise InputError(f"there is already a watch {watch.name!r}; use --replace, or another name")

@@ -42,7 +42,8 @@ def _terms(store: Store, watch: Watch, rows: Sequence[Row]) -> list[list[str]]:
     follower = Follower(store, [watch])
     best = follower.vectors(best_matches(store, watch, TYPICAL))
     samples, learned = follower.stories.samples, follower.stories.learned
-    weights = sum(each.mean(axis=0) for each in (best, samples.vectors, learned.vectors) if each.shape[0])
+    groups = (best, samples.vectors, learned.vectors)
+    weights = np.sum([group.mean(axis=0) for group in groups if group.shape[0]], axis=0)
     vectors = follower.vectors(np.array([row["document_id"] for row in rows]))
     shares = vectors.data * weights[vectors.indices]
     chosen = []

@@ -12,6 +12,7 @@ from topictide.text.normalise import normalise
 LONGEST_PHRASE = 200
 MOST_PHRASES = 200
 MOST_SAMPLES = 200
+MOST_WATCHES = 2_000
 LONGEST_TEXT = 1_000_000
 LONGEST_FILE = 20_000_000
 
@@ -70,6 +71,8 @@ def read_requests(path: Path) -> list[Request]:
             raise InputError(f"{path}, line {number}: {error}") from error
         if requests.setdefault(request.name, request) is not request:
             raise InputError(f"{path}, line {number}: an earlier line has the name {request.name!r}")
+        if len(requests) > MOST_WATCHES:
+            raise InputError(f"{path}: over {MOST_WATCHES:,} watches")
     if not requests:
         raise InputError(
             f'{path} has no watches; write a line for each, as {{"name": "...", "samples": ["id"]}}'
