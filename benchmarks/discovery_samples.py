@@ -21,8 +21,10 @@ from topictide.text.tokens import Frequencies, Tokens
 
 UNLABELLED = -1
 RULES = tomllib.loads(Path(__file__).with_name("discovery_labels.toml").read_text(encoding="utf-8"))
-# Characters of text that the rules read, and that the headline-length copy of the stream keeps.
-OPENINGS, HEADLINE = {"messages": 40, "zh-stream": 120}, 45
+# Characters of text that the rules read.
+OPENINGS = {"messages": 40, "zh-stream": 160}
+# Characters that make a headline of an untitled text, in Chinese and in English.
+HEADLINES = 45, 160
 # Cosines above which two one-offs are the same matter: from anyone, and from one sender.
 SAME_TEXT, SAME_SENDER = 0.6, 0.2
 
@@ -78,12 +80,33 @@ def _iso(time: str | datetime) -> str:
 def read_variants(shared: Path, name: str) -> list[Sample]:
     """A collection, and then parts and alterations of it, so that a fit cannot lean on its size or dates."""
     rows = read_rows(shared, name)
-    if name == "zh-stream":
-        rows = rows[-26_000::2]
     whole = _sample(rows)
     if name in RULES:
         whole = replace(whole, labels=_rule_labels(name, rows, whole))
-    size, random = len(rows), np.random.default_rng(1)
+    variants = [whole, *_parts(name, whole)]
+    # Half of it, undated if it has dates, and otherwise spread over three days.
+    half = whole.take(np.arange(0, len(rows), 2))
+    is_undated = np.isnan(half.days).all()
+    variants.append(replace(half, days=np.linspace(0, 3, len(half.days)) * (1 if is_undated else np.nan)))
+    if name in RULES or name.endswith("stories"):
+        length = HEADLINES[name[:2] == "en"]
+        cut = [row | {"title": "", "text": row["title"] or row["text"][:length]} for row in rows[-12_000:]]
+        short = replace(_sample(cut), labels=whole.labels[-12_000:])
+        variants += [short, replace(short, days=short.days * np.nan)]
+    if name in RULES:
+        variants += [_sparse(source, size) for source in (whole, short) for size in (10, 40, 150, 500)]
+    return variants
+
+
+def _sparse(sample: Sample, size: int) -> Sample:
+    """So few documents, drawn at random, that an unlabelled one may be taken for a one-off."""
+    few = sample.take(np.sort(np.random.default_rng(size).choice(len(sample.days), size, replace=False)))
+    own = few.labels.max() + 1 + np.arange(size)
+    return replace(few, labels=np.where(few.labels == UNLABELLED, own, few.labels))
+
+
+def _parts(name: str, whole: Sample) -> list[Sample]:
+    size, count, random = len(whole.days), whole.labels.max() + 1, np.random.default_rng(1)
     everything = np.arange(size)
     is_needle = (whole.labels != UNLABELLED) & (name == "zh-haystack")
     choices = [(random.random(size) < (0.3 if size > 1_500 else 0.6)) | is_needle]
@@ -91,17 +114,18 @@ def read_variants(shared: Path, name: str) -> list[Sample]:
         choices += [everything >= size * 6 / 7, everything < size / 2]
     elif name != "zh-haystack":
         # Labels are numbered by name, which keeps a pair of look-alikes side by side.
-        count = whole.labels.max() + 1
-        spans = [count // 2] if size > 1_500 else [2, 4, 6, 12]
-        choices += [(whole.labels - 2 * random.integers(count)) % count < span for span in spans]
-    variants = [whole, *(whole.take(everything[choice]) for choice in choices)]
-    if not np.isnan(whole.days).all():
-        half = whole.take(everything[::2])
-        variants.append(replace(half, days=half.days * np.nan))
-    if name in RULES:
-        short = [row | {"title": "", "text": row["title"] or row["text"][:HEADLINE]} for row in rows]
-        variants.append(replace(_sample(short), labels=whole.labels))
-    return variants
+        for span, share in zip((2, 3, 4, 5, 6, 12, 30), (1, 0.5, 1, 0.2, 0.6, 0.1, 1), strict=True):
+            is_chosen = (whole.labels - 2 * random.integers(count)) % count < span
+            if span < count or share < 1:
+                choices.append(is_chosen & (random.random(size) < (share if count < 10 else 1)))
+        # A first small import, in which most events have one report.
+        for events in (3, 6, 12, 24, 48) * 2:
+            quotas = random.choice([1, 1, 1, 2, 5], count) * (random.permutation(count) < events)
+            drawn = (
+                random.permutation(everything[whole.labels == n])[:quota] for n, quota in enumerate(quotas)
+            )
+            choices.append(np.isin(everything, np.concatenate(list(drawn))))
+    return [whole.take(everything[choice]) for choice in choices]
 
 
 def _sample(rows: list[dict]) -> Sample:

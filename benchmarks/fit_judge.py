@@ -20,14 +20,21 @@ from topictide.discover.judge import FILE, Judge
 from topictide.discover.neighbour_vote import NeighbourVote, build_topics
 from topictide.discover.proposals import votes
 
-# More units and less decay fit the collections better, and others worse.
-UNITS, DECAY = 8, 3e-4
+# More units and less decay fit these collections better, and others worse.
+FITS, UNITS, DECAY = 3, 8, 1e-4
+# Few large groups exist to learn from. So the evidence of one that is drawn many more times than
+# HALF_BLURRED is blurred by this share of its spread.
+BLUR, HALF_BLURRED = 0.15, 30
 # The first round learns from groups that the labels chose; later ones from those that the judge led to.
 ROUNDS = 3
-# The two real collections count for more: only they have one-offs, and a grab-bag costs users most.
-WEIGHTS = {"messages": 3.0, "zh-stream": 2.0}
-# About this many groups of each collection are kept, the weightier the likelier.
-KEPT = 4_000
+# The real collections count for more: only they have one-offs, and a grab-bag costs users most.
+WEIGHTS = {"messages": 4.0, "zh-stream": 4.0, "zh-haystack": 2.0}
+# A right group counts for more than its own gain, because larger right ones build on it.
+BOLDNESS = 1.75
+# Groups drawn for one fit, each as often as a wrong verdict on it would cost.
+DRAWN = 40_000
+# Added to a sample's documents, so that one of a dozen does not count as much as a whole collection.
+SMALL = 500
 
 
 @dataclass(frozen=True)
@@ -44,11 +51,9 @@ class Lesson:
         }
         return cls(evidence, np.concatenate([one.gains for one in lessons]))
 
-    def thinned(self, weight: float) -> "Lesson":
-        shares = np.abs(self.gains) / np.abs(self.gains).sum()
-        is_kept = np.random.default_rng(0).random(len(shares)) < shares * KEPT
-        gains = weight * np.sign(self.gains) * np.maximum(shares, 1 / KEPT)
-        return Lesson({name: values[is_kept] for name, values in self.evidence.items()}, gains[is_kept])
+    def costs(self) -> np.ndarray:
+        costs = np.abs(self.gains) * np.where(self.gains > 0, BOLDNESS, 1)
+        return costs / costs.sum()
 
 
 class Case:
@@ -81,43 +86,58 @@ class Case:
             topics[proposal.rows] = groups
             return credit(self.labels, topics).sum(axis=0)[proposal.rows]
 
-        # The addend keeps a sample of a dozen documents from counting as much as a whole collection.
-        documents = np.sum(self.labels != UNLABELLED) + 100
+        documents = np.sum(self.labels != UNLABELLED) + SMALL
         return proposal.total(credits(proposal.groups) - credits(proposal.parts)) / documents
 
 
 def fit(lessons: dict[str, list[Lesson]], seed: int = 0) -> Judge:
-    """Logistic loss, each group weighted by what a wrong verdict on it would cost."""
-    lesson = Lesson.joined(
-        [Lesson.joined(some).thinned(WEIGHTS.get(name, 1)) for name, some in lessons.items()]
+    """The mean of a few fits, which is steadier than one: their linear parts and all of their units."""
+    fits = [_fit_once(lessons, seed * FITS + number) for number in range(FITS)]
+
+    def joined(rows: list[list[float]]) -> list[float]:
+        return np.append(np.mean(rows, axis=0)[0], np.array(rows)[:, 1:]).round(3).tolist()
+
+    return Judge(
+        {name: joined([one.weights[name] for one in fits]) for name in fits[0].weights},
+        joined([one.offsets for one in fits]),
+        [round(unit / FITS, 3) for one in fits for unit in one.units],
     )
-    values = np.column_stack(list(lesson.evidence.values()))
+
+
+def _fit_once(lessons: dict[str, list[Lesson]], seed: int) -> Judge:
+    """Minimise the logistic loss."""
+    joined = {name: Lesson.joined(some) for name, some in lessons.items()}
+    costs = np.concatenate([one.costs() * WEIGHTS.get(name, 1) for name, one in joined.items()])
+    lesson, random = Lesson.joined(list(joined.values())), np.random.default_rng(seed)
+    drawn = random.choice(len(costs), DRAWN, p=costs / costs.sum())
+    values, wanted = np.column_stack(list(lesson.evidence.values()))[drawn], lesson.gains[drawn] > 0
     mean, spread = values.mean(axis=0), values.std(axis=0)
-    inputs = np.column_stack([(values - mean) / spread, np.ones(len(values))])
-    wanted, costs = lesson.gains > 0, np.abs(lesson.gains) / np.abs(lesson.gains).sum()
+    repeats = np.bincount(drawn)[drawn, None] - 1
+    blur = BLUR * np.sqrt(repeats / (repeats + HALF_BLURRED))
+    blurred = (values - mean) / spread + blur * random.normal(size=values.shape)
+    inputs = np.column_stack([blurred, np.ones(DRAWN)]).astype(np.float32)
 
     def unpack(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return flat[UNITS:].reshape(-1, UNITS + 1), flat[:UNITS]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        weights, units = unpack(flat)
+        weights, units = unpack(flat.astype(np.float32))
         sums = inputs @ weights
         hidden = np.tanh(sums[:, 1:])
         odds = sums[:, 0] + hidden @ units
-        errors = costs * (expit(odds) - wanted)
+        errors = (expit(odds) - wanted) / DRAWN
         slopes = np.column_stack([errors, errors[:, None] * (1 - hidden**2) * units])
         gradient = np.concatenate([errors @ hidden, (inputs.T @ slopes).ravel()])
-        return costs @ (
-            np.logaddexp(0, odds) - wanted * odds
-        ) + DECAY * flat @ flat, gradient + 2 * DECAY * flat
+        error = np.mean(np.logaddexp(0, odds) - wanted * odds, dtype=np.float64)
+        return error + DECAY * flat @ flat, gradient + 2 * DECAY * flat
 
-    start = np.random.default_rng(seed).normal(0, 0.2, UNITS + inputs.shape[1] * (UNITS + 1))
+    start = random.normal(0, 0.2, UNITS + inputs.shape[1] * (UNITS + 1))
     weights, units = unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x)
     scaled = weights[:-1] / spread[:, None]
     return Judge(
-        dict(zip(lesson.evidence, scaled.round(4).tolist(), strict=True)),
-        (weights[-1] - mean @ scaled).round(4).tolist(),
-        units.round(4).tolist(),
+        dict(zip(lesson.evidence, scaled.tolist(), strict=True)),
+        (weights[-1] - mean @ scaled).tolist(),
+        units.tolist(),
     )
 
 

@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 from topictide.discover.labels import NO_TOPIC, Labels, renumber
 from topictide.discover.method import Method, WorkingSet
 from topictide.discover.neighbour_vote import NeighbourVote
-from topictide.discover.reprints import find_originals
-from topictide.discover.vectors import emphasise, vectorise
+from topictide.discover.reprints import find_originals, vectorise_distinct
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 
@@ -15,12 +14,10 @@ def first_working_set(
     tokens: Tokens, frequencies: Frequencies, days: NDArray[np.float64]
 ) -> tuple[WorkingSet, Labels]:
     """As a first run would see these documents, and the row in it of each one or of its original."""
-    vectors = vectorise(emphasise(tokens), frequencies)
-    originals = find_originals(tokens, vectors, days, np.ones(len(days), bool))
+    originals = find_originals(tokens, frequencies, days, np.ones(len(days), bool))
     rows = np.unique(originals)
-    working = WorkingSet(
-        vectors[rows], days[rows], np.full(len(rows), NO_TOPIC), frequencies.kinds >= Kind.NAME
-    )
+    vectors = vectorise_distinct(tokens, frequencies, rows, np.ones(len(days), np.int64))
+    working = WorkingSet(vectors, days[rows], np.full(len(rows), NO_TOPIC), frequencies.kinds >= Kind.NAME)
     return working, renumber(originals)
 
 

@@ -17,7 +17,6 @@ class Cohesion:
 
     likeness: NDArray[np.float64]  # The product of the two: its cosines to the group's documents, summed.
     by_names: NDArray[np.float64]  # The part of that which names bring.
-    by_prevalence: NDArray[np.float64]  # The same, each term's part scaled by its prevalence.
     peak: NDArray[np.float64]  # The sum's largest weight among its terms.
     inside: NDArray[np.float64]  # Its links that stay in the group.
 
@@ -28,8 +27,8 @@ def cohesion(graph: Graph, rows: NDArray[np.int64], labels: Labels) -> Cohesion:
     order, starts = members(labels)
     groups = np.full(len(working), -1, np.int64)
     groups[rows] = labels
-    found = np.zeros((5, len(working)))
-    terms = working.is_name, graph.prevalence, np.zeros(len(graph.prevalence), np.float32)
+    found = np.zeros((4, len(working)))
+    terms = working.is_name, np.zeros(len(working.is_name), np.float32)
     _measure(*arrays(working.vectors), *terms, *arrays(graph.links), groups, rows[order], starts, found)
     return Cohesion(*found[:, rows])
 
@@ -40,7 +39,6 @@ def _measure(
     terms: NDArray,
     weights: NDArray,
     is_name: NDArray,
-    prevalence: NDArray,
     sums: NDArray,
     link_starts: NDArray,
     others: NDArray,
@@ -56,18 +54,16 @@ def _measure(
             for entry in range(starts[row], starts[row + 1]):
                 sums[terms[entry]] += weights[entry]
         for row in group_rows:
-            likeness = by_names = by_prevalence = peak = inside = 0.0
+            likeness = by_names = peak = inside = 0.0
             for entry in range(starts[row], starts[row + 1]):
                 term = terms[entry]
                 part = sums[term] * weights[entry]
                 likeness += part
                 by_names += part * is_name[term]
-                by_prevalence += part * prevalence[term]
                 peak = max(peak, sums[term])
             for edge in range(link_starts[row], link_starts[row + 1]):
                 inside += links[edge] * (groups[others[edge]] == group)
-            found[0, row], found[1, row], found[2, row] = likeness, by_names, by_prevalence
-            found[3, row], found[4, row] = peak, inside
+            found[0, row], found[1, row], found[2, row], found[3, row] = likeness, by_names, peak, inside
         for row in group_rows:
             for entry in range(starts[row], starts[row + 1]):
                 sums[terms[entry]] = 0

@@ -33,6 +33,11 @@ class Proposal:
         """Each group's ordered pairs of documents that lie in different parts."""
         return self.total(np.bincount(self.groups)[self.groups] - np.bincount(self.parts)[self.parts])
 
+    def share_alike(self, labels: Labels, is_counted: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """The share of those pairs that have equal labels, and start from a counted document."""
+        pairs = fellows(self.groups, labels) - fellows(self.parts, labels)
+        return self.total(pairs * is_counted) / self.across()
+
 
 def weigh_up(graph: Graph, proposal: Proposal) -> Evidence:
     """One value a group under each name. The small addends keep the logarithms finite."""
@@ -47,7 +52,7 @@ def weigh_up(graph: Graph, proposal: Proposal) -> Evidence:
     inside = total(whole.inside) / (total(graph.volumes[rows]) + 1e-9)
     peak = np.zeros(len(size))
     np.maximum.at(peak, proposal.groups, whole.peak)
-    middle, square = (total(moment[rows]) / size for moment in graph.moments)
+    share = size / (len(graph.working) + 100)
     return {
         "size": np.log(size),
         "parts": np.log(size * size / within),
@@ -57,39 +62,52 @@ def weigh_up(graph: Graph, proposal: Proposal) -> Evidence:
         "cosine within": np.log(
             np.maximum(total(apart.likeness) - size + best, 0) / (within - size + 1) + 0.01
         ),
-        "cosine across": np.log(gained / across + 0.01),
+        "cosine across": np.log(gained / across + 0.003),
         "cosine across by words": np.log(gained * (1 - by_names) / across + 0.01),
         "names": names,
         "names shared": by_names,
         "names not shared": np.maximum(names - by_names, 0),
         "links inside": np.log((inside + 0.02) / (1.05 - inside)),
+        "share of all": share,
+        "log share of all": np.log(share + 0.002),
+        "leading weight": np.log(peak / size),
         "leading term": np.log(peak * peak / likeness + 0.02),
-        "prevalence": np.log(total(whole.by_prevalence) / likeness + 2e-4),
-        "spread in time": np.sqrt(np.clip(((square - middle**2) * 12 * size + 2) / (size + 1), 0, 1)),
+        "evenness": total(np.sqrt(np.maximum(whole.likeness - apart.likeness, 0))) ** 2 / (gained * size),
+    } | _times(graph, proposal, size)
+
+
+def _times(graph: Graph, proposal: Proposal, size: NDArray[np.int64]) -> Evidence:
+    """An event comes in a burst; a category is as steady as the whole collection, and has a spread of 1."""
+    rows, total = proposal.rows, proposal.total
+    middles, squares = graph.moments[:, rows]
+    variance = total(squares) / size - (total(middles) / size) ** 2
+    spread = np.sqrt(np.clip((variance * 12 * size + 2) / (size + 1), 0, 1))
+    known = 1 - total(np.sqrt(np.maximum(squares - middles**2, 0) * 12)) / size
+    days = graph.working.days[rows]
+    dated = np.maximum(total(~np.isnan(days)), 1)
+    offsets = np.nan_to_num(days - (total(np.nan_to_num(days)) / dated)[proposal.groups])
+    return {
+        "spread in time": spread,
+        "time known": known,
+        "steadiness": known * spread**4,
+        "days": np.log1p(total(np.abs(offsets)) / dated),
     }
 
 
 def precedent(graph: Graph, proposal: Proposal) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The shares of each group's pairs across parts that earlier runs put together, and that they kept apart."""
+    """Of each group's pairs across parts, the shares that earlier runs put together, and kept apart."""
     topics = graph.working.topics[proposal.rows]
-    is_held = (topics != NO_TOPIC).astype(np.int64)
-
-    def share(labels: Labels) -> NDArray[np.float64]:
-        pairs = fellows(proposal.groups, labels) - fellows(proposal.parts, labels)
-        return proposal.total(pairs * is_held) / proposal.across()
-
-    together = share(topics)
-    return together, share(is_held) - together
+    is_held = topics != NO_TOPIC
+    together = proposal.share_alike(topics, is_held)
+    return together, proposal.share_alike(is_held.astype(np.int64), is_held) - together
 
 
-def spans_silence(graph: Graph, proposal: Proposal) -> NDArray[np.bool_]:
-    """Whether each group would bridge a long silence that none of its parts does."""
+def across_silence(graph: Graph, proposal: Proposal) -> NDArray[np.float64]:
+    """Of each group's pairs across parts, the share that a long silence of the whole group lies between."""
     days = graph.working.days[proposal.rows]
-
-    def silences(labels: Labels) -> NDArray[np.float64]:
-        order, _ = members(labels)
-        ends = np.zeros(len(labels))
-        ends[order[1:]] = (np.diff(days[order]) > LONG_SILENCE_DAYS) & (np.diff(labels[order]) == 0)
-        return proposal.total(ends)
-
-    return (silences(proposal.groups) > 0) & (silences(proposal.parts) == 0)
+    order, _ = members(proposal.groups)
+    eras = np.zeros(len(days), np.int64)
+    eras[order[1:]] = np.cumsum(np.diff(days[order]) > LONG_SILENCE_DAYS)
+    is_dated = ~np.isnan(days)
+    eras[~is_dated] = -1
+    return proposal.share_alike(is_dated.astype(np.int64), is_dated) - proposal.share_alike(eras, is_dated)

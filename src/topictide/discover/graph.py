@@ -12,8 +12,6 @@ from topictide.discover.vectors import entry_rows
 
 # More neighbours hold long stories together, and cost time in everything that follows.
 NEIGHBOURS = 60
-# A term's prevalence is judged as if there were this many more documents, so none prevails in a tiny set.
-UNSEEN_DOCUMENTS = 1_000
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Graph:
     volumes: NDArray[np.float64]  # Each document's links, summed.
     best: NDArray[np.float32]  # Each document's highest cosine.
     name_shares: NDArray[np.float64]  # How much of each document is names.
-    prevalence: NDArray[np.float32]  # How much of the working set is each term.
+    prevalence: NDArray[np.float32]  # Each term's squared weights, summed.
     moments: NDArray[np.float64]  # The mean and mean square of each document's place in time, from 0 to 1.
 
 
@@ -44,7 +42,7 @@ def build_graph(working: WorkingSet) -> Graph:
         links.sum(axis=1).astype(np.float64),
         best.astype(np.float32),
         (masses @ working.is_name.astype(np.float32)).astype(np.float64),
-        (masses.sum(axis=0) / (size + UNSEEN_DOCUMENTS)).astype(np.float32),
+        masses.sum(axis=0),
         _moments(working.days),
     )
 

@@ -11,6 +11,11 @@ from numpy.typing import NDArray
 from topictide.discover.evidence import Evidence
 
 FILE = "discovery_judge.json"
+# Two bounds hold whatever the fit says of a collection unlike those that it saw. A group in which no term has
+# this mean weight is about nothing: the loosest true topics that were measured, of posts, have about 0.09.
+LEAST_LEADING_WEIGHT = 0.065
+# And chance gives n documents a mean cosine of up to about this, divided by the root of n.
+CHANCE_COSINE = 0.22
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,10 @@ class Judge:
         """Log odds, one for each group."""
         values = np.column_stack([evidence[name] for name in self.weights])
         sums = values @ np.array(list(self.weights.values())) + self.offsets
-        return sums[:, 0] + np.tanh(sums[:, 1:]) @ self.units
+        odds = sums[:, 0] + np.tanh(sums[:, 1:]) @ self.units
+        is_aimless = evidence["leading weight"] < np.log(LEAST_LEADING_WEIGHT)
+        is_chance = evidence["cosine across"] + evidence["size"] / 2 < np.log(CHANCE_COSINE)
+        return np.where(is_aimless | is_chance, -np.inf, odds)
 
 
 @cache

@@ -24,6 +24,6 @@ class WorkingSet:
 
 
 class Method(Protocol):
-    """Labels every row, with any numbers from 0 up. Ids, history and corrections are the caller's business."""
+    """Labels every row, with any numbers from 0 up. Ids, history and corrections are not its concern."""
 
     def __call__(self, working: WorkingSet, /) -> Labels: ...

@@ -12,20 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topictide.discover.cohesion import cohesion
-from topictide.discover.evidence import Proposal, precedent, spans_silence, weigh_up
+from topictide.discover.evidence import Proposal, across_silence, precedent, weigh_up
 from topictide.discover.graph import Graph, build_graph
 from topictide.discover.judge import Judge, shipped_judge
 from topictide.discover.labels import Labels, renumber
 from topictide.discover.method import WorkingSet
-from topictide.discover.proposals import pairs, revote, votes
+from topictide.discover.proposals import between, namesakes, pairs, revote, satellites, votes
 
 # What the `granularity` setting adds to the log odds of every group.
 LEANINGS = {"finer": -2.0, "normal": 0.0, "broader": 2.0}
 # Log odds for keeping together what earlier runs joined, and against joining what they kept apart.
 # More makes topics steadier, and slower to yield to new evidence.
 LOYALTY, RELUCTANCE = 3.0, 0.5
-# Log odds against bridging a long silence. More parts one year's event from the next, and a story from its sequel.
-SILENCE = 4.0
+# Log odds against bridging a long silence. More parts a yearly event, but also a story from its sequel.
+SILENCE = 12.0
 # Rounds in which closest topics may pair. Each can halve the pieces of an event, and costs about a vote.
 PAIRINGS = 4
 # A document less like its topic than this share of the topic's mean only hangs on, and is let go.
@@ -46,15 +46,19 @@ class NeighbourVote:
     def decide(self, graph: Graph, proposal: Proposal) -> NDArray[np.bool_]:
         together, apart = precedent(graph, proposal)
         odds = self.judge(weigh_up(graph, proposal)) + LEANINGS[self.granularity]
-        return odds + LOYALTY * together - RELUCTANCE * apart - SILENCE * spans_silence(graph, proposal) > 0
+        return odds + LOYALTY * together - RELUCTANCE * apart - SILENCE * across_silence(graph, proposal) > 0
 
 
 def build_topics(graph: Graph, outcomes: list[Labels], decide: Decide) -> Labels:
     labels = np.arange(len(graph.working))
     for proposed in outcomes:
         labels = _offer(graph, labels, proposed, decide)
+    for gather in (namesakes, satellites):
+        labels = _offer(graph, labels, gather(graph, labels), decide)
+    untried = graph.links
     for _ in range(PAIRINGS):
-        labels = _offer(graph, labels, pairs(graph, labels), decide)
+        proposed = pairs(graph, untried, labels)
+        labels, untried = _offer(graph, labels, proposed, decide), between(untried, proposed)
     return _trim(graph, revote(graph, labels), outcomes[0])
 
 

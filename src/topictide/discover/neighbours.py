@@ -26,7 +26,7 @@ def nearest(vectors: csr_array, count: int) -> csr_array:
 
 
 def nearest_among(queries: csr_array, candidates: csr_array, count: int) -> csr_array:
-    """The same, where the neighbours are the rows of another matrix, and each term reaches its last holders."""
+    """The same among the rows of another matrix, where each term reaches its last holders."""
     return _nearest(queries, candidates, count)
 
 

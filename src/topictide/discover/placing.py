@@ -11,8 +11,7 @@ from topictide.discover.identity import Change, identify
 from topictide.discover.labels import NO_TOPIC, Labels, fellows
 from topictide.discover.method import Method, WorkingSet
 from topictide.discover.recall import key_terms
-from topictide.discover.reprints import find_originals
-from topictide.discover.vectors import emphasise, vectorise
+from topictide.discover.reprints import find_originals, vectorise_distinct
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 
@@ -41,23 +40,24 @@ class Placing:
 
 
 def place(batch: Batch, frequencies: Frequencies, method: Method, next_id: int) -> Placing:
-    vectors = vectorise(emphasise(batch.tokens), frequencies)
-    originals = find_originals(batch.tokens, vectors, batch.days, batch.is_new)
+    originals = find_originals(batch.tokens, frequencies, batch.days, batch.is_new)
     held = np.where(batch.is_new & ~batch.is_pinned, NO_TOPIC, batch.topics)
     everyone = np.arange(len(held))
     leaders = np.where(batch.is_pinned, everyone, originals)
     rows = np.flatnonzero(leaders == everyone)
-    working = WorkingSet(vectors[rows], batch.days[rows], held[rows], frequencies.kinds >= Kind.NAME)
+    vectors = vectorise_distinct(batch.tokens, frequencies, rows, batch.counts)
+    working = WorkingSet(vectors, batch.days[rows], held[rows], frequencies.kinds >= Kind.NAME)
     is_glimpsed = fellows(working.topics) < batch.topic_seeds[rows]
     labels = keep_continuity(working, method(working), batch.topic_is_corrected[rows], is_glimpsed)
-    labels = labels[np.searchsorted(rows, leaders)]
+    places = np.searchsorted(rows, leaders)
+    labels = labels[places]
 
     was_placed = batch.topics != NO_TOPIC
     sizes = dict(zip(batch.topics[was_placed].tolist(), batch.topic_sizes[was_placed].tolist(), strict=True))
     topics, changes = identify(
         batch.topics, labels, batch.counts, sizes, _anchors(batch, held, labels), next_id
     )
-    return Placing(topics, originals, key_terms(vectors), changes)
+    return Placing(topics, originals, key_terms(vectors)[places], changes)
 
 
 def _anchors(batch: Batch, held: Labels, labels: Labels) -> dict[int, int]:

@@ -1,24 +1,26 @@
-"""Groups that might be topics: the outcomes of neighbour votes, and pairs of closely linked topics."""
+"""Groups that might be topics: the outcomes of neighbour votes, and unions of the topics that they left."""
 
 import numpy as np
-from numba import njit
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.discover.graph import Graph
 from topictide.discover.labels import Labels, members, renumber
-from topictide.discover.vectors import arrays, entry_rows, only
+from topictide.discover.vectors import entry_rows, heaviest, only
 from topictide.discover.vote import vote
 
 # Each vote hears a neighbour whose cosine passes this share of the two documents' best, and this floor.
 # The first finds long stories, and the last single events; a level more costs time and gains nothing.
-LEVELS = ((0.35, 0.06), (0.5, 0.1), (0.65, 0.1), (0.75, 0.35))
+LEVELS = ((0.3, 0.05), (0.45, 0.08), (0.6, 0.08), (0.7, 0.1), (0.8, 0.3))
 # A rewrite of a document says nothing of how alike the others of its topic are.
 REWRITE = 0.8
 # Reports further apart than this are a year's events, unless the loosest vote or a pairing joins them.
 LONG_SILENCE_DAYS = 300
 # Among topics this large a plain majority of neighbours is trustworthy; smaller ones would be swallowed.
 LARGE = 12
+# The power of its prevalence by which a term is favoured to lead a group. More gathers whole categories.
+COMMON_FIRST = 0.25
+# The share of a group's outward links that makes it a satellite. Lower draws in unrelated groups.
+LEAST_PULL = 0.25
 
 
 def votes(graph: Graph) -> list[Labels]:
@@ -45,35 +47,49 @@ def revote(graph: Graph, labels: Labels) -> Labels:
     return renumber(vote(links, labels, is_large))
 
 
-def pairs(graph: Graph, labels: Labels) -> Labels:
-    """Join every two groups that are each other's closest."""
-    volumes = np.bincount(labels, graph.volumes)
-    groups = np.arange(len(volumes))
-    closest = groups.copy()
-    _closest(*arrays(graph.links), labels, *members(labels), volumes, np.zeros(len(volumes)), closest)
+def namesakes(graph: Graph, labels: Labels) -> Labels:
+    """Join the groups that have the same leading term, as the many sides of one town's flood do."""
+    sums = _sum_rows(graph.working.vectors, labels)
+    sums.data *= (graph.prevalence**COMMON_FIRST)[sums.indices]
+    return renumber(_strongest(sums, sums.shape[1] + np.arange(sums.shape[0]))[labels])
+
+
+def satellites(graph: Graph, labels: Labels) -> Labels:
+    """Join each group to a larger one that takes much of its links."""
+    ties, sizes = _ties(graph.links, labels), np.bincount(labels)
+    groups = entry_rows(ties)
+    is_drawn = (sizes[ties.indices] > sizes[groups]) & (ties.data > LEAST_PULL * ties.sum(axis=1)[groups])
+    centres = _strongest(only(ties, is_drawn), np.arange(len(sizes)))
+    return renumber(centres[centres][labels])
+
+
+def pairs(graph: Graph, links: csr_array, labels: Labels) -> Labels:
+    """Join every two groups that are each other's closest by these links."""
+    ties = _ties(links, labels)
+    ties.data /= np.sqrt(np.bincount(labels, graph.volumes))[ties.indices]
+    groups = np.arange(ties.shape[0])
+    closest = _strongest(ties, groups)
     return renumber(np.where(closest[closest] == groups, np.minimum(closest, groups), groups)[labels])
 
 
-@njit(cache=True, nogil=True)
-def _closest(
-    starts: NDArray,
-    others: NDArray,
-    weights: NDArray,
-    labels: NDArray,
-    rows: NDArray,
-    group_starts: NDArray,
-    volumes: NDArray,
-    sums: NDArray,
-    closest: NDArray,
-) -> None:
-    for group in range(len(volumes)):
-        strongest = 0.0
-        for member in range(group_starts[group], group_starts[group + 1]):
-            for edge in range(starts[rows[member]], starts[rows[member] + 1]):
-                other = labels[others[edge]]
-                sums[other] += weights[edge]
-                if other != group and sums[other] * sums[other] > strongest * volumes[other]:
-                    closest[group], strongest = other, sums[other] * sums[other] / volumes[other]
-        for member in range(group_starts[group], group_starts[group + 1]):
-            for edge in range(starts[rows[member]], starts[rows[member] + 1]):
-                sums[labels[others[edge]]] = 0
+def between(links: csr_array, labels: Labels) -> csr_array:
+    """The links that join different groups."""
+    return only(links, np.repeat(labels, np.diff(links.indptr)) != labels[links.indices])
+
+
+def _ties(links: csr_array, labels: Labels) -> csr_array:
+    """The links between each two groups, summed."""
+    shape = len(labels), labels.max() + 1
+    ties = _sum_rows(csr_array((links.data, labels[links.indices], links.indptr), shape=shape), labels)
+    return only(ties, entry_rows(ties) != ties.indices)
+
+
+def _sum_rows(matrix: csr_array, labels: Labels) -> csr_array:
+    return csr_array((np.ones(len(labels), np.float32), *members(labels))) @ matrix
+
+
+def _strongest(matrix: csr_array, otherwise: Labels) -> Labels:
+    """The column of each row's largest entry."""
+    top, columns = heaviest(matrix, 1), otherwise.copy()
+    columns[entry_rows(top)] = top.indices
+    return columns

@@ -8,8 +8,8 @@ from scipy.sparse.csgraph import connected_components
 from topictide.discover.labels import Labels, renumber
 from topictide.discover.neighbours import nearest
 from topictide.discover.proposals import LONG_SILENCE_DAYS
-from topictide.discover.vectors import entry_rows, heaviest, unit_rows
-from topictide.text.tokens import Tokens
+from topictide.discover.vectors import emphasise, entry_rows, only, unit_rows, vectorise
+from topictide.text.tokens import Frequencies, Tokens
 
 # Only documents whose few heaviest terms are this alike are compared in full.
 KEY_TERMS, KEY_COSINE, CANDIDATES = 10, 0.7, 3
@@ -22,15 +22,16 @@ PASSES = 2
 
 
 def find_originals(
-    tokens: Tokens, vectors: csr_array, days: NDArray[np.float64], is_new: NDArray[np.bool_]
+    tokens: Tokens, frequencies: Frequencies, days: NDArray[np.float64], is_new: NDArray[np.bool_]
 ) -> Labels:
     """For each row, the row that it copies, or itself. A stored row is preferred, and then the earliest."""
     ranks = renumber(np.arange(len(days)) + is_new * len(days))
     originals = np.where(is_new, _first_of(_fingerprints(tokens), ranks), np.arange(len(days)))
     rows = np.flatnonzero(originals == np.arange(len(days)))
-    keys = unit_rows(heaviest(vectors, KEY_TERMS))
+    keys = vectorise(tokens, frequencies, KEY_TERMS)
+    linking = unit_rows(only(keys, frequencies.document_counts[keys.indices] > 1))
     for _ in range(PASSES):
-        near = nearest(keys[rows], CANDIDATES)
+        near = nearest(linking[rows], CANDIDATES)
         left, right = rows[entry_rows(near)], rows[near.indices]
         is_likely = (near.data > KEY_COSINE) & (is_new[left] | is_new[right])
         left, right = left[is_likely], right[is_likely]
@@ -45,6 +46,26 @@ def find_originals(
     while not np.array_equal(originals[originals], originals):
         originals = originals[originals]
     return originals
+
+
+def vectorise_distinct(
+    tokens: Tokens, frequencies: Frequencies, rows: NDArray[np.int64], counts: NDArray[np.int64]
+) -> csr_array:
+    """Vectors of `rows`, as if the other rows and the stored reprints (`counts` less one) did not exist.
+
+    A text that was copied a thousand times would otherwise make its story's terms look commonplace.
+    """
+    copies = counts.copy()
+    copies[rows] -= 1
+    copied = tokens.take(np.flatnonzero(copies))
+    repeats = np.repeat(copies[copies > 0], np.diff(copied.starts))
+    holders = frequencies.document_counts - np.bincount(copied.term_ids, repeats, len(frequencies.kinds))
+    distinct = Frequencies(
+        frequencies.document_total - int(copies.sum()),
+        np.maximum(holders, 1).astype(np.int32),
+        frequencies.kinds,
+    )
+    return vectorise(emphasise(tokens.take(rows)), distinct)
 
 
 def _first_of(groups: NDArray[np.integer], ranks: Labels) -> Labels:

@@ -12,25 +12,26 @@ from topictide.text.tokens import Frequencies, Kind, Tokens
 # More terms link long documents by their background, and cost time; fewer lose the links within a story.
 TERMS_KEPT = 80
 # Rarity is tempered by this power, or the name of a story that fills the collection would count for nothing.
-RARITY_POWER = 0.65
-# Rarity is judged as if this many unrelated documents were stored too, which keeps a tiny collection sane.
-UNSEEN_DOCUMENTS = 50
+RARITY_POWER = 0.7
+# Rarity is judged as if this many unrelated documents were stored too, and no term counts as commoner than
+# one in COMMONEST. Otherwise a collection on one event would have no terms in common.
+UNSEEN_DOCUMENTS, COMMONEST = 50, 2
 # A term that its documents repeat is what they are about. More joins long stories, and look-alikes too.
-REPETITION_POWER = 0.2
+REPETITION_POWER = 0.15
 # A term of one document links nothing, and a number links by chance. Both still tell documents apart.
 LONE_TERM, NUMBER = 0.5, 0.7
 
 
-def vectorise(tokens: Tokens, frequencies: Frequencies) -> csr_array:
+def vectorise(tokens: Tokens, frequencies: Frequencies, count: int = TERMS_KEPT) -> csr_array:
     """One row a document, heaviest term first. A document with no tokens gets an empty row."""
     holders, size = frequencies.document_counts, len(frequencies.kinds)
-    rarity = np.log((frequencies.document_total + UNSEEN_DOCUMENTS) / (holders + 0.5)) ** RARITY_POWER
-    worth = rarity.astype(np.float32)
+    one_in = (frequencies.document_total + UNSEEN_DOCUMENTS) / (holders + 0.5)
+    worth = (np.log(np.maximum(one_in, COMMONEST)) ** RARITY_POWER).astype(np.float32)
     worth[holders == 1] *= LONE_TERM
     worth[frequencies.kinds == Kind.NUMBER] *= NUMBER
     weights = tokens.weights * worth[tokens.term_ids]
     vectors = csr_array((weights, tokens.term_ids, tokens.starts), shape=(len(tokens), size))
-    return unit_rows(heaviest(vectors, TERMS_KEPT))
+    return unit_rows(heaviest(vectors, count))
 
 
 def emphasise(tokens: Tokens) -> Tokens:

@@ -25,5 +25,5 @@ def command() -> None:
         after = live_topics(store)
     click.echo(
         f"Rebuilt {len(after):,} topics: {len(before & after):,} kept their ids, "
-        f"{len(after - before):,} are new, and {len(before - after):,} were merged into others."
+        f"{len(after - before):,} new, {len(before - after):,} merged into others."
     )
