@@ -67,6 +67,7 @@ def test_pages_that_are_not_articles(html, reason):
         page(f"<h1>{TIBETAN_HEADLINE}</h1><div><p>{TIBETAN_TEXT}</p></div>{links()}", title=TIBETAN_HEADLINE),
         f"<p>{CHINESE_TEXT}</p>",
         chinese_article(f"2024-05-03{links(6)}"),
+        "<h1>停水通知</h1><p>因管道检修，东岸片区明日停水一天。</p>" + '<p><a href="/">返回</a></p>' * 2,
     ],
     ids=[
         "many links",
@@ -78,6 +79,7 @@ def test_pages_that_are_not_articles(html, reason):
         "Tibetan",
         "bare",
         "links first",
+        "undated notice",
     ],
 )
 def test_articles_are_kept_however_short(html):

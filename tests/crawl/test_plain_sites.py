@@ -70,6 +70,14 @@ def test_a_pager_that_a_script_writes(serve, crawl, stored, script, first, name)
     assert sorted(site.take_paths()) == sorted(site.pages)
 
 
+def test_rows_that_are_sent_as_xml_in_a_script(serve, crawl, stored):
+    records = "".join(f"<record><![CDATA[{links([word])}]]></record>" for word in WORDS)
+    site = serve({"/": f'<script type="text/xml"><datastore>{records}</datastore></script>'})
+    site.add_articles(*(f"/{word}.html" for word in WORDS))
+    crawl(site.url)
+    assert len(stored()) == len(WORDS)
+
+
 def test_a_new_time_in_the_feed_announces_a_correction(serve, crawl):
     site = serve({"/a": article("a")})
     for day, counts in (5, {"new": 1}), (6, {"updated": 1}):

@@ -1,9 +1,10 @@
 """Bytes into text, whatever they are labelled.
 
-Pages and data files have a detector each. resiliparse forgives the damaged bytes of real pages, but takes
-UTF-8 that is mostly ASCII, such as English with an emoji, for a Windows code page. chardet is the reverse.
+Pages and data files have a detector each. resiliparse forgives the damaged bytes of real pages. chardet
+knows UTF-16 without its mark, and can be held to the encodings in which offices save files.
 """
 
+import re
 from typing import cast
 
 import chardet
@@ -22,11 +23,16 @@ FILE_ENCODINGS = (
 )
 # Lower lets a wrong guess through; higher refuses files that have only a word or two beyond ASCII.
 LEAST_CONFIDENCE = 0.02
+# The detector wants six characters beyond ASCII before it trusts UTF-8, so it is shown the first ones again.
+TELLING_RUN = re.compile(rb"[\x80-\xff](?<![\x80-\xff]{2})[\x80-\xff]{0,47}+[\0-\x7f]{1,8}")
+REPEATS = 6
 
 
 def decode(data: bytes) -> str:
     """A page or a feed."""
-    encoding = cast(str, detect_encoding(data, max_len=len(data)))
+    run = TELLING_RUN.search(data)
+    sample = run[0] * REPEATS + data if run else data
+    encoding = cast(str, detect_encoding(sample, max_len=len(sample)))
     return bytes_to_str(data, encoding, errors="replace", fallback_encodings=())
 
 

@@ -34,15 +34,10 @@ def limit_memory(store: Store) -> None:
 
 
 def add_pages(
-    store: Store,
-    documents: Iterable[Document],
-    *,
-    run_id: int,
-    is_first_crawl: bool,
-    origin: str | None = None,
+    store: Store, documents: Iterable[Document], *, run_id: int, is_first_crawl: bool
 ) -> Counter[str]:
-    """Store pages by their canonical `url`. `origin` names the site, and defaults to a page's source."""
-    entries = [page_entry(document, origin or document.source) for document in documents]
+    """Store pages by their canonical `url`."""
+    entries = [page_entry(document, document.source) for document in documents]
     return add_entries(store, entries, run_id=run_id, undated_count_now=not is_first_crawl)
 
 

@@ -97,7 +97,7 @@ def _is_short_article(article: Article, signs: Signs) -> bool:
         return False
     is_story = sum(len(SENTENCE_END.findall(line.text)) for line in article.lines) >= STORY_SENTENCES
     is_section = headline is not None and headline.size < SECTION_NAME_SIZE and not signs.is_dated
-    if headline and is_section and not is_story and sum(line.is_link for line in lines[headline.index :]) > 1:
+    if headline and is_section and not is_story and sum(map(_is_list_entry, lines[headline.index :])) > 1:
         return False
     if _count_links(lines) < INDEX_LINKS and prose > prose_of(lines) / 2:
         return headline is not None or is_story or prose > 4 * LEAST_PROSE
@@ -106,6 +106,10 @@ def _is_short_article(article: Article, signs: Signs) -> bool:
     return _is_headed(article) and (
         signs.is_dated or headline.size >= HEADLINE_SIZE or (is_story and not is_section)
     )
+
+
+def _is_list_entry(line: Line) -> bool:
+    return line.is_link and (line.block.tag == "li" or line.block.tag in rules.HEADING_TAGS)
 
 
 def _is_headed(article: Article) -> bool:

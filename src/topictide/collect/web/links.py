@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from turbohtml import Document, Element
+from turbohtml import Document, Element, parse
 
 from topictide.collect.web.entries import Link, Role
 from topictide.collect.web.fetch import ROBOT_NAME
@@ -63,6 +63,12 @@ def anchors_of(scope: Document | Element, base: str, labelled: re.Pattern[str] |
         if url := normalise_url(element.attr("href") or element.attr("src") or "", base):
             anchors.append(Anchor(url, label, is_next))
     return anchors
+
+
+def anchors_in_data(document: Document, base: str) -> list[Anchor]:
+    """Many Chinese government sites send a list's rows as XML records, for a script to lay out."""
+    records = "".join(script.text for script in document.select("script[type='text/xml']"))
+    return anchors_of(parse(records.replace("<![CDATA[", "")), base) if records else []
 
 
 def links_in(anchors: list[Anchor], role: Role | None = None) -> list[Link]:

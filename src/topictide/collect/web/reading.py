@@ -117,7 +117,7 @@ def _article(document: turbohtml.Document, page: Page, context: Context) -> Read
 
 def _other_page(document: turbohtml.Document, page: Page, context: Context) -> Reading:
     base = document.base_url(context.url)
-    anchors = links.anchors_of(document, base)
+    anchors = links.anchors_of(document, base) + links.anchors_in_data(document, base)
     needs_script = page.reason == NEEDS_SCRIPT or links.is_shell(document, anchors)
     return Reading(
         "page",

@@ -1,4 +1,4 @@
-"""robots.txt, by RFC 9309, and the robots directives of a page."""
+"""robots.txt, by RFC 9309."""
 
 import math
 from collections.abc import Callable
