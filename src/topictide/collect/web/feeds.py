@@ -15,6 +15,8 @@ AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos
 # HTML that was pasted in unescaped. Left open, these would swallow the item's other fields.
 VOID_TAG = re.compile(r"<(?:br|hr|img)\b[^<>]*>", re.IGNORECASE)
 CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Java and .NET write an emoji as references to its two surrogates, which lxml cannot hand back.
+SURROGATE = re.compile(r"&#0*(?:5529\d|55[3-9]\d\d|56\d{3}|57[0-3]\d\d);|&#x0*d[89a-f][\da-f]{2};", re.I)
 # A server's warnings may come before the XML.
 LONGEST_PREAMBLE = 2000
 FEED_ROOTS = ("rss", "rdf", "feed")
@@ -46,7 +48,7 @@ def read_sitemap(text: str) -> list[Item]:
 
 def _elements(text: str, *names: str) -> Iterator[etree._Element]:
     # Starting at the root leaves out any DTD, and a declared encoding that decoding has made untrue.
-    text = VOID_TAG.sub(" ", CONTROLS.sub("", text[root_of(text)[1] :]))
+    text = VOID_TAG.sub(" ", SURROGATE.sub("", CONTROLS.sub("", text[root_of(text)[1] :])))
     text = AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
     root = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
     if root is not None:
@@ -76,10 +78,17 @@ def _first(fields: dict[str, str], names: tuple[str, ...]) -> str:
     return next((fields[name] for name in names if name in fields), "")
 
 
+def _address(link: etree._Element) -> str:
+    try:
+        return urljoin(link.base or "", link.get("href"))
+    except ValueError:
+        return ""
+
+
 def _feed_item(element: etree._Element) -> Item:
     fields = _fields(element)
     alternates = (
-        urljoin(child.base or "", child.get("href"))
+        _address(child)
         for child in element.iterchildren(etree.Element)
         if _name(child) == "link" and child.get("href") and child.get("rel", "alternate") == "alternate"
     )

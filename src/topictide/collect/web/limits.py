@@ -12,7 +12,7 @@ CONNECT_SECONDS = 10.0
 SILENT_SECONDS = 20.0
 RESPONSE_SECONDS = 30.0
 PARSE_SECONDS = 20.0
-# For each parsing process. The largest sitemap allowed takes about half of it.
+# For each parsing process. A sitemap of 50,000 pages and 50 MB takes about a quarter of it.
 PARSE_MEMORY = 2048 * MEGABYTE
 
 Trouble = Literal[

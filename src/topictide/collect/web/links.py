@@ -1,6 +1,7 @@
 """The links of an HTML page, each with a guess at what it leads to."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from turbohtml import Document, Element, parse
@@ -123,8 +124,9 @@ def is_shell(document: Document, anchors: list[Anchor]) -> bool:
 
 def redirect_of(document: Document, base: str, anchors: list[Anchor]) -> str | None:
     """Where a meta refresh, or a script that does nothing else, sends a browser."""
-    if (refresh := document.meta_refresh("")) and refresh[0] <= LONGEST_REFRESH and refresh[1]:
-        return normalise_url(refresh[1], base)
+    with suppress(ValueError):  # Its address is not one.
+        if (refresh := document.meta_refresh("")) and refresh[0] <= LONGEST_REFRESH and refresh[1]:
+            return normalise_url(refresh[1], base)
     if not anchors and is_shell(document, anchors):
         targets = SCRIPT_REDIRECT.findall(" ".join(script.text for script in document.select("script")))
         return normalise_url(targets[0], base) if len(targets) == 1 else None
