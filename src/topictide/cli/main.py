@@ -2,15 +2,20 @@
 
 import io
 import pkgutil
+import re
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 from topictide.cli import commands
 from topictide.cli.options import workspace_option
-from topictide.errors import TopictideError
+from topictide.errors import InputError, TopictideError
 from topictide.logs import log_to_terminal, printable
+
+# How Python keeps the bytes of an argument that it cannot decode.
+NOT_TEXT = re.compile("[\ud800-\udfff]")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -30,6 +35,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     log_to_terminal()
     try:
+        if any(NOT_TEXT.search(word) and not Path(word).exists() for word in sys.argv[1:]):
+            raise InputError("an argument is not UTF-8 text; check the terminal's encoding")
         topictide(prog_name="topictide")
     except (TopictideError, OSError) as error:
         click.echo(f"Error: {printable(str(error))}", err=True)

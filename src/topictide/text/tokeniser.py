@@ -1,7 +1,6 @@
 """From documents to weighted tokens."""
 
 import threading
-from array import array
 from collections.abc import Sequence
 
 import numpy as np
@@ -58,6 +57,7 @@ class Tokeniser:
         rows = np.repeat(np.arange(len(documents)), sizes.reshape(-1, _FIELDS).sum(axis=1))
         # An occurrence of a word gives one entry for each of its readings.
         repeats = vocabulary.words["size"].take(word_ids)
+        places[repeats > 1] |= Place.COMPOUND.value
         entries = np.repeat(np.arange(len(word_ids)), repeats)
         offsets = vocabulary.words["first"].take(word_ids) - (repeats.cumsum(dtype=np.int32) - repeats)
         readings = offsets[entries] + np.arange(len(entries))
@@ -66,13 +66,14 @@ class Tokeniser:
     def _split(self, documents: Sequence[Document]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The id of every word in order, and how many are in each field of each document."""
         word_id = self._vocabulary.word_ids.__getitem__
-        ids, ends = array("q"), [0]
+        ids: list[int] = []
+        ends = [0]
         for document in documents:
             for field in (document.title, "\n".join(document.keywords), document.description, document.text):
                 if field:
-                    ids.fromlist(list(map(word_id, self._segmenter.split(fold(field)))))
+                    ids += map(word_id, self._segmenter.split(fold(field)))
                 ends.append(len(ids))
-        return np.frombuffer(ids, np.int64), np.diff(ends)
+        return np.fromiter(ids, np.int64, len(ids)), np.diff(ends)
 
 
 def _places(words: NDArray, word_ids: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.uint8]:

@@ -28,6 +28,8 @@ class Place(IntFlag):
     FIRST_THIRD = 16
     # A name by its kind or, in English, by a capital initial that no sentence start explains.
     NAMED = 32
+    # A learned name or one of its parts, which all stand for the same occurrence.
+    COMPOUND = 64
 
 
 @dataclass(frozen=True)

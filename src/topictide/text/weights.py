@@ -10,6 +10,8 @@ HEAD_OCCURRENCES = {Place.TITLE: 5, Place.KEYWORDS: 3, Place.DESCRIPTION: 3}
 # For appearing in the title or lead, for appearing early, and for being a name. More for names
 # joins unrelated matters at one place; less joins the same kind of event at different places.
 OPENING, EARLY, NAME = 1.3, 1.2, 1.2
+# A learned name gives about three terms, which should together weigh little more than one.
+COMPOUND = 0.7
 
 
 def _by_places() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -21,6 +23,7 @@ def _by_places() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         np.where(places & opening, OPENING, 1)
         * np.where(places & (opening | Place.FIRST_THIRD), EARLY, 1)
         * np.where(places & Place.NAMED, NAME, 1)
+        * np.where(places & Place.COMPOUND, COMPOUND, 1)
     )
     return np.asarray(added, np.float32), factors.astype(np.float32)
 
