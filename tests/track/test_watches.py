@@ -8,6 +8,9 @@ import pytest
 from stories import STORIES
 
 from topictide.errors import InputError, TopictideError
+from topictide.store.access import reading
+from topictide.store.keywords import holders
+from topictide.store.phrases import documents_containing
 
 sys.path.append(str(Path(__file__).parent.parent / "crawl"))
 from loopback import Site, article
@@ -177,3 +180,12 @@ def test_mistakes_are_named_and_change_nothing(stories, cli, jsonl, bring, sql):
             cli("watch", *words)
     assert sql("select watch, match_count from watches") == [{"watch": "dam", "match_count": 4}]
     assert cli("watch", "add", "dam", "--keyword", "mud", "--replace") == "dam: 1 match\n"
+
+
+def test_many_keywords_find_what_each_finds_alone(stories, workspace):
+    words = sorted({word for texts in STORIES.values() for text in texts for word in text.split()})
+    phrases = [*words, *(f"{word} valley" for word in words), "新城", "青禾新城", "城搅"]
+    with reading(workspace) as store:
+        found = {phrase: sorted(ids) for phrase, ids in holders(store, phrases, 1).items()}
+        assert found == {phrase: documents_containing(store, phrase, 1).tolist() for phrase in phrases}
+    assert found["Teller valley"] == [2, 3, 4]

@@ -16,8 +16,9 @@ Ids = NDArray[np.int64]
 
 # Documents whose text is in memory at once.
 BATCH = 10_000
-# Phrases in one pattern. With many more, RE2 outgrows its fast matcher.
-TOGETHER = 100
+# Characters of phrases in one pattern. At about four times this, RE2 outgrows its fast matcher and takes a
+# thousand times as long.
+TOGETHER = 200
 # No phrase spans the title and the text.
 _WORDS = "concat_ws(chr(0), title, text)"
 
@@ -26,9 +27,7 @@ def holders(store: Store, phrases: Sequence[str], after_revision: int) -> dict[s
     """For each phrase, the documents past a revision that hold it."""
     found: defaultdict[str, list[Ids]] = defaultdict(list)
     patterns = {phrase: phrase_pattern(phrase) for phrase in phrases}
-    distinct = sorted(set(patterns.values()))
-    for first in range(0, len(distinct), TOGETHER):
-        some = distinct[first : first + TOGETHER]
+    for some in _groups({pattern: len(phrase) for phrase, pattern in patterns.items()}):
         ids = store.arrow(
             "select document_id from internal.documents"
             f" where revision > $after and regexp_matches({_WORDS}, $pattern)",
@@ -54,6 +53,15 @@ def refused(store: Store, candidates: Mapping[Watch, Ids]) -> dict[Watch, Ids]:
             tests += [_holds(own, phrase_pattern(phrase)) for phrase in watch.excluded]
             found[watch].append(own["document_id"].to_numpy()[np.any(tests, axis=0)])
     return {watch: _joined(parts) for watch, parts in found.items()}
+
+
+def _groups(lengths: Mapping[str, int]) -> list[list[str]]:
+    groups: list[list[str]] = []
+    for pattern, length in lengths.items():
+        if not groups or length + sum(lengths[each] for each in groups[-1]) > TOGETHER:
+            groups.append([])
+        groups[-1].append(pattern)
+    return groups
 
 
 def _share_out(texts: pa.Table, patterns: Sequence[str]) -> Iterator[tuple[str, Ids]]:

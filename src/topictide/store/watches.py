@@ -108,6 +108,10 @@ def read_examples(store: Store, watches: Sequence[Watch]) -> "pa.Table":
     return store.arrow(query("watches/examples"), wanted=watch_ids(watches))
 
 
+def sample_topics(store: Store, watches: Sequence[Watch]) -> list[list[int]]:
+    return [row["topic_ids"] for row in store.rows(query("watches/sample_topics"), wanted=watch_ids(watches))]
+
+
 def write_learned(store: Store, learned: "pa.Table") -> None:
     """Replace some watches' profiles, from rows of watch_id, term_id and weight."""
     store.execute(query("watches/learn"), learned=learned)

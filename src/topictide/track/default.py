@@ -71,9 +71,8 @@ def _score(stories: Stories, pool: Pool, weights: Sequence[float]) -> Table:
 def _is_present(stories: Stories, evidence: Evidence, scores: Table) -> NDArray[np.bool_]:
     """For each story, whether what the walk found is that story."""
     holds_sample, is_other = evidence.is_sample.any(axis=0), ~evidence.is_sample
-    has_topic = holds_sample & (evidence.is_home & is_other).any(axis=0)
     is_broad = (((scores >= THRESHOLD) & is_other).mean(axis=0) >= BROAD) & ~stories.learned.exist()
-    return has_topic | (evidence.tether >= np.where(holds_sample | is_broad, LEASH, CLOSE))
+    return evidence.has_kin | (evidence.tether >= np.where(holds_sample | is_broad, LEASH, CLOSE))
 
 
 def _is_like_wrong(evidence: Evidence, pool: Pool) -> NDArray[np.bool_]:

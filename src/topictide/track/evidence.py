@@ -26,6 +26,7 @@ class Evidence:
     to_profile: Table  # The cosine with the terms that set the other reached documents apart.
     is_home: NDArray[np.bool_]  # In the topic of a sample, or of an example's nearest document if close.
     # These have one entry for each story.
+    has_kin: NDArray[np.bool_]  # The pool has another document from a sample's topic.
     background: NDArray[np.float32]  # `to_profile` for the average document that was not reached.
     tether: NDArray[np.floating]  # The cosine of the reached documents, together, with the nearest example.
 
@@ -38,7 +39,9 @@ def gather(stories: Stories, pool: Pool) -> Evidence:
     to_learned, is_nearest_learned = learned.compare(pool)
     to_examples = np.maximum(to_samples, to_learned) * ~is_sample
     is_free = ~is_sample & (to_wrong <= COPY)
-    reach = pool.reach(to_examples * is_free, is_sample)
+    is_kin = pool.with_topic_mates(is_sample)
+    is_kin |= np.column_stack([np.isin(pool.topic_ids, own) for own in stories.topic_ids])
+    reach = pool.reach(to_examples * is_free, np.where(is_sample.any(axis=0), is_sample, is_kin))
     parts = np.sqrt(np.minimum(reach, 1)) * ((reach > FAINT) & is_free)
     sums, lengths = group_sums(parts, pool)
     profiles = distinctive(sums + stories.samples.sums(), parts.sum(axis=0), pool)
@@ -47,8 +50,9 @@ def gather(stories: Stories, pool: Pool) -> Evidence:
     products = np.maximum(_best_products(sums, stories.samples), _best_products(sums, learned))
     tether = products / np.maximum(lengths, FAINT)
     is_host = (is_nearest | is_nearest_learned) & is_free & (to_examples >= CLOSE)
-    is_home = pool.with_topic_mates(is_sample | is_host)
-    return Evidence(is_sample, to_examples, to_wrong, reach, to_profile, is_home, background, tether)
+    is_home = is_kin | pool.with_topic_mates(is_host)
+    has_kin = (is_kin & is_free).sum(axis=0) > 0
+    return Evidence(is_sample, to_examples, to_wrong, reach, to_profile, is_home, has_kin, background, tether)
 
 
 def _best_products(sums: csr_array, examples: Examples) -> NDArray[np.float32]:

@@ -21,7 +21,7 @@ SHARPNESS = 3
 CHANCE = 0.1
 # The share that jumps within its discovered topic at each step. More trusts discovery more.
 JUMPING = 0.25
-# The share of a walk that starts from the samples themselves, where the pool holds them.
+# The share of a walk that starts from the samples themselves or, if the pool lacks them, from their topics.
 FROM_SAMPLES = 0.2
 # A document's link to itself. More keeps a walk from leaving a story of one.
 SELF = 0.5
@@ -32,7 +32,7 @@ class Pool:
 
     def __init__(self, vectors: csr_array, topic_ids: NDArray[np.integer]) -> None:
         self.size: int = vectors.shape[0]
-        self.vectors = vectors
+        self.vectors, self.topic_ids = vectors, topic_ids
         self.by_term: csr_array = vectors.T.tocsr()
         self.term_sums: NDArray[np.float32] = self.by_term.sum(axis=1)
         self._topics = np.unique(topic_ids, return_inverse=True)[1]
@@ -47,14 +47,14 @@ class Pool:
         """In each column, the documents that share a topic with a chosen one."""
         return (self._members @ is_chosen > 0)[self._topics]
 
-    def reach(self, cosines: Table, is_sample: NDArray[np.bool_]) -> Table:
+    def reach(self, cosines: Table, is_start: NDArray[np.bool_]) -> Table:
         """How often a walk from near the samples is at each document, where 1 is usual for its story.
 
         The walk fills whatever group holds the samples, whether that is five documents or five thousand,
         and this is why no threshold has to be set.
         """
         starts = _shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
-        starts += FROM_SAMPLES * _shares(is_sample.astype(np.float32))
+        starts += FROM_SAMPLES * _shares(is_start.astype(np.float32))
         visits = starts / self._degrees
         for _ in range(STEPS):
             visits = self._step @ visits + (self._jump @ visits)[self._topics]

@@ -70,16 +70,18 @@ class Stories:
     samples: Examples
     wrong: Examples  # What a user said is not the story.
     learned: Examples  # The story as it was last seen: one row at most.
+    topic_ids: Sequence[Sequence[int]]  # For each story, the topics that its samples are known to be in.
 
     @classmethod
     def of(cls, samples: Sequence[csr_array]) -> "Stories":
         """Stories known only by their samples."""
         examples = Examples.of(samples)
         none = examples.only(np.zeros(len(samples), bool))
-        return cls(examples, none, none)
+        return cls(examples, none, none, [()] * len(samples))
 
     def __len__(self) -> int:
         return self.samples.story_count
 
     def part(self, first: int, end: int) -> "Stories":
-        return Stories(*(examples.part(first, end) for examples in (self.samples, self.wrong, self.learned)))
+        samples, wrong, learned = (each.part(first, end) for each in (self.samples, self.wrong, self.learned))
+        return Stories(samples, wrong, learned, self.topic_ids[first:end])

@@ -13,7 +13,7 @@ from topictide.discover.vectors import entry_rows
 from topictide.store.database import Store
 from topictide.store.matches import Found, Listing
 from topictide.store.tokens import find_terms, read_frequencies, read_tokens
-from topictide.store.watches import Watch, read_examples, write_learned
+from topictide.store.watches import Watch, read_examples, sample_topics, write_learned
 from topictide.track.default import THRESHOLD, judge, learn
 from topictide.track.pool import Pool
 from topictide.track.stories import Examples, Stories
@@ -71,7 +71,10 @@ class Follower:
         vectors = unit_vectors(starts, term_ids, weights, self._rarities)
         owners, roles = examples["position"].to_numpy(), examples["role"].to_numpy()
         chosen = (np.flatnonzero(roles == role) for role in ("samples", "wrong", "learned"))
-        return Stories(*(Examples(vectors[rows], owners[rows], len(self.watches)) for rows in chosen))
+        samples, wrong, learned = (
+            Examples(vectors[rows], owners[rows], len(self.watches)) for rows in chosen
+        )
+        return Stories(samples, wrong, learned, sample_topics(self.store, self.watches))
 
 
 def _term_ids(store: Store, examples: pa.Table, vocabulary_size: int) -> tuple[NDArray[np.int32], int]:
