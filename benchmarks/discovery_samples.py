@@ -77,12 +77,15 @@ def _iso(time: str | datetime) -> str:
     return (datetime.strptime(time, "%Y/%m/%d %H:%M:%S") if isinstance(time, str) else time).isoformat()
 
 
+def read_sample(shared: Path, name: str) -> tuple[list[dict], Sample]:
+    rows = read_rows(shared, name)
+    sample = _sample(rows)
+    return rows, replace(sample, labels=_rule_labels(name, rows, sample)) if name in RULES else sample
+
+
 def read_variants(shared: Path, name: str) -> list[Sample]:
     """A collection, and then parts and alterations of it, so that a fit cannot lean on its size or dates."""
-    rows = read_rows(shared, name)
-    whole = _sample(rows)
-    if name in RULES:
-        whole = replace(whole, labels=_rule_labels(name, rows, whole))
+    rows, whole = read_sample(shared, name)
     variants = [whole, *_parts(name, whole)]
     # Half of it, undated if it has dates, and otherwise spread over three days.
     half = whole.take(np.arange(0, len(rows), 2))

@@ -90,13 +90,12 @@ class Discovery:
     def originals(self) -> list[int | None]:
         """For every document, the position of the one that it reprints, or None."""
         self._catch_up()
-        return [found and found - 1 for found in listing.read_places(self._store)["duplicate_of"].to_pylist()]
+        return listing.read_places(self._store)["original"].to_pylist()
 
     def topics(self) -> list[Topic]:
         """The present topics, largest first. Those that changed are described now."""
         describe_topics(self._store, self._catch_up())
-        rows = listing.read_topics(self._store)
-        return [Topic(**row | {"documents": [found - 1 for found in row["documents"]]}) for row in rows]
+        return [Topic(**row) for row in listing.read_topics(self._store)]
 
     def resolve(self, topic_id: int) -> int:
         """The present id of a topic that was given earlier, and may since have been merged."""

@@ -31,6 +31,7 @@ states as (
     select
         topic_id,
         count(*) as topic_sizes,
+        count(*) filter (duplicate_of is null and memberships.revision != 0) as topic_originals,
         count(*) filter (is_seed and memberships.revision = documents.revision) as topic_seeds,
         count(*) filter (memberships.revision = 0) as topic_waiting,
         bool_or(is_pinned) as topic_is_corrected
@@ -54,6 +55,7 @@ select
     1 + coalesce(reprints.copies, 0) as counts,
     coalesce(topic_id, -1) as topics,
     coalesce(topic_sizes, 0) as topic_sizes,
+    coalesce(topic_originals, 0) as topic_originals,
     coalesce(topic_seeds, 0) as topic_seeds,
     coalesce(topic_waiting, 0) as topic_waiting,
     coalesce(topic_is_corrected, false) as topic_is_corrected

@@ -27,11 +27,11 @@ def fellows(*labellings: Labels) -> NDArray[np.int64]:
     return np.bincount(cells)[cells]
 
 
-def commonest(groups: Labels, values: Labels, weights: NDArray[np.number], size: int) -> Labels:
-    """For each of `size` groups, the value with most weight in it, the lowest of equals; -1 for none."""
+def commonest(groups: Labels, values: Labels, size: int) -> Labels:
+    """For each of `size` groups, its commonest value, the lowest of equals; -1 for none."""
     width = values.max(initial=0) + 1
-    cells, cell_of = np.unique(groups * width + values, return_inverse=True)
-    ranked = cells[np.argsort(-np.bincount(cell_of, weights), kind="stable")]
+    cells, counts = np.unique(groups * width + values, return_counts=True)
+    ranked = cells[np.argsort(-counts, kind="stable")]
     found, firsts = np.unique(ranked // width, return_index=True)
     winners = np.full(size, -1, np.int64)
     winners[found] = ranked[firsts] % width

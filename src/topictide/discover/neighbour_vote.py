@@ -23,7 +23,7 @@ from topictide.discover.proposals import between, namesakes, pairs, revote, sate
 LEANINGS = {"finer": -2.0, "normal": 0.0, "broader": 2.0}
 # Log odds for keeping together what earlier runs joined, and against joining what they kept apart.
 # More makes topics steadier, and slower to yield to new evidence.
-LOYALTY, RELUCTANCE = 3.0, 0.5
+LOYALTY, RELUCTANCE = 1.0, 0.5
 # Log odds against bridging a long silence. More parts a yearly event, but also a story from its sequel.
 SILENCE = 12.0
 # Rounds in which closest topics may pair. Each can halve the pieces of an event, and costs about a vote.

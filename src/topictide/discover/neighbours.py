@@ -87,6 +87,6 @@ def _search(
         for index in range(total):
             other = met[index]
             if sums[other] > least:
-                filled = offer(columns, cosines, start, filled, start + count, np.int32(other), sums[other])
+                filled = offer(columns, cosines, start, filled, start + count, other, sums[other])
                 least = max(FAINTEST, cosines[start + count - 1])
             sums[other] = 0

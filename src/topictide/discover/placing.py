@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.continuity import keep_continuity
+from topictide.discover.continuity import Standing, keep_continuity
 from topictide.discover.identity import Change, identify
 from topictide.discover.labels import NO_TOPIC, Labels, fellows
 from topictide.discover.method import Method, WorkingSet
@@ -26,6 +26,7 @@ class Batch:
     counts: NDArray[np.int64]  # Itself and the stored reprints that follow it.
     topics: Labels
     topic_sizes: NDArray[np.int64]
+    topic_originals: NDArray[np.int64]
     topic_seeds: NDArray[np.int64]
     topic_waiting: NDArray[np.int64]  # Documents still to be placed again, in this batch or a later one.
     topic_is_corrected: NDArray[np.bool_]
@@ -48,7 +49,8 @@ def place(batch: Batch, frequencies: Frequencies, method: Method, next_id: int) 
     vectors = vectorise_distinct(batch.tokens, frequencies, rows, batch.counts)
     working = WorkingSet(vectors, batch.days[rows], held[rows], frequencies.kinds >= Kind.NAME)
     is_glimpsed = fellows(working.topics) < batch.topic_seeds[rows]
-    labels = keep_continuity(working, method(working), batch.topic_is_corrected[rows], is_glimpsed)
+    standing = Standing(batch.topic_originals[rows], batch.topic_is_corrected[rows], is_glimpsed)
+    labels = keep_continuity(working, method(working), standing)
     places = np.searchsorted(rows, leaders)
     labels = labels[places]
 

@@ -69,9 +69,9 @@ def only(matrix: csr_array, is_kept: NDArray[np.bool_]) -> csr_array:
 def arrays(matrix: csr_array) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]:
     """Always in these types, so that each kernel is compiled once."""
     return (
-        np.require(matrix.indptr, np.int64, "CW"),
-        np.require(matrix.indices, np.int32, "CW"),
-        np.require(matrix.data, np.float32, "CW"),
+        np.require(matrix.indptr, np.int64, ("C", "W")),
+        np.require(matrix.indices, np.int32, ("C", "W")),
+        np.require(matrix.data, np.float32, ("C", "W")),
     )
 
 
