@@ -1,5 +1,14 @@
 import pytest
 
+from topictide import pipeline
+
+
+@pytest.fixture(autouse=True)
+def short_runs(monkeypatch):
+    """Titles, reports and alerts have no bearing on matches, and take most of a small run."""
+    skipped = ("describe topics", "report", "alert")
+    monkeypatch.setattr(pipeline, "STEPS", tuple(step for step in pipeline.STEPS if step.name not in skipped))
+
 
 @pytest.fixture
 def matched(sql):

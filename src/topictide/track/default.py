@@ -20,7 +20,7 @@ from topictide.track.vectors import story_vectors
 
 THRESHOLD = 0.5
 # A weight for each of `features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.61, 2.46, 2.61, 5.65, 1.08, -0.35, -3.78)
+WEIGHTS = (1.58, 2.42, 2.61, 6.01, 0.51, -0.36, -3.92)
 # A story that fills this share of the pool is broad, and any one sample is far from its centre.
 BROAD = 0.05
 # The cosine that will do in place of CLOSE for a broad story, or while the pool holds a sample; and the least
