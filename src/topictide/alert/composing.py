@@ -8,6 +8,7 @@ from topictide.alert.message import Alert, Line, inert, link
 from topictide.alert.phrases import phrase
 from topictide.report.articles import read_articles
 from topictide.report.build import build_report
+from topictide.report.hot_list import report_language
 from topictide.report.masking import mask
 from topictide.report.model import Article
 from topictide.report.wording import Wording
@@ -15,7 +16,6 @@ from topictide.scope import Scope, Span
 from topictide.settings import Settings
 from topictide.store.alerts import shown_documents
 from topictide.store.database import Row, Store
-from topictide.store.measures import read_main_language
 
 # How many of each an alert lists: what a phone shows without scrolling far.
 TOPIC_ARTICLES = 2
@@ -29,10 +29,7 @@ class Composer:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store, self.settings = store, settings
         self.hide = mask if settings.alerts.mask else str
-        language = settings.report.language
-        if language == "auto":
-            language = "zh" if read_main_language(store) in ("zh", "bo") else "en"
-        self.say = partial(phrase, language)
+        self.say = partial(phrase, report_language(store, settings))
 
     def compose(self, row: Row) -> Alert | None:
         """None if there is no longer anything to tell."""

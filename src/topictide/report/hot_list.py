@@ -27,6 +27,12 @@ def masker(settings: Settings) -> Callable[[str], str]:
     return mask if settings.report.mask else str
 
 
+def report_language(store: Store, settings: Settings) -> str:
+    if settings.report.language != "auto":
+        return settings.report.language
+    return "zh" if measures.read_main_language(store) in ("zh", "bo") else "en"
+
+
 def latest_span(
     store: Store, settings: Settings, period: str | None = None, filters: Scope | None = None
 ) -> Span:
@@ -51,12 +57,9 @@ def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None)
     for row in measures.read_lists(store, scope, top * FOLDING_DEPTH, SIDE_COUNT):
         name, place = row.pop("list"), row.pop("place")
         lists[name].append(Topic(rank=place if name == "hot" else None, **row))
-    language: str = settings.report.language
-    if language == "auto":
-        language = "zh" if measures.read_main_language(store) in ("zh", "bo") else "en"
     report = Report(
         title=settings.report.title,
-        language=language,
+        language=report_language(store, settings),
         timezone=settings.timezone,
         scope=scope,
         run_id=last_run_id(store),

@@ -11,15 +11,20 @@ RECENT_DAYS = 90
 RISING_BURST = 2.0
 
 
-def _read(store: Store, name: str, scope: Scope, **parameters: object) -> list[Row]:
+def read_in_scope(store: Store, name: str, scope: Scope, **parameters: object) -> list[Row]:
+    """Run a stored query that takes a scope's period and filters."""
     return store.rows(
-        query(f"report/{name}"),
+        query(name),
         since=scope.span.start,
         until=scope.span.end,
         sources=list(scope.sources) or None,
         kept=[{"key": key, "value": value} for key, value in scope.kept.items()] or None,
         **parameters,
     )
+
+
+def _read(store: Store, name: str, scope: Scope, **parameters: object) -> list[Row]:
+    return read_in_scope(store, f"report/{name}", scope, **parameters)
 
 
 def read_latest(store: Store, scope: Scope) -> Row:
