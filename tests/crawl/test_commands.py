@@ -24,7 +24,17 @@ def test_adding_keeps_the_settings_and_adds_each_address_once(cli, workspace, tm
 
 
 @pytest.mark.parametrize(
-    "address", ["ftp://a.test/", "not an address", "https://me:sesame@a.test/", "http://["]
+    "address",
+    [
+        "留言.xlsx",
+        "rows.jsonl.gz",
+        "inbox",
+        "./data/inbox",
+        "ftp://a.test/",
+        "not an address",
+        "https://me:sesame@a.test/",
+        "http://[",
+    ],
 )
 def test_one_bad_address_adds_none(cli, workspace, address):
     with pytest.raises(InputError) as error:
@@ -67,3 +77,47 @@ def test_an_address_on_the_command_line_keeps_its_settings(cli, serve, workspace
     workspace.settings_path.write_text(f'[[sources]]\nlocation = "{site.url}/"\nexclude = ["/ad"]')
     cli("run", "--direct", site.url)
     assert {"/a", "/ad"} & set(site.take_paths()) == {"/a"}
+
+
+def test_a_removed_site_leaves_the_settings_and_the_report_but_keeps_its_documents(
+    cli, serve, sql, workspace
+):
+    site = serve({"/": index("/a"), "/a": article("a")})
+    cli("sources", "add", site.url, f"{site.url}/mistyped")
+    cli("run", "--direct")
+    report = workspace.reports_folder / "latest.html"
+    assert "mistyped" in report.read_text(encoding="utf-8")
+    cli("sources", "remove", f"{site.url.removeprefix('http://')}/mistyped")
+    assert "mistyped" not in cli("sources") + report.read_text(encoding="utf-8")
+    cli("sources", "remove", f"{site.url}/")
+    assert not read_settings(workspace.settings_path).sources and not sql("from sources")
+    assert len(sql("from documents")) == 1
+    cli("run", "--direct", site.url)
+    assert sql("select state, document_count from sources") == [{"state": "ok", "document_count": 1}]
+    cli("sources", "remove", site.url)
+    assert not sql("from sources")
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        '[[sources]]\nlocation = "a.csv"\n[[sources]]\nlocation = "http://a.test"\nexclude = [\n  "x",\n]\n'
+        '[sources.headers]\nA = "b"\n\n# 我的注释\n[report]\ntop = 3\n',
+        'sources = [{ location = "a.csv" }, { location = "http://a.test" }]\n# 我的注释\n[report]\ntop = 3\n',
+    ],
+)
+def test_removing_keeps_the_other_settings_and_the_comments(cli, workspace, before):
+    workspace.create()
+    workspace.settings_path.write_text(before, encoding="utf-8")
+    with pytest.raises(InputError, match="no site is named 'other'"):
+        cli("sources", "remove", "a.test", "other")
+    assert workspace.settings_path.read_text(encoding="utf-8") == before
+    cli("sources", "remove", "a.test")
+    settings = read_settings(workspace.settings_path)
+    assert ([source.location for source in settings.sources], settings.report.top) == (["a.csv"], 3)
+    assert "我的注释" in workspace.settings_path.read_text(encoding="utf-8")
+
+
+def test_a_site_without_https_is_told_apart_from_a_bad_certificate(cli, serve):
+    with pytest.raises(TopictideError, match="with http://"):
+        cli("sources", "check", serve({}).url.removeprefix("http://"))

@@ -1,10 +1,18 @@
 """Changing topictide.toml, keeping the user's comments and layout."""
 
+import re
 import shutil
+import tomllib
+from collections.abc import Collection
 from pathlib import Path
 
 import tomlkit
 from tomlkit.items import Array
+
+from topictide.errors import InputError
+
+BEFORE_HEADER = re.compile(r"^(?=[ \t]*\[)", re.MULTILINE)
+SOURCE_HEADER = re.compile(r"\s*\[\[?\s*sources\s*(?:(?P<opens>\]\])|\.)")
 
 
 def append_sources(path: Path, locations: list[str]) -> None:
@@ -17,7 +25,43 @@ def append_sources(path: Path, locations: list[str]) -> None:
     for location in locations:
         table = tomlkit.inline_table() if isinstance(sources, Array) else tomlkit.table()
         sources.append(table.add("location", location))
+    _replace(path, tomlkit.dumps(document))
+
+
+def delete_sources(path: Path, places: Collection[int]) -> None:
+    """Delete the sources at these places in the list."""
+    if not places:
+        return
+    text = path.read_text(encoding="utf-8-sig")
+    document = tomlkit.parse(text)
+    sources = document["sources"]
+    for place in sorted(places, reverse=True):
+        del sources[place]  # type: ignore[union-attr]
+    # tomlkit deletes with a table all the comments below it, which are often about the next one.
+    edited = tomlkit.dumps(document) if isinstance(sources, Array) else _without_tables(text, places)
+    try:
+        is_right = {"sources": [], **tomllib.loads(edited)} == document.unwrap()
+    except tomllib.TOMLDecodeError:
+        is_right = False
+    if not is_right:
+        raise InputError(f"cannot follow the layout of {path}; delete the source there, then run this again")
+    _replace(path, edited)
+
+
+def _without_tables(text: str, places: Collection[int]) -> str:
+    place, kept = -1, []
+    for table in BEFORE_HEADER.split(text):
+        header = SOURCE_HEADER.match(table)
+        place += bool(header and header["opens"])
+        lines = table.splitlines(keepends=True)
+        if header and place in places:
+            lines = [line for line in lines if line.strip()[:1] in ("", "#")]
+        kept += lines
+    return "".join(kept)
+
+
+def _replace(path: Path, text: str) -> None:
     partial = path.with_suffix(".partial")
     shutil.copy(path, partial)  # For its permissions: it may hold credentials.
-    partial.write_text(tomlkit.dumps(document), encoding="utf-8")
+    partial.write_text(text, encoding="utf-8")
     partial.replace(path)

@@ -26,6 +26,12 @@ def write_health(store: Store, sources: Sequence["Health"]) -> None:
     store.execute("insert into internal.sources by name from batch", batch=batch)
 
 
+def delete_sites(store: Store, locations: Sequence[str]) -> None:
+    """Their health and frontier. Their documents stay."""
+    for table in ("sources", "frontier"):
+        store.execute(f"delete from internal.{table} where list_contains($gone, location)", gone=locations)
+
+
 def rename_source(store: Store, old: str, new: str) -> None:
     for table in ("sources", "frontier"):
         store.execute(f"update internal.{table} set location = $new where location = $old", old=old, new=new)

@@ -18,6 +18,8 @@ from topictide.collect.web.urls import host_of
 ROBOT_NAME = "topictide"
 USER_AGENT = f"{ROBOT_NAME} (news topic monitor; obeys robots.txt)"
 REDIRECTS = (301, 302, 303, 307, 308)
+# What OpenSSL, by version, calls a plain answer to its greeting.
+NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 NOT_TEXT = re.compile(r"image/|audio/|video/|font/|application/(pdf|zip|msword|vnd\.(?!.*(xml|json)$))")
 
 
@@ -118,6 +120,8 @@ def _network_error(error: requests.RequestException) -> PageError:
         if cause in causes:
             break
         causes.append(cause)
+    if any(getattr(cause, "reason", None) in NOT_TLS for cause in causes):
+        return PageError("it does not answer in https; try its address with http://", "down")
     explanations: tuple[tuple[type | tuple[type, ...], str, Trouble], ...] = (
         (requests.exceptions.ProxyError, "the proxy could not be reached, or refused", "down"),
         (requests.exceptions.InvalidSchema, "a SOCKS proxy needs the package PySocks", "down"),
