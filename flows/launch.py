@@ -45,6 +45,8 @@ def serve_flows(workspace: Workspace, port: int | None = None) -> None:
         raise TopictideError(f"{workspace.folder} is being served already{where}") from error
     os.environ["TOPICTIDE_WORKSPACE"] = str(workspace.folder)
     with suppress(KeyboardInterrupt), alone, using_server(workspace, lasting=True, port=port) as server:
+        if server.process:
+            log.info("Starting the Prefect server")
         from topictide.flows.deployments import run_deployments
 
         server.wait_until_ready()

@@ -1,3 +1,6 @@
+import os
+import shlex
+
 import pytest
 
 
@@ -35,3 +38,46 @@ def test_the_c_locale_and_the_machines_zone_change_nothing(process, jsonl):
     assert (
         "2026-03-02 00:30:00+08:00" in process("sql", "select published_at from documents", **machine).stdout
     )
+
+
+def test_no_workspace_is_made_inside_another(workspace, process, monkeypatch):
+    workspace.create()
+    monkeypatch.chdir(workspace.folder)
+    done = process("init", TOPICTIDE_WORKSPACE="")
+    assert done.returncode == 2 and "--workspace ." in done.stderr
+    assert not (workspace.folder / "workspace").exists()
+    assert process("init", "--workspace", ".", TOPICTIDE_WORKSPACE="").returncode == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="splits a line as a POSIX shell does")
+def test_a_suggested_command_works_as_printed(cli, jsonl, process):
+    printed = cli("run", "--direct", jsonl([{"title": "Orlin dam breaks"}, {"title": "", "id": 2}]))
+    (line,) = [line for line in printed.splitlines() if line.startswith("For the reasons")]
+    done = process(*shlex.split(line.partition("topictide ")[2]), TOPICTIDE_WORKSPACE="")
+    assert "rows.jsonl" in done.stdout
+
+
+def test_loosely_typed_titles_and_dates_are_understood(cli, jsonl, sql):
+    cli("run", "--direct", jsonl([{"title": "Orlin dam breaks", "published": "2026-03-02"}]))
+    cli("topic", "rename", 1, "The", "flood")
+    assert "The flood" in cli("topics", "--date", "2026/3/2") == cli("topics", "--date", "2026年3月2日")
+    cli("topic", "undo")
+    assert "rename (undone)" in cli("topic", "log")
+
+
+@pytest.mark.parametrize("number", ["abc", "0", 2**63])
+def test_an_impossible_id_is_bad_usage(process, number):
+    done = process("show", number)
+    assert done.returncode == 2 and "Invalid value for 'ID'" in done.stderr
+
+
+def test_serve_warns_at_once_of_a_channel_with_no_address(cli, workspace, monkeypatch):
+    warnings = []
+    monkeypatch.setattr("topictide.flows.launch.serve_flows", lambda *_: None)
+    monkeypatch.setattr("topictide.cli.commands.serve.log.warning", lambda *words: warnings.append(words))
+    workspace.create()
+    workspace.settings_path.write_text('[[alerts.channels]]\ntype = "webhook"\nurl_env = "DESK_HOOK"')
+    cli("serve")
+    monkeypatch.setenv("DESK_HOOK", "http://127.0.0.1:9/")
+    cli("serve")
+    assert len(warnings) == 1 and "DESK_HOOK is not set" in str(warnings[0])

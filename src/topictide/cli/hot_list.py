@@ -1,5 +1,6 @@
 """The hot list in a terminal."""
 
+from topictide.cli.options import naming
 from topictide.cli.terminal import print_table, printable
 from topictide.report.hot_list import build_hot_list
 from topictide.report.model import Report
@@ -14,7 +15,8 @@ def print_latest(workspace: Workspace) -> None:
         report = build_hot_list(store, workspace.settings)
     print_hot_list(report)
     if report.is_sparse and report.has_past:
-        print("\nThis period has few documents. To rank them all: topictide topics --period all")
+        command = printable(f"topictide topics --period all{naming(workspace)}")
+        print(f"\nThis period has few documents. To rank them all: {command}")
 
 
 def print_hot_list(report: Report) -> None:

@@ -1,11 +1,15 @@
 """Options that several commands share."""
 
 import os
+import shlex
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import list2cmdline
 from typing import TYPE_CHECKING
 
 import click
+
+from topictide.errors import InputError
 
 if TYPE_CHECKING:
     from topictide.workspace import Workspace
@@ -26,7 +30,20 @@ workspace_option = click.option(
     help="The workspace folder.  [default: $TOPICTIDE_WORKSPACE, else ./workspace]",
 )
 
-ID = click.IntRange(1, 2**63 - 1)
+
+class Id(click.ParamType):
+    """A positive number that the database can hold. IntRange would print that bound in the help."""
+
+    name = "integer"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        number = click.INT.convert(value, param, ctx)
+        if not 0 < number < 2**63:
+            self.fail(f"{number} is too {'large' if number > 0 else 'small'}.", param, ctx)
+        return number
+
+
+ID = Id()
 
 
 def _format_option(*formats: str) -> Callable:
@@ -63,4 +80,19 @@ def current_workspace(default: str = "workspace") -> "Workspace":
     from topictide.workspace import Workspace
 
     folder = click.get_current_context().meta.get("workspace") or os.environ.get("TOPICTIDE_WORKSPACE")
+    if not folder and Workspace(Path()).settings_path.exists() and not Path(default).exists():
+        # A second workspace inside this one would hide the user's data and ignore their settings.
+        raise InputError("this folder is itself a workspace; add `--workspace .`, or go up one folder")
     return Workspace(Path(folder or default).expanduser().absolute())
+
+
+def naming(workspace: "Workspace") -> str:
+    """What a suggested command must end with, to reach this workspace."""
+    usual = Path(os.environ.get("TOPICTIDE_WORKSPACE") or "workspace").expanduser().absolute()
+    if workspace.folder == usual:
+        return ""
+    here = Path.cwd()
+    folder = str(
+        workspace.folder.relative_to(here) if workspace.folder.is_relative_to(here) else workspace.folder
+    )
+    return f" --workspace {list2cmdline([folder]) if os.name == 'nt' else shlex.quote(folder)}"

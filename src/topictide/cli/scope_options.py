@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 DURATION = re.compile(r"([1-9]\d{0,3}) ?([mhdw])")
 UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 YEARS = range(1000, 9000)
-DAY: dict[str, Any] = {"type": click.DateTime(["%Y-%m-%d"]), "metavar": "YYYY-MM-DD"}
+DAY: dict[str, Any] = {
+    "type": click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y年%m月%d日"]),
+    "metavar": "YYYY-MM-DD",
+}
 OPTIONS = (
     click.option(
         "--period",
@@ -75,7 +78,11 @@ def chosen_scope(
     if sources:
         _check_known("source", sources, read_source_names(store))
     if kept:
-        _check_known("kept column", tuple(kept), read_kept_names(store))
+        if not (names := read_kept_names(store)):
+            raise InputError(
+                "--where needs a kept column; import the file again with `run FILE --keep COLUMN`"
+            )
+        _check_known("kept column", tuple(kept), names)
     scope = Scope(sources=sources, kept=kept, rank_by=rank_by)
     return scope.during(
         _named_span(store, settings, **when) or latest_span(store, settings, when["period"], scope)

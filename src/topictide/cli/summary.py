@@ -1,6 +1,7 @@
 """What a finished run prints."""
 
 from topictide.cli.hot_list import print_latest
+from topictide.cli.options import naming
 from topictide.steps.run import Outcome
 from topictide.workspace import Workspace
 
@@ -11,7 +12,7 @@ def print_run(workspace: Workspace, outcome: Outcome) -> None:
     )
     print(f"Documents: {counts}")
     if outcome.counts["rejected"]:
-        print('For the reasons: topictide sql "from rejects order by run_id desc"')
+        print(f'For the reasons: topictide sql "from rejects order by run_id desc"{naming(workspace)}')
     print()
     print_latest(workspace)
     print()

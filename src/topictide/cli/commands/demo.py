@@ -1,6 +1,6 @@
 import click
 
-from topictide.cli.options import current_workspace, workspace_option
+from topictide.cli.options import current_workspace, naming, workspace_option
 
 
 @click.command("demo")
@@ -17,6 +17,6 @@ def command() -> None:
     workspace = current_workspace(default="topictide-demo")
     with sample_sources(workspace) as sources:
         print_run(workspace, run_flow(workspace, sources))
-    option = f'--workspace "{workspace.folder}"'
-    click.echo(f"\nTo explore these topics, give any command {option}")
-    click.echo(f"To see this run in the Prefect UI, and open the articles: topictide serve {option}")
+    option = naming(workspace)
+    click.echo(f"\nTo explore these topics: topictide show 1{option}")
+    click.echo(f"To see this run in the Prefect UI, and open the articles: topictide serve{option}")

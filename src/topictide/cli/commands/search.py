@@ -33,11 +33,11 @@ def command(words: tuple[str, ...], limit: int, output_format: str) -> None:
     if count:
         click.echo()
         print_table(
-            ["topic", "matches", "of", "title"],
+            ["Topic", "Matches", "Documents", "Title"],
             [(row["topic_id"], row["matches"], row["document_count"], row["title"]) for row in topics],
         )
         click.echo()
         print_table(
-            ["document", "topic", "day", "title"],
+            ["Document", "Topic", "Day", "Title"],
             [(row["document_id"], row["topic_id"], row["day"], row["title"]) for row in documents],
         )

@@ -1,6 +1,14 @@
+import logging
+from typing import TYPE_CHECKING
+
 import click
 
 from topictide.cli.options import current_workspace, workspace_option
+
+if TYPE_CHECKING:
+    from topictide.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 
 @click.command("serve")
@@ -19,6 +27,19 @@ def command(port: int | None) -> None:
     from topictide.flows.launch import serve_flows
 
     workspace = current_workspace()
+    _check_channels(workspace)
     # The demo's articles link to the sample site, so it is kept up too.
     with sample_sources(workspace) if port_path(workspace).exists() else nullcontext():
         serve_flows(workspace, port)
+
+
+def _check_channels(workspace: "Workspace") -> None:
+    """A variable missing from a service's environment would otherwise show only when an alert is lost."""
+    for channel in workspace.settings.alerts.channels:
+        from topictide.alert.channels import connect
+        from topictide.alert.transport import DeliveryError
+
+        try:
+            connect(channel)
+        except DeliveryError as error:
+            log.warning("Alerts will not reach %s: %s", channel.label, error)

@@ -33,6 +33,8 @@ def merge(topics: tuple[int, ...]) -> None:
     """Make several topics one. The largest keeps its id."""
     from topictide.store import corrections
 
+    if len(topics) < 2:
+        raise click.UsageError("name two or more topics")
     _apply(lambda store: corrections.merge(store, topics))
 
 
@@ -71,15 +73,15 @@ def move(documents: tuple[int, ...], topic: int) -> None:
 
 @command.command()
 @click.argument("topic", type=ID)
-@click.argument("title")
+@click.argument("words", metavar="TITLE", nargs=-1, required=True)
 @workspace_option
-def rename(topic: int, title: str) -> None:
+def rename(topic: int, words: tuple[str, ...]) -> None:
     """Give a topic your own title."""
     from topictide.store import corrections
 
-    if not title.strip():
+    if not (title := " ".join(words).strip()):
         raise click.UsageError("the title is empty; `topic undo` brings back the chosen one")
-    _apply(lambda store: corrections.label(store, topic, "rename", title.strip()))
+    _apply(lambda store: corrections.label(store, topic, "rename", title))
 
 
 @command.command()
@@ -109,5 +111,25 @@ def undo(correction: int | None) -> None:
 def log(output_format: str) -> None:
     """List the corrections."""
     from topictide.cli.prompt import answer
+    from topictide.cli.terminal import print_table
+    from topictide.store.access import reading
+    from topictide.store.corrections import read_corrections
 
-    answer(current_workspace(), "from corrections order by correction_id", output_format)
+    if output_format != "table":
+        answer(current_workspace(), "from corrections order by correction_id", output_format)
+        return
+    with reading(current_workspace()) as store:
+        rows = read_corrections(store)
+    print_table(
+        ("Correction", "Made", "Action", "Topic", "Detail"),
+        [
+            (
+                row["correction_id"],
+                f"{row['made_at']:%Y-%m-%d %H:%M}",
+                row["action"] + " (undone)" * row["is_undone"],
+                row["topic_id"],
+                row["detail"],
+            )
+            for row in rows
+        ],
+    )
