@@ -1,6 +1,6 @@
 -- One row is a watch, put briefly.
 select
-    watch,
+    watch as "Watch",
     concat_ws(
         '; ',
         nullif(sample_count, 0) || case when sample_count = 1 then ' sample' else ' samples' end,
@@ -8,9 +8,9 @@ select
         list_aggregate(keywords, 'string_agg', ' or '),
         'with ' || list_aggregate(required, 'string_agg', ' and '),
         'without ' || list_aggregate(excluded, 'string_agg', ' or ')
-    ) as follows,
-    match_count as matches,
-    mark_count as marks,
-    last_at::date as latest
+    ) as "Follows",
+    match_count as "Matches",
+    mark_count as "Marks",
+    last_at::date as "Latest"
 from watches
 order by watch

@@ -24,7 +24,7 @@ def command() -> None:
     """Follow a story, a topic or keywords."""
 
 
-@command.command()
+@command.command(context_settings={"allow_extra_args": True})
 @click.argument("name")
 @click.option("--document", "documents", type=ID, multiple=True, metavar="ID", help="A stored sample story.")
 @click.option("--id", "samples", multiple=True, metavar="ID", help="The same, by the id in its file.")
@@ -48,6 +48,10 @@ def add(
     from topictide.steps.watches.requests import LONGEST_TEXT, Request
     from topictide.steps.watches.samples import fetch_sample, read_samples
 
+    if extra := click.get_current_context().args:
+        raise click.UsageError(
+            f"say what {extra[0]!r} is: put --keyword, --text, --document or --topic before it"
+        )
     settings = current_workspace().settings
     pasted = tuple(
         decode(sys.stdin.buffer.read(4 * LONGEST_TEXT + 4)) if text == "-" else text for text in texts
@@ -119,7 +123,8 @@ def show(name: str, order: str, limit: int, output_format: str) -> None:
         row["title"] = headline(row["title"], row["text"])
         row["terms"] = row["terms"] if output_format == "json" else ", ".join(row["terms"])
     if rows or not is_table:
-        print_rows(header, [[row[column] for column in header] for row in rows], output_format)
+        names = [name.removesuffix("_id").capitalize() for name in header] if is_table else header
+        print_rows(names, [[row[column] for column in header] for row in rows], output_format)
 
 
 @command.command()
@@ -155,11 +160,13 @@ def remove(names: tuple[str, ...]) -> None:
 
 
 def _add(requests: Sequence["Request"], outside: Sequence["Document"], replace: bool) -> None:
+    from topictide.steps.amend import amending
     from topictide.steps.watches.editing import add_watches
     from topictide.store.access import writing
 
     workspace = current_workspace()
-    with writing(workspace) as store:
+    # A watch can be set up before the first run, when there is no report to refresh.
+    with (amending if workspace.published_path.exists() else writing)(workspace) as store:
         add_watches(store, workspace, requests, outside=outside, replace=replace)
         _print_counts(store, [request.name for request in requests])
 

@@ -42,7 +42,7 @@ class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if not self.name.strip() or len(self.name) > LONGEST_PHRASE:
             return f"a name has 1 to {LONGEST_PHRASE} characters"
         if not kinds and not self.required:
-            return "give sample stories, a topic or keywords"
+            return "give sample stories (--document, --text, --file, --url), a --topic or a --keyword"
         if kinds > 1:
             return "give only one of samples, a topic and keywords; required words can narrow any of them"
         if sample_count > MOST_SAMPLES:
