@@ -2,11 +2,13 @@
 
 import math
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from topictide.documents import Document
+from topictide.errors import InputError
 from topictide.store.database import Row, Store, query
 from topictide.store.phrases import documents_containing
 from topictide.store.tokens import find_terms
@@ -15,7 +17,18 @@ from topictide.text.normalise import HAS_HAN
 
 _PARTS = re.compile(r'["“]([^"”]+)["”]|([^\s"“”]+)')
 # Each term costs a pass over the tokens.
-MOST_TERMS = 24
+MOST_TERMS = 100
+
+
+class _Part(NamedTuple):
+    text: str
+    terms: list[str]
+    is_quoted: bool
+
+    @property
+    def needs_text(self) -> bool:
+        """One spelled word is found by its term. Anything else may have been segmented in other ways."""
+        return self.is_quoted or len(self.terms) != 1 or bool(HAS_HAN.search(self.text))
 
 
 def search(store: Store, recipe: Recipe, text: str, limit: int) -> tuple[int, list[Row], list[Row]]:
@@ -24,31 +37,38 @@ def search(store: Store, recipe: Recipe, text: str, limit: int) -> tuple[int, li
     A document must hold every part of the query, as a phrase or as all of the part's terms; a quoted
     part, as a phrase.
     """
-    total = store.value("select count(*) from internal.documents")
-    size = (store.value("select max(document_id) from internal.documents") or 0) + 1
-    scores, matches = np.zeros(size), None
-    parts = _PARTS.findall(text)
-    for quoted, plain in parts:
-        found = recipe.tokenise([Document(text=quoted or plain)])
-        terms = found.terms[:MOST_TERMS]
-        if plain and not terms and len(parts) > 1 and plain.isascii():
-            continue  # "the" in a question is not worth a pass over the text.
-        held = np.zeros(size, np.int32)
-        for term_id in find_terms(store, terms).values():
+    parts = _parts(recipe, text)
+    phrases = [part.text for part in parts if part.needs_text]
+    holders = dict(zip(phrases, documents_containing(store, phrases), strict=True))
+    total, last = store.tuples("select count(*), coalesce(max(document_id), 0) from internal.documents")[0]
+    scores, matches = np.zeros(last + 1), np.full(last + 1, bool(parts))
+    for part in parts:
+        held = np.zeros(last + 1, np.int32)
+        for term_id in find_terms(store, part.terms).values():
             postings = store.arrow(query("search/postings"), term_id=term_id)
             ids = postings["document_id"].to_numpy()
             held[ids] += 1
             scores[ids] += postings["strength"].to_numpy() * _rarity(len(ids), total)
-        holds = (held == len(terms)) & bool(terms and plain)
-        if quoted or len(terms) != 1 or HAS_HAN.search(plain):
-            ids = documents_containing(store, quoted or plain)
-            holds[ids] = True
-            scores[ids] += _rarity(len(ids), total)
-        matches = holds if matches is None else matches & holds
-    ids = np.flatnonzero(matches) if matches is not None else np.array([], np.int64)
+        holds = (held == len(part.terms)) & bool(part.terms and not part.is_quoted)
+        if part.needs_text:
+            holds[holders[part.text]] = True
+            scores[holders[part.text]] += _rarity(len(holders[part.text]), total)
+        matches &= holds
+    ids = np.flatnonzero(matches)
     hits = pa.table({"document_id": ids, "score": scores[ids].round(2)})
     documents = store.rows(query("search/documents"), hits=hits, limit=limit)
     return len(ids), documents, store.rows(query("search/topics"), hits=hits, limit=limit)
+
+
+def _parts(recipe: Recipe, text: str) -> list[_Part]:
+    """Beside other words, English stop words are left out."""
+    parts = [
+        _Part(quoted or plain, recipe.tokenise([Document(text=quoted or plain)]).terms, bool(quoted))
+        for quoted, plain in _PARTS.findall(text)
+    ]
+    if sum(len(part.terms) or 1 for part in parts) > MOST_TERMS:
+        raise InputError(f"a search takes up to {MOST_TERMS} words; to match a whole story, use `watch add`")
+    return [part for part in parts if part.terms or part.is_quoted or not part.text.isascii()] or parts
 
 
 def _rarity(count: int, total: int) -> float:

@@ -43,6 +43,11 @@ def phrase_pattern(phrase: str) -> str:
     )
 
 
+def sure_character(phrase: str) -> str:
+    """A Chinese character that every spelling of the phrase holds, or an empty string."""
+    return next((c for c in HAS_HAN.findall(normalise(phrase)) if c not in _spellings()), "")
+
+
 def _character(character: str) -> str:
     if character == " ":
         return f"[{_SPACES}]+"
