@@ -35,7 +35,7 @@ def keep_continuity(working: WorkingSet, labels: Labels, standing: Standing) -> 
 
 
 def _hold_fixed(topics: Labels, labels: Labels, is_fixed: NDArray[np.bool_]) -> Labels:
-    """A fixed topic, or one that no new document meets, keeps all that it has, and any group that it leads."""
+    """A topic that is fixed, or that no new document meets, keeps all it has and any group that it leads."""
     is_held, topics, size = topics != NO_TOPIC, renumber(topics), len(labels)
     has_new = np.bincount(labels, ~is_held) > 0
     is_met = np.bincount(topics, has_new[labels]) > 0
