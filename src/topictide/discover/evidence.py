@@ -10,6 +10,9 @@ from topictide.discover.graph import Graph
 from topictide.discover.labels import NO_TOPIC, Labels, fellows, members, renumber
 from topictide.discover.proposals import LONG_SILENCE_DAYS
 
+# Added to the size of the working set, so that no group counts as filling a tiny one.
+UNSEEN_DOCUMENTS = 100
+
 Evidence = dict[str, NDArray[np.float64]]
 
 
@@ -40,7 +43,7 @@ class Proposal:
 
 
 def weigh_up(graph: Graph, proposal: Proposal) -> Evidence:
-    """One value a group under each name. The small addends keep the logarithms finite."""
+    """One value a group under each name. Small addends keep the logarithms finite. A change needs a new fit."""
     rows, total = proposal.rows, proposal.total
     whole, apart = cohesion(graph, rows, proposal.groups), cohesion(graph, rows, proposal.parts)
     size, across = np.bincount(proposal.groups), proposal.across()
@@ -49,19 +52,19 @@ def weigh_up(graph: Graph, proposal: Proposal) -> Evidence:
     gained = np.maximum(total(whole.likeness - apart.likeness), 1e-6)
     by_names = np.clip(total(whole.by_names - apart.by_names) / gained, 0, 1)
     names, best = total(graph.name_shares[rows]) / size, total(graph.best[rows]) / size
+    # One imagined pair at the best cosine stands in where the parts are single documents.
+    in_parts = np.maximum(total(apart.likeness) - size + best, 0) / (within - size + 1)
     inside = total(whole.inside) / (total(graph.volumes[rows]) + 1e-9)
     peak = np.zeros(len(size))
     np.maximum.at(peak, proposal.groups, whole.peak)
-    share = size / (len(graph.working) + 100)
+    share = size / (len(graph.working) + UNSEEN_DOCUMENTS)
     return {
         "size": np.log(size),
         "parts": np.log(size * size / within),
         "pairs across": across / (size * size),
         "length": total(np.log1p(np.diff(graph.working.vectors.indptr)[rows])) / size,
         "best cosine": np.log(best),
-        "cosine within": np.log(
-            np.maximum(total(apart.likeness) - size + best, 0) / (within - size + 1) + 0.01
-        ),
+        "cosine within": np.log(in_parts + 0.01),
         "cosine across": np.log(gained / across + 0.003),
         "cosine across by words": np.log(gained * (1 - by_names) / across + 0.01),
         "names": names,

@@ -75,7 +75,6 @@ def _offer(graph: Graph, labels: Labels, proposed: Labels, decide: Decide) -> La
 def _trim(graph: Graph, labels: Labels, strictest: Labels) -> Labels:
     to_others = np.maximum(cohesion(graph, np.arange(len(labels)), labels).likeness - 1, 0)
     sizes = np.bincount(labels)
-    hangs_on = (to_others < LEAST_FIT * (np.bincount(labels, to_others) / sizes)[labels]) & (
-        sizes[labels] > 1
-    )
+    means = np.bincount(labels, to_others) / sizes
+    hangs_on = (to_others < LEAST_FIT * means[labels]) & (sizes[labels] > 1)
     return renumber(np.where(hangs_on, len(labels) + strictest, labels))

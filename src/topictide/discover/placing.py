@@ -26,7 +26,7 @@ class Batch:
     counts: NDArray[np.int64]  # Itself and the stored reprints that follow it.
     topics: Labels
     topic_sizes: NDArray[np.int64]
-    topic_originals: NDArray[np.int64]
+    topic_originals: NDArray[np.int64]  # This and the next count only settled documents.
     topic_seeds: NDArray[np.int64]
     topic_waiting: NDArray[np.int64]  # Documents still to be placed again, in this batch or a later one.
     topic_is_corrected: NDArray[np.bool_]
@@ -50,9 +50,8 @@ def place(batch: Batch, frequencies: Frequencies, method: Method, next_id: int) 
     working = WorkingSet(vectors, batch.days[rows], held[rows], frequencies.kinds >= Kind.NAME)
     is_glimpsed = fellows(working.topics) < batch.topic_seeds[rows]
     standing = Standing(batch.topic_originals[rows], batch.topic_is_corrected[rows], is_glimpsed)
-    labels = keep_continuity(working, method(working), standing)
     places = np.searchsorted(rows, leaders)
-    labels = labels[places]
+    labels = keep_continuity(working, method(working), standing)[places]
 
     was_placed = batch.topics != NO_TOPIC
     sizes = dict(zip(batch.topics[was_placed].tolist(), batch.topic_sizes[was_placed].tolist(), strict=True))

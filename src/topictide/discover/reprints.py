@@ -19,6 +19,8 @@ LEAST_OVERLAP = 0.75
 SLACK = 3
 # Each pass finds the copies of one original in every chain of similar texts.
 PASSES = 2
+# Bounds the memory that comparing takes.
+PAIRS_AT_ONCE = 5_000
 
 
 def find_originals(
@@ -85,13 +87,17 @@ def _fingerprints(tokens: Tokens) -> NDArray[np.uint64]:
 def _agree(
     tokens: Tokens, keys: csr_array, days: NDArray[np.float64], left: Labels, right: Labels
 ) -> NDArray[np.bool_]:
+    """Whether each pair of rows is of near-copies."""
     counts = csr_array((tokens.counts, tokens.term_ids, tokens.starts), shape=keys.shape)
-    ours, theirs = counts[left], counts[right]
-    shared = ours.astype(bool).multiply(theirs.astype(bool))
-    both = np.diff(shared.indptr)
-    agree = both >= LEAST_OVERLAP * (np.diff(ours.indptr) + np.diff(theirs.indptr) - both + SLACK)
-    # One template about another place or company differs in few terms, but repeats one of them.
-    for rows, own in ((left, ours), (right, theirs)):
-        subjects = keys[rows].multiply(own > 1)
-        agree &= np.diff(subjects.indptr) == np.diff(subjects.multiply(shared).indptr)
-    return agree & ~(np.abs(days[left] - days[right]) > LONG_SILENCE_DAYS)
+    agree = ~(np.abs(days[left] - days[right]) > LONG_SILENCE_DAYS)
+    for start in range(0, len(left), PAIRS_AT_ONCE):
+        some = slice(start, start + PAIRS_AT_ONCE)
+        ours, theirs = counts[left[some]], counts[right[some]]
+        shared = ours.astype(bool).multiply(theirs.astype(bool))
+        both = np.diff(shared.indptr)
+        agree[some] &= both >= LEAST_OVERLAP * (np.diff(ours.indptr) + np.diff(theirs.indptr) - both + SLACK)
+        # One template about another place or company differs in few terms, but repeats one of them.
+        for rows, own in ((left[some], ours), (right[some], theirs)):
+            subjects = keys[rows].multiply(own > 1)
+            agree[some] &= np.diff(subjects.indptr) == np.diff(subjects.multiply(shared).indptr)
+    return agree
