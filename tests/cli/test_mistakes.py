@@ -81,3 +81,9 @@ def test_serve_warns_at_once_of_a_channel_with_no_address(cli, workspace, monkey
     monkeypatch.setenv("DESK_HOOK", "http://127.0.0.1:9/")
     cli("serve")
     assert len(warnings) == 1 and "DESK_HOOK is not set" in str(warnings[0])
+
+
+def test_an_empty_period_says_when_the_documents_are(cli, jsonl, process):
+    cli("run", "--direct", jsonl([{"title": "Orlin dam breaks", "published": "2024-03-02"}]))
+    done = process("topics", "--since", "24h", "--format", "json")
+    assert done.stdout.strip() == "[]" and "dated 2024-03-02 to 2024-03-02" in done.stderr

@@ -10,6 +10,7 @@ import click
 from topictide.errors import InputError
 
 if TYPE_CHECKING:
+    from topictide.report.model import Report
     from topictide.scope import Scope, Span
     from topictide.settings import Settings
     from topictide.store.database import Store
@@ -87,6 +88,17 @@ def chosen_scope(
     return scope.during(
         _named_span(store, settings, **when) or latest_span(store, settings, when["period"], scope)
     )
+
+
+def explain_empty(store: "Store", report: "Report") -> None:
+    """An empty list is most often a mistyped date or value, or an archive asked about today."""
+    from topictide.store.measures import read_extent
+
+    if not report.totals.document_count:
+        first, last = read_extent(store)
+        stored = f"the stored ones are dated {first} to {last}" if first else "none that is stored has a date"
+        filters = " and passes the filters" * bool(report.scope.sources or report.scope.kept)
+        click.echo(f"No document is in this period{filters}; {stored}.", err=True)
 
 
 def _check_known(kind: str, given: tuple[str, ...], known: list[str]) -> None:

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from topictide.cli.options import current_workspace, workspace_option
-from topictide.cli.scope_options import chosen_scope, scope_options, with_report_settings
+from topictide.cli.scope_options import chosen_scope, explain_empty, scope_options, with_report_settings
 
 
 @click.command("report")
@@ -32,5 +32,6 @@ def command(formats: tuple[str, ...], top: int | None, language: str | None, **o
     settings = with_report_settings(workspace.settings, top=top, language=language)
     with reading(workspace) as store:
         report = build_report(store, settings, chosen_scope(store, settings, **options))
+        explain_empty(store, report)
         for path in write_files(store, workspace, report, formats or settings.report.formats):
             click.echo(path)

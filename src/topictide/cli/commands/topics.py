@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from topictide.cli.options import current_workspace, format_option, workspace_option
-from topictide.cli.scope_options import chosen_scope, scope_options, with_report_settings
+from topictide.cli.scope_options import chosen_scope, explain_empty, scope_options, with_report_settings
 
 
 @click.command("topics")
@@ -26,6 +26,7 @@ def command(output_format: str, top: int | None, **options: Any) -> None:
     settings = with_report_settings(workspace.settings, top=top)
     with reading(workspace) as store:
         report = build_hot_list(store, settings, chosen_scope(store, settings, **options))
+        explain_empty(store, report)
     if output_format == "table":
         print_hot_list(report)
     else:
