@@ -36,7 +36,7 @@ def delete_sources(path: Path, places: Collection[int]) -> None:
     document = tomlkit.parse(text)
     sources = document["sources"]
     for place in sorted(places, reverse=True):
-        del sources[place]  # type: ignore[union-attr]
+        del sources[place]
     # tomlkit deletes with a table all the comments below it, which are often about the next one.
     edited = tomlkit.dumps(document) if isinstance(sources, Array) else _without_tables(text, places)
     try:
@@ -49,7 +49,8 @@ def delete_sources(path: Path, places: Collection[int]) -> None:
 
 
 def _without_tables(text: str, places: Collection[int]) -> str:
-    place, kept = -1, []
+    kept: list[str] = []
+    place = -1
     for table in BEFORE_HEADER.split(text):
         header = SOURCE_HEADER.match(table)
         place += bool(header and header["opens"])
