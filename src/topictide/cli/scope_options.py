@@ -81,7 +81,7 @@ def chosen_scope(
     if kept:
         if not (names := read_kept_names(store)):
             raise InputError(
-                "--where needs a kept column; import the file again with `run FILE --keep COLUMN`"
+                "there is no kept column; import the file again with `run FILE --keep COLUMN`"
             )
         _check_known("kept column", tuple(kept), names)
     scope = Scope(sources=sources, kept=kept, rank_by=rank_by)
