@@ -42,4 +42,4 @@ where topic_id in (select topic_id from live) and related_topic_id in (select to
 comment on view related_topics is 'A link between two live topics that are near in words and time, in both directions.';
 comment on column related_topics.topic_id is 'A live topic.';
 comment on column related_topics.related_topic_id is 'The live topic that it is related to.';
-comment on column related_topics.similarity is 'The cosine of their heaviest terms, up to 1.';
+comment on column related_topics.similarity is 'How far they share names, words and days, up to 1.';

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from topictide.describe.batch import prepare
 from topictide.describe.dossier import Sample, describe
+from topictide.describe.members import Member, Term
 from topictide.describe.routine import is_routine
-from topictide.discover.vectors import vectorise
+from topictide.describe.textrank import choose_title
 from topictide.documents import Document
 from topictide.text.tokeniser import Tokeniser
 
@@ -31,7 +32,7 @@ def described(*texts):
         [1] * count,
     )
     vocabulary = [list(range(len(found.terms))), found.terms, found.words, found.kinds.tolist()]
-    dossier, _ = prepare(sample, vectorise(found.tokens, frequencies), lambda _: vocabulary)
+    dossier, _ = prepare(sample, found.tokens, frequencies, lambda _: vocabulary)
     return describe(dossier)[1]
 
 
@@ -124,3 +125,29 @@ def test_any_texts_give_the_same_description_twice(texts):
     assert all(topic.keywords)
     assert len(set(topic.keywords)) == len(topic.keywords)
     assert sum(thread.document_count for thread in topic.threads) <= len(texts)
+
+
+def test_a_form_with_changing_names_is_routine():
+    form = (
+        "{0}公告：{0}董事会审议通过回购议案，{0}将注销回购股份，独立董事发表同意意见，议案尚需股东大会批准。"
+    )
+    names = ["云浦", "桐溪", "岚州", "柳湾", "青岚"]
+    assert described(*map(form.format, names)).is_routine
+    assert not described(*(form.format("云浦") + f"{name}报道。" for name in names)).is_routine
+
+
+def test_one_set_of_statistics_in_any_order_is_not_routine():
+    items = [
+        f"{name}，同比增长{at}.5%，环比增长{at}.7%，占比达到{at}.9%。" for at, name in enumerate("甲乙丙丁戊")
+    ]
+    assert not is_routine(["".join(items[at:] + items[:at]) + f"共{at}页" for at in range(5)])
+
+
+def test_a_long_topic_is_named_by_what_lasts():
+    days = ["射箭", "跳水", "击剑", "赛艇", "柔道", "体操", "网球", "排球", "田径", "游泳"]
+    titles = [f"岚州运动会{sport}比赛产生金牌，{sport}选手刷新纪录" for sport in days]
+    members = [Member(1, title, "") for title in ["岚州运动会比赛产生金牌", *titles]]
+    terms = {Term(word, word, 0): 1.0 for word in ("岚州", "运动会", "金牌", "比赛")}
+    terms[Term("射箭", "射箭", 0)] = 2.0
+    assert "射箭" in choose_title(members, terms, 11)[1]
+    assert choose_title(members, terms, 11, for_all=True)[1] == members[0].title

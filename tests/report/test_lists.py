@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from topictide.report.subject import subject
 from topictide.report.trend import MOST_COLUMNS, columns
 from topictide.report.wording import Wording
 from topictide.scope import Span
@@ -45,9 +46,36 @@ def test_related_topics_fold_under_the_hottest_and_keep_their_ranks(archive):
         archive.add(topic, "2024-03-04 10:00", 10 - topic)
     for pair in ((1, 2), (1, 3), (3, 4)):
         archive.put("links", topic_id=pair[0], related_topic_id=pair[1], similarity=0.5)
-    archive.put("links", topic_id=1, related_topic_id=4, similarity=0.25)
+    archive.put("links", topic_id=1, related_topic_id=4, similarity=0.2)
     groups = archive.report(settings={"top": 2}).groups
     assert [(leader.rank, [t.rank for t in related]) for leader, related in groups] == [(1, [2, 3]), (4, [])]
+
+
+def test_one_story_takes_one_place_among_the_new(archive):
+    archive.add(9, "2024-03-03 10:00")
+    for topic in range(1, 8):
+        archive.add(topic, "2024-03-04 10:00", 10 - topic)
+    archive.put("links", topic_id=1, related_topic_id=2, similarity=0.5)
+    assert ids(archive.report("day", "2024-03-04").new) == [1, 3, 4, 5, 6]
+
+
+def test_a_period_shows_its_own_news_beside_the_title(archive):
+    archive.add(1, "2024-03-01 10:00", title="Games open", text="The games opened on Friday.")
+    archive.add(1, "2024-03-09 10:00", title="Closing night", text="Call 13812345678 about lost bags.")
+    archive.put("descriptions", topic_id=1, title="The games", summary="They opened.", is_routine=False)
+    (day,), (whole,) = archive.report("day", "2024-03-09").hot, archive.report().hot
+    assert (day.full_title, day.summary) == ("The games » Closing night", "Call 138******** about lost bags.")
+    assert (whole.full_title, whole.summary) == ("The games", "They opened.")
+
+
+@pytest.mark.parametrize(
+    ("title", "place"),
+    [("建议B市柳湾新城小区增加路灯", "B市柳湾新城小区"), ("投诉B2区桐溪花园捆绑销售车位", "B2区桐溪花园")],
+)
+def test_the_place_of_a_complaint_is_the_address_in_its_title(archive, title, place):
+    archive.add(1, "2024-03-01 10:00")
+    archive.put("descriptions", topic_id=1, title=title, keywords=["车位"], is_routine=False)
+    assert subject(archive.report().hot[0]) == place
 
 
 def test_filters_measure_within_what_they_pass(archive):

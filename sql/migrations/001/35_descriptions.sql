@@ -30,8 +30,11 @@ create table internal.timelines (
 -- One row is a topic's heaviest terms, by which later topics find that they are related to it.
 create table internal.centroids (
     topic_id bigint not null,
+    size bigint not null,
     first_on date,
     last_on date,
+    -- The day of each dated document in its sample, counted from 1970.
+    days integer[] not null,
     term_ids integer[] not null,
     weights float[] not null
 );

@@ -20,7 +20,7 @@ near as (
     order by last_day desc, topic_id desc
     limit $most
 )
-select topic_id, first_day, last_day, is_changed, term_ids, weights
+select topic_id, first_day, last_day, is_changed, size, days, term_ids, weights
 from (from near union all from spans where is_changed)
 join internal.centroids using (topic_id)
 order by topic_id

@@ -56,4 +56,4 @@ from sampled
 join totals using (topic_id)
 left join days using (topic_id, counted_on)
 window same_text as (partition by topic_id, text_id)
-order by topic_id, position
+order by size > 1, topic_id, position

@@ -3,7 +3,7 @@
 from topictide.cli.options import naming
 from topictide.cli.terminal import print_table, printable
 from topictide.report.hot_list import build_hot_list
-from topictide.report.model import Report
+from topictide.report.model import FOLDED_SHOWN, Report
 from topictide.report.wording import Wording
 from topictide.store.access import reading
 from topictide.workspace import Workspace
@@ -32,9 +32,9 @@ def print_hot_list(report: Report) -> None:
             (
                 [topic.rank, *[say.change(topic)] * has_change, topic.topic_id]
                 + [say.figure(topic, measure) for measure in measures]
-                + ["↳ " * (topic is not leader) + topic.title]
+                + ["↳ " * (topic is not leader) + topic.full_title]
                 for leader, related in report.groups
-                for topic in (leader, *related)
+                for topic in (leader, *related[:FOLDED_SHOWN])
             ),
         )
     if report.apart:

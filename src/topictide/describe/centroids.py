@@ -1,18 +1,40 @@
 """Groups of documents as vectors, and the links between topics that these give."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.vectors import entry_rows, heaviest, unit_rows
+from topictide.discover.vectors import entry_rows, heaviest, only, unit_rows
 
 # Terms that stand for a topic. Fewer are mostly its own names, and miss the wider story that it is part of.
-CENTROID_TERMS = 80
-# The cosine from which two topics are related, and how many of its nearest a topic is linked to.
-RELATED, MOST_LINKS = 0.2, 8
+CENTROID_TERMS = 300
+# The similarity from which two topics are related, and how many others a topic is linked to.
+RELATED, MOST_LINKS = 0.12, 12
 # Topics are related only if they come this near in time: another year's flood is another flood.
 NEAR_DAYS = 14
+# Pairs whose ordinary words have a lower cosine are not looked at. Lower costs time.
+LEAST_WORDS = 0.08
+# Names agree at least this share as well as words, or text without names would have no links.
+UNNAMED = 0.25
+# The overlap in time of topics that are undated, or that follow one another.
+LEAST_OVERLAP = 0.3
+# An episode shares little with the much larger story that it is part of, so their ratio of sizes, up to a
+# limit, raises their similarity by this power. Higher folds neighbouring stories into every large one.
+EPISODE_POWER, MOST_RATIO = 0.2, 10
 ROWS_AT_ONCE = 1000
+
+
+class Profiles(NamedTuple):
+    """Topics, a row each."""
+
+    centres: csr_array
+    # Its sampled documents on each day.
+    days: csr_array
+    # Its first and last days, or NaN.
+    spans: NDArray[np.float64]
+    sizes: NDArray[np.integer]
 
 
 def centroids(vectors: csr_array, groups: NDArray[np.integer], count: int) -> csr_array:
@@ -23,24 +45,30 @@ def centroids(vectors: csr_array, groups: NDArray[np.integer], count: int) -> cs
 
 
 def link(
-    topics: csr_array, spans: NDArray[np.float64], rows: NDArray[np.integer]
-) -> tuple[NDArray[np.integer], NDArray[np.integer], NDArray[np.float32]]:
-    """The links of some rows to all, as row, other row and cosine. A span is a first and last day, or NaN."""
-    by_term = topics.T.tocsr()
+    topics: Profiles, is_name: NDArray[np.bool_], rows: NDArray[np.integer]
+) -> tuple[NDArray[np.integer], NDArray[np.integer], NDArray[np.floating]]:
+    """The links of some rows to all, as row, other row and similarity. `is_name` is by term.
+
+    One story shares names, ordinary words and days. Names alone are one country's news, and words alone one
+    field's, so the three are multiplied. Square roots keep a topic's own few terms from deciding.
+    """
+    tempered, named = topics.centres.sqrt(), is_name[topics.centres.indices]
+    names, words = unit_rows(only(tempered, named)), unit_rows(only(tempered, ~named))
+    by_word, days, sizes = words.T.tocsr(), unit_rows(topics.days.sqrt()), topics.sizes
+    first, last = topics.spans.T
     found = []
     for part in np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1):
-        cosines = topics[part] @ by_term
-        own, other = part[entry_rows(cosines)], cosines.indices
-        near = np.flatnonzero((cosines.data >= RELATED) & (own != other))
-        gaps = np.maximum(
-            spans[own[near], 0] - spans[other[near], 1], spans[other[near], 0] - spans[own[near], 1]
-        )
-        near = near[~(gaps > NEAR_DAYS)]
-        kept = np.zeros_like(cosines.data)
-        kept[near] = cosines.data[near]
-        cosines.data = kept
-        cosines.eliminate_zeros()
-        best = heaviest(cosines, MOST_LINKS)
-        found.append((part[entry_rows(best)], best.indices, best.data))
+        pairs = words[part] @ by_word
+        pairs = heaviest(only(pairs, pairs.data >= LEAST_WORDS), 8 * MOST_LINKS)
+        own, other = part[entry_rows(pairs)], pairs.indices
+        evidence = pairs.data * np.maximum((names[own] * names[other]).sum(axis=1), UNNAMED * pairs.data)
+        evidence *= np.maximum((days[own] * days[other]).sum(axis=1), LEAST_OVERLAP)
+        ratios = np.minimum(np.maximum(sizes[own] / sizes[other], sizes[other] / sizes[own]), MOST_RATIO)
+        similarities = np.sqrt(evidence) * ratios**EPISODE_POWER
+        is_far = np.maximum(first[own] - last[other], first[other] - last[own]) > NEAR_DAYS
+        # Large topics come first, or a story's many small satellites would crowd out its large parts.
+        pairs.data = similarities * np.sqrt(sizes[other])
+        best = heaviest(only(pairs, (similarities >= RELATED) & (own != other) & ~is_far), MOST_LINKS)
+        found.append((part[entry_rows(best)], best.indices, best.data / np.sqrt(sizes[best.indices])))
     own, other, similarities = map(np.concatenate, zip(*found, strict=True))
     return own, other, similarities

@@ -1,5 +1,6 @@
 """All that the text work on some topics needs, as plain columns that pass quickly to another process."""
 
+import gc
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -8,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topictide.describe.members import Member, Term
-from topictide.describe.topic import Description, describe_topic, rank_threads
+from topictide.describe.members import Member, Term, term_of
+from topictide.describe.topic import Description, describe_text, describe_topic, rank_threads
 
 
 class Sample(NamedTuple):
@@ -41,6 +42,8 @@ class Dossier:
     # For each document. Its thread is a row of `thread_terms`, or -1.
     centralities: NDArray[np.float32]
     threads: NDArray[np.int64]
+    # The topics whose texts differ only in their names.
+    forms: set[int]
     topic_terms: TermRows
     thread_terms: TermRows
     # Term ids, terms, words and kinds.
@@ -49,12 +52,19 @@ class Dossier:
 
 def describe(dossier: Dossier) -> dict[int, Description]:
     """Each topic's description, by its id."""
+    # This makes a million small objects and no cycle, and looking for cycles would take a sixth of the time.
+    gc.disable()
+    try:
+        return _describe(dossier)
+    finally:
+        gc.enable()
+
+
+def _describe(dossier: Dossier) -> dict[int, Description]:
     sample, threads = dossier.sample, dossier.threads.tolist()
-    members = list(map(Member, *sample[3:], dossier.centralities.tolist()))
-    vocabulary = {
-        term_id: Term(term if term == word else _root(term, word), word, kind)
-        for term_id, term, word, kind in zip(*dossier.vocabulary, strict=True)
-    }
+    columns = (*sample[3:], dossier.centralities.tolist())
+    term_ids, *spellings = dossier.vocabulary
+    vocabulary = dict(zip(term_ids, map(term_of, *spellings), strict=True))
 
     def terms(rows: TermRows, row: int) -> dict[Term, float]:
         entries = slice(*rows.starts[row : row + 2].tolist())
@@ -62,22 +72,21 @@ def describe(dossier: Dossier) -> dict[int, Description]:
         return dict(zip(found, rows.weights[entries].tolist(), strict=True))
 
     descriptions = {}
+    firsts = dossier.topic_terms.starts.tolist()
+    heaviest = list(map(vocabulary.__getitem__, dossier.topic_terms.term_ids.tolist()))
     for row, topic_id in enumerate(sample.topic_ids):
         start, end = sample.starts[row : row + 2]
-        description = describe_topic(members[start:end], terms(dossier.topic_terms, row))
+        if sample.copies[start] == end - start:
+            own = heaviest[firsts[row] : firsts[row + 1]]
+            descriptions[topic_id] = describe_text(sample.titles[start], sample.texts[start], own)
+            continue
+        members = list(map(Member, *(column[start:end] for column in columns)))
+        description = describe_topic(members, terms(dossier.topic_terms, row), is_form=row in dossier.forms)
         if threads[start] >= 0 and not description.is_routine:
             parts: defaultdict[int, list[Member]] = defaultdict(list)
-            for member, thread in zip(members[start:end], threads[start:end], strict=True):
+            for member, thread in zip(members, threads[start:end], strict=True):
                 parts[thread].append(member)
             found = [(part, terms(dossier.thread_terms, key)) for key, part in parts.items() if key >= 0]
             description = description._replace(threads=rank_threads(found, sample.sizes[row] / (end - start)))
         descriptions[topic_id] = description
     return descriptions
-
-
-def _root(term: str, word: str) -> str:
-    root = term
-    while not word.lower().startswith(root):
-        root = root[:-1]
-    # An accent or a full stop in the word can leave too little to search for.
-    return root if len(root) >= max(2, len(term) - 2) else word.lower()

@@ -1,5 +1,6 @@
 """A topic's documents and terms, in the form that describing works on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import islice
@@ -26,6 +27,17 @@ class Term(NamedTuple):
     root: str
     word: str
     kind: int
+
+
+def term_of(term: str, word: str, kind: int) -> Term:
+    """From a term as it is stored, and the word that people write for it."""
+    if term == word:
+        return Term(word, word, kind)
+    root = term
+    while not word.lower().startswith(root):
+        root = root[:-1]
+    # An accent or a full stop in the word can leave too little to search for.
+    return Term(root if len(root) >= max(2, len(term) - 2) else word.lower(), word, kind)
 
 
 # A topic's heaviest terms with their weights, the heaviest first.
@@ -66,23 +78,23 @@ class Member:
         first = FLAWED if opening.is_run_on else 1.0
         return [Line(text, LATER**at if at else first) for at, text in enumerate(lead)]
 
-    def headlines(self, most: int) -> list[Line]:
-        """The first few lines that could stand for it. A title of its own is the only one."""
-        title = self.title or self._parse()[0].title
-        lines = self._headlines
-        if title and not lines:
-            lines.append(_judged(headline(title, None), 1.0))
-        if not self.title and len(lines) < most:
-            for text, form in self.lead()[len(lines) - bool(title) : most - bool(title)]:
+    def headlines(self) -> list[Line]:
+        """Its title, or the lines that could stand for it: the first, and after a flawed one the second."""
+        if not self._headlines:
+            title = self.title or self._parse()[0].title
+            lines = self._headlines = [_judged(headline(title, None), 1.0)] if title else []
+            for text, form in () if self.title else self.lead():
+                if len(lines) == 2 or (lines and lines[0].form == 1):
+                    break
                 lines.append(_judged(shorten(text), form * LATER if title else form))
-        return lines[:most]
+        return self._headlines
 
 
 def _judged(text: str, form: float) -> Line:
     return Line(text, form * FLAWED ** flaws(text))
 
 
-def as_terms_are_spelt(text: str, terms: Terms) -> str:
+def as_terms_are_spelt(text: str, terms: Iterable[Term]) -> str:
     """The text, folded as its terms were if that is what it takes to find them. Most need no folding."""
     heaviest = [term.word for term in islice(terms, 6)]
     return text if 3 * sum(map(text.__contains__, heaviest)) >= 2 * len(heaviest) else fold(text)

@@ -18,6 +18,7 @@ from topictide.text.tokens import Kind
 MOST_NAMES = 5
 MOST_MENTIONS = 6
 LONGEST_PERSON = 6
+_LISTED = (Kind.PERSON, Kind.PLACE, Kind.ORGANISATION)
 
 ORGANISATION_END = re.compile(
     "..(?:公司|集团|银行|证券|基金|股份|大学|学院|中学|小学|学校|幼儿园|医院|法院|检察院|研究[院所]|派出所"
@@ -41,25 +42,26 @@ ROLE_BEFORE = re.compile(
 SPEECH_AFTER = re.compile("表示|[说称][，,：:“]|介绍|告诉|指出|认为|强调|回应|宣布|发文|先生|女士|同志")
 # Says what sort of body or place it is, but not which.
 UNNAMED = re.compile(
-    "有限|股份|人民|[该本全我省市县区]|党和|上市|..[局队]$|.[区市]$|.*[东南西北]部$|.{1,3}[医生]院$|通讯社|.[城镇]区"
+    "有限|股份|人民|[该本全我省市县区]|党和|[社小]区|上市|..[局队]$|.[区市]$|.*[东南西北]部$|.{1,3}[医生]院$|通讯社|.[城镇]区"
 )
 
 
-def find_names(text: str, phrases: Sequence[Phrase]) -> dict[Kind, list[str]]:
-    """The main names of each kind in a folded text, the most telling first."""
-    names: dict[Kind, list[str]] = {Kind.PERSON: [], Kind.PLACE: [], Kind.ORGANISATION: []}
+def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
+    """The main people, places and organisations of a folded text, the most telling first."""
+    names: dict[Kind, list[str]] = {kind: [] for kind in _LISTED}
     spelt = [phrase.term.root for phrase in phrases if phrase.term.root < "\u0f00"]
     if 2 * len(spelt) > len(phrases):
         found = capitalised_names(text, spelt)
     else:
-        found = [named for phrase in phrases if (named := _by_form(text, phrase))]
+        likely = [each for each in phrases if each.term.kind or each.text != each.term.word]
+        found = [named for phrase in likely if (named := _by_form(text, phrase))]
     for kind, name in found:
         same = next((other for other in names[kind] if name in other or other in name), None)
         if same and len(name) == len(same) + 1:
             names[kind][names[kind].index(same)] = name
         elif not same and len(names[kind]) < MOST_NAMES:
             names[kind].append(name)
-    return names
+    return tuple(names.values())
 
 
 def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
@@ -77,6 +79,8 @@ def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
     # The segmenter parts an unknown name from its last character, as in 青岚 江.
     if len(name := phrase.text[: len(word) + 1]) > len(word) and (kind := _own_kind(name, Kind.NAME)):
         return kind, name
+    if tagged > Kind.PERSON and phrase.text == word:
+        return None
     # A transliterated name is cut into a fragment and lone characters, which its phrase has joined again.
     name = phrase.text if "·" in phrase.text or len(phrase.text) == len(word) + 1 else word
     return (Kind.PERSON, name) if _is_person(text, name, tagged == Kind.PERSON) else None
@@ -107,9 +111,13 @@ def _is_ordinary(word: str) -> bool:
 def _is_person(text: str, name: str, is_tagged: bool) -> bool:
     """It takes two signs, of the dictionary's tag, a role before it and speech after it."""
     signs = int(is_tagged)
+    if name.endswith("人") or (len(name) > LONGEST_PERSON and "·" not in name):
+        return False
     for before, after in pairwise(text.split(name, MOST_MENTIONS)):
         has_role = bool(ROLE_BEFORE.search(before[-3:])) and not after.startswith("·")
         # With other letters before it, the name may be only the end of one.
         is_whole = has_role or (is_tagged and not before[-1:].isalpha())
         signs += has_role + (is_whole and bool(SPEECH_AFTER.match(after)))
-    return signs >= 2 and not name.endswith("人") and (len(name) <= LONGEST_PERSON or "·" in name)
+        if signs >= 2:
+            return True
+    return False

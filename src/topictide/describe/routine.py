@@ -19,7 +19,8 @@ FILLED_SHARE = 0.5
 # A date is one figure, and so is an address.
 _FIGURE = re.compile(r"[0-9༠-༩](?:[0-9༠-༩.:/-]| ?[年月] ?(?=[0-9]))*|https?:[!-~]+")
 
-Slots = dict[str, str]
+# Each figure by the wording on either side of it, and all the figures.
+Slots = tuple[dict[str, str], frozenset[str]]
 
 
 def is_routine(texts: Sequence[str]) -> bool:
@@ -28,27 +29,27 @@ def is_routine(texts: Sequence[str]) -> bool:
         return False
     distinct = list(dict.fromkeys(texts))
     slots = [_slots(text[:LENGTH]) for text in distinct[:: -(-len(distinct) // MOST_TEXTS)]]
-    filled = [
-        own for own in slots if len(own) >= LEAST_CHANGES and any(_refills(own, other) for other in slots)
-    ]
+    filled = [own for own in slots if any(_refills(own, other) for other in slots if other is not own)]
     # Reprints of two versions of one story would otherwise pass for many forms.
-    versions = {frozenset(own.values()) for own in filled}
+    versions = {figures for _, figures in filled}
     return len(versions) >= LEAST_TEXTS and len(filled) >= FILLED_SHARE * len(slots)
 
 
 def _slots(text: str) -> Slots:
-    """Each figure, by the wording on either side of it."""
-    slots: Slots = {}
+    slots: dict[str, str] = {}
+    figures = _FIGURE.findall(text)
     form, at = _FIGURE.sub("\0", text), -1
     reach = 10 if 8 * text.count(" ") > len(text) else 4
-    for figure in _FIGURE.findall(text):
+    for figure in figures:
         at = form.find("\0", at + 1)
         slots.setdefault(form[max(0, at - reach) : at + reach], figure)
-    return slots
+    return slots, frozenset(figures)
 
 
 def _refills(own: Slots, other: Slots) -> bool:
-    shared = own.keys() & other.keys()
-    if own is other or len(shared) < max(LEAST_CHANGES, SHARED_SLOTS * len(own)):
+    shared = own[0].keys() & other[0].keys()
+    if len(shared) < max(LEAST_CHANGES, SHARED_SLOTS * len(own[0])):
         return False
-    return sum(own[slot] != other[slot] for slot in shared) >= max(LEAST_CHANGES, len(shared) / 3)
+    # Two reports of one set of statistics give the same figures in another order.
+    changes = sum(own[0][slot] not in other[1] for slot in shared)
+    return changes >= max(LEAST_CHANGES, len(shared) / 3)

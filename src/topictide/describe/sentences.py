@@ -9,7 +9,7 @@ OPENING = 600
 DATELINE_REACH = 140
 
 ROLE = "记者|通讯员|评论员|实习生|编辑|作者|撰文|摄影|[文图]/"
-CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载")
+CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载| [图摄]$")
 DATELINE = re.compile(
     # 中新网6月30日电, 本报讯, 金融界7月25日消息; then any byline in brackets. Or the byline alone.
     r"(?:日 ?(?:专?电|讯|(?:消息|报道)(?=[ （(]))|[报网端闻媒）]讯|社电|本报综合|[网台]消息(?=[ （(：:]))"
@@ -21,8 +21,13 @@ WIRE_DATELINES = (
     re.compile(r"\([A-Z][A-Za-z ]{1,20}\) ?(?:--? |[—–])"),
     re.compile(r"\d[.:]\d\d (?:[ap]m )?(?:[A-Z]{2,3}T|UTC)\b"),
 )
+# Stray marks and bullets, a list's number, a section's or an interview's label, or a bare caption.
+LABEL = (
+    r"[^\w“‘\"'《〈「（(【\[#@$£€¥*\u0f00-\u0fff]+|[\d一二三四五六七八九十]{1,2}、(?!\d)"
+    r"|【[^】]{1,6}】|[\w·]{2,6} ?[|｜丨]|[一-鿿]：|[^，。]{0,8}[截配]图(?![显中，])"
+)
 PREAMBLE = re.compile(
-    r"(?:[\s，,：:；;|—–-]+"
+    rf"(?:{LABEL}"
     r"|[^，。\s]{2,10} ?\d+ ?月 ?\d+ ?日 ?(?:消息[，：:]|电(?![一-鿿])|讯)"
     # A picture's caption, then its credit.
     r"|[^。]{0,100}+。[^。，]{0,24}?"
@@ -40,10 +45,10 @@ SIGNATURE = re.compile(
     rf"我叫{_NAME}|姓名[：:]{_NAME}|身份证{_NUMBER}|手机{_NUMBER}|联系(?:电话|方式){_NUMBER}"
     r"|My name is(?: [A-Z][\w-]+){1,3}[,.]? ?"
 )
-ORIGINAL_TITLE = re.compile(r"\s*[（(]?原标题[：:]\s*")
+ORIGINAL_TITLE = re.compile(rf"\s*[（(]?原标题[：:](?:{LABEL})*")
 # Where a title that lost its line break runs into the article.
 BODY_START = re.compile(
-    r"\n|\s\s|【|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)])\d{1,2}月\d{1,2}日|\d{4}-\d\d-"
+    r"\n|\s\s|【|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)于在至从自])\d{1,2}月\d{1,2}日|\d{4}-\d\d-"
     r"|近日|日前|连日来|近年来|今年以来|(?:近期|当前)，|随着"
     r"|为(?:了|进一步|深入|贯彻|切实|扎实|全面|有效|做好|庆祝)"
     r"|本文|来源|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
@@ -98,7 +103,8 @@ def _split_title(text: str) -> tuple[str, str]:
     if start and "。" not in (title := text[: start.start()].strip()):
         # A dateline's date comes after the outlet's name, and nothing shows where that name starts.
         dateline = DATELINE.search(text, 0, start.end() + 8)
-        if not dateline or dateline.start() >= start.end() or start[0] == "【":
+        is_dateline = text.startswith(("电", "消息", "讯", "报道"), start.end())
+        if start[0] == "【" or not (is_dateline or (dateline and dateline.start() < start.end())):
             return title if "（" in title else title.removesuffix("）"), text[start.start() :]
     return "", text
 

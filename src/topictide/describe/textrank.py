@@ -9,6 +9,7 @@ import numpy as np
 
 from topictide.describe.headlines import clip, room
 from topictide.describe.members import Line, Member, Terms, as_terms_are_spelt, most_central
+from topictide.text.lexicon import common_words
 
 DAMPING = 0.85
 # Titles that TextRank chooses among. More finds a slightly better one, at quadratic cost.
@@ -20,6 +21,10 @@ SUMMARY_LENGTH = 200
 REPEATED = 0.4
 # Lines are compared on this many of the topic's terms.
 RANKED_TERMS = 16
+# A topic's title is weighed by how its wording lasts through the topic's stages. This many character pairs or
+# words that do not last divide its rank by e. Fewer give shorter, blander titles.
+PASSING_PAIRS, PASSING_WORDS = 20, 8
+STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
 
 _UNITS = re.compile(r"[\w\u0f40-\u0fbc]+")
 
@@ -50,35 +55,55 @@ def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> lis
     return [round(rank * form, 9) for rank, (_, form) in zip(ranks.tolist(), lines, strict=True)]
 
 
-def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[Member, str]:
+def choose_title(
+    members: list[Member], terms: Terms, most_read: int, *, for_all: bool = False
+) -> tuple[Member, str]:
     """The best line for these documents, and whose it is. Text is read only where titles are scarce."""
-    for text, form in members[0].headlines(1) if len(members) == 1 else ():
-        if form == 1 and any(term.word in text for term in terms):
-            return members[0], text
     titled = [member for member in members if member.title]
     read = (
         most_central(titled, MOST_TITLES)
         if 3 * len(titled) >= len(members)
         else most_central(members, most_read)
     )
-    candidates = [(member, line) for member in read for line in member.headlines(2)]
-    if not candidates:
-        return members[0], ""
+    candidates = [(member, line) for member in read for line in member.headlines()]
+    if len(candidates) < 2:
+        return next(((member, line.text) for member, line in candidates), (members[0], ""))
     lines = [line for _, line in candidates]
     ranks = textrank(lines, terms, linked=len(read) > 2)
-    member, line = candidates[ranks.index(max(ranks))]
+    best = sorted(range(len(lines)), key=ranks.__getitem__, reverse=True)[: max(STAGES, len(lines) // 2)]
+    if for_all and len(members) >= 2 * STAGES:
+        stages = _stages(members)
+        best.sort(key=lambda at: -ranks[at] * _lasting(lines[at].text, stages))
+    member, line = candidates[best[0]]
     return member, line.text
+
+
+def _stages(members: list[Member]) -> list[str]:
+    """How a few documents open, in each of a topic's stages: equal parts of it, in time order."""
+    some = members[:: len(members) // (STAGES * READ_FOR_STAGE) + 1]
+    parts = (some[len(some) * at // STAGES : len(some) * (at + 1) // STAGES] for at in range(STAGES))
+    return [
+        "\n".join([f"{each.title}\n{each.text[:STAGE_LENGTH]}" for each in part]).lower() for part in parts
+    ]
+
+
+def _lasting(line: str, stages: list[str]) -> float:
+    """Up to 1: how much of a line's wording every stage has. An episode's is in one stage, as junk's is."""
+    if room(line, 1) == 1:
+        units, patience = list(map("".join, pairwise(line.lower()))), PASSING_PAIRS
+    else:
+        units, patience = [w for w in _UNITS.findall(line.lower()) if w not in common_words()], PASSING_WORDS
+    found = sum([sum(map(stage.__contains__, units)) for stage in stages]) / STAGES
+    return (found / max(len(units), 1)) ** 2 * math.exp((found - len(units)) / patience)
 
 
 def summarise(members: list[Member], terms: Terms) -> str:
     """The best sentences that do not repeat each other, in time order. One document gives its first two."""
     leads = [line for member in members for line in member.lead()]
-    if not leads:
-        return ""
     lines = [line.text for line in leads]
+    if len(members) == 1 or not lines:
+        return join(lines[:2])
     most = room(lines[0], SUMMARY_LENGTH)
-    if len(members) == 1:
-        return _join(list(dict.fromkeys(lines))[:2], most)
     ranks = textrank(leads, terms, linked=len(members) > 2)
     chosen: list[int] = []
     said: set[tuple[str, str]] = set()
@@ -93,7 +118,13 @@ def summarise(members: list[Member], terms: Terms) -> str:
             length += len(lines[index])
             if len(chosen) == SUMMARY_SENTENCES:
                 break
-    return _join([lines[index] for index in sorted(chosen)], most)
+    return join([lines[index] for index in sorted(chosen)])
+
+
+def is_restated(line: str, other: str) -> bool:
+    """Whether a line says little that the other does not."""
+    wording = _pairs(line)
+    return len(wording - _pairs(other)) <= REPEATED * len(wording)
 
 
 def _pairs(line: str) -> set[tuple[str, str]]:
@@ -102,9 +133,11 @@ def _pairs(line: str) -> set[tuple[str, str]]:
     return set(pairwise(line if is_chinese else _UNITS.findall(line.lower())))
 
 
-def _join(lines: list[str], most: int) -> str:
-    joined = lines[0]
+def join(lines: list[str]) -> str:
+    """Sentences as a summary, without those that do not fit."""
+    joined = lines[0] if lines else ""
+    most = room(joined, SUMMARY_LENGTH)
     for line in lines[1:]:
-        if len(joined) + len(line) <= most:
+        if len(joined) + len(line) <= most and line != joined:
             joined += line if joined.rstrip("”」").endswith(("。", "！", "？")) else f" {line}"
     return clip(joined, most + SUMMARY_SENTENCES)

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from topictide.describe.members import Member, Terms, as_terms_are_spelt, most_central
+from topictide.describe.headlines import flaws, headline, shorten
+from topictide.describe.members import Member, Term, Terms, as_terms_are_spelt, most_central
 from topictide.describe.names import find_names
 from topictide.describe.phrases import keywords, phrases
 from topictide.describe.routine import is_routine
-from topictide.describe.textrank import choose_title, summarise
-from topictide.text.tokens import Kind
+from topictide.describe.sentences import sentences, split_opening
+from topictide.describe.textrank import choose_title, join, summarise
 
 # Documents whose text is read, more in a larger topic. More finds a slightly better line, at linear cost.
 LEAST_READ, MOST_READ = 3, 30
@@ -45,23 +46,37 @@ class Description(NamedTuple):
     threads: Sequence[Thread] = ()
 
 
-def describe_topic(members: list[Member], terms: Terms) -> Description:
+def describe_text(title: str, text: str, terms: list[Term]) -> Description:
+    """A topic of one text, as most are. It has nothing to rank, and its first sound line is its title."""
+    carried, body, _ = split_opening(text)
+    lead = sentences(body, 2)
+    prose = as_terms_are_spelt(f"{title or carried}\n{body}", terms)
+    found = phrases(prose, terms, is_small=True)
+    line = headline(title or carried, None) if title or carried else shorten(lead[0]) if lead else ""
+    if not title and len(lead) > 1 and flaws(line):
+        other = shorten(lead[not carried])
+        line = other if not flaws(other) and any(term.word in other for term in terms[:3]) else line
+    people, places, organisations = find_names(prose, found)
+    return Description(line, join(lead), keywords(prose, found), people, places, organisations, False)
+
+
+def describe_topic(members: list[Member], terms: Terms, *, is_form: bool) -> Description:
     """All but its threads. Members are in time order, and at least one is not a reprint."""
     originals = [member for member in members if member.copies]
     count = min(MOST_READ, LEAST_READ + len(originals) // 6)
     read, is_small = most_central(originals, count), len(originals) <= 2
     text = as_terms_are_spelt("\n".join([member.prose() for member in read]), terms)
-    found = phrases(text, terms, names_only=is_small)
-    names = find_names(text, found)
-    routine = is_routine([member.text or member.title for member in members])
+    found = phrases(text, terms, is_small=is_small)
+    people, places, organisations = find_names(text, found)
+    routine = is_form or is_routine([member.text or member.title for member in members])
     return Description(
-        choose_title(originals, terms, count)[1],
+        choose_title(originals, terms, max(count, len(originals) // 4), for_all=True)[1],
         # Two documents cannot outvote each other, and one reads better than a mixture.
         summarise(most_central(read, 1) if is_small else read, terms),
         keywords(text, found),
-        names[Kind.PERSON],
-        names[Kind.PLACE],
-        names[Kind.ORGANISATION],
+        people,
+        places,
+        organisations,
         routine,
         timeline(originals, terms) if len(originals) >= LEAST_TEXTS and not routine else (),
     )

@@ -7,6 +7,7 @@ from datetime import datetime
 from topictide.errors import InputError
 from topictide.report.masking import mask
 from topictide.report.model import Report, Topic, Totals
+from topictide.report.news import add_news
 from topictide.scope import Scope, Span
 from topictide.settings import Settings
 from topictide.store import measures
@@ -20,7 +21,7 @@ SIDE_COUNT = 5
 # Ranks searched for each place in the hot list, as related topics fold into one place.
 FOLDING_DEPTH = 4
 # The similarity from which related topics are one larger story. Lower folds topics that only share a field.
-SAME_STORY = 0.35
+SAME_STORY = 0.25
 
 
 def masker(settings: Settings) -> Callable[[str], str]:
@@ -54,9 +55,14 @@ def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None)
     totals = Totals(**measures.read_totals(store, scope))
     _check_ranking(scope, totals)
     lists: dict[str, list[Topic]] = defaultdict(list)
-    for row in measures.read_lists(store, scope, top * FOLDING_DEPTH, SIDE_COUNT):
+    for row in measures.read_lists(store, scope, top * FOLDING_DEPTH, SIDE_COUNT * FOLDING_DEPTH):
         name, place = row.pop("list"), row.pop("place")
         lists[name].append(Topic(rank=place if name == "hot" else None, **row))
+    links = _same_story(store, [topic.topic_id for topics in lists.values() for topic in topics])
+    new, rising, fading = (
+        [topic for topic in _fold(lists[name], links, SIDE_COUNT) if topic.folded_under is None]
+        for name in ("new", "rising", "fading")
+    )
     report = Report(
         title=settings.report.title,
         language=report_language(store, settings),
@@ -66,13 +72,14 @@ def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None)
         written_at=datetime.now(settings.zone),
         totals=totals,
         top=top,
-        hot=_fold(store, lists["hot"], top),
-        new=lists["new"],
-        rising=lists["rising"],
-        fading=lists["fading"],
-        apart=lists["apart"],
+        hot=_fold(lists["hot"], links, top),
+        new=new,
+        rising=rising,
+        fading=fading,
+        apart=lists["apart"][:SIDE_COUNT],
     )
     _describe(store, report.listed, masker(settings))
+    add_news(store, scope, [*report.hot, *rising], masker(settings))
     return report
 
 
@@ -89,18 +96,25 @@ def _check_ranking(scope: Scope, totals: Totals) -> None:
         raise InputError(f"these documents have no {scope.rank_by}; rank by another measure")
 
 
-def _fold(store: Store, ranked: list[Topic], top: int) -> list[Topic]:
-    """Put each topic under the hottest leader that it is related to, until there are `top` leaders.
+def _same_story(store: Store, topic_ids: list[int]) -> dict[int, list[int]]:
+    """The topics that each is one story with, the most similar first."""
+    links = defaultdict(list)
+    for row in sorted(measures.read_related(store, topic_ids), key=lambda row: -row["similarity"]):
+        if row["similarity"] >= SAME_STORY:
+            links[row["topic_id"]].append(row["related_topic_id"])
+    return links
+
+
+def _fold(ranked: list[Topic], links: dict[int, list[int]], top: int) -> list[Topic]:
+    """Put each topic under the leader above it that it is most related to, until there are `top` leaders.
 
     Only a direct link folds a topic: chains of links would wander from one story to another.
     """
-    related = measures.read_related(store, [topic.topic_id for topic in ranked])
-    links = {(row["topic_id"], row["related_topic_id"]) for row in related if row["similarity"] >= SAME_STORY}
     leaders: list[int] = []
     for place, topic in enumerate(ranked):
         if len(leaders) == top:
             return ranked[:place]
-        topic.folded_under = next((leader for leader in leaders if (leader, topic.topic_id) in links), None)
+        topic.folded_under = next((other for other in links[topic.topic_id] if other in leaders), None)
         if topic.folded_under is None:
             leaders.append(topic.topic_id)
     return ranked

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from topictide.report import charts
 from topictide.report.escaping import plain
-from topictide.report.model import Report
+from topictide.report.model import FOLDED_SHOWN, Report
 from topictide.report.wording import Wording
 
 TIBETAN = re.compile("[\u0f00-\u0fff]+(?: +[\u0f00-\u0fff]+)*")
@@ -34,6 +34,7 @@ def to_html(report: Report) -> str:
         current=current,
         sparkline=lambda topic: Markup(charts.sparkline(topic.trend, current)),
         charts=[Markup(charts.trend_chart(report, *size)) for size in (WIDE, NARROW)],
+        folded_shown=FOLDED_SHOWN,
         detailed={topic.topic_id for topic in report.hot},
     )
 

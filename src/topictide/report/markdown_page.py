@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from topictide.report import charts
 from topictide.report.escaping import markdown
-from topictide.report.model import Article, Report, Topic
+from topictide.report.model import FOLDED_SHOWN, Article, Report, Topic
 from topictide.report.wording import Wording
 
 
@@ -28,7 +28,7 @@ def hot_list(report: Report) -> str:
         [str(topic.rank), say.change(topic), "↳ " * (topic is not leader) + _topic_link(topic)]
         + [markdown(say.figure(topic, measure)) for measure in measures]
         for leader, related in report.groups
-        for topic in (leader, *related)
+        for topic in (leader, *related[:FOLDED_SHOWN])
     ]
     apart = (
         f"{_topic_link(t)} ({say(t.set_apart or '')}, {say.count('documents', t.attention)})"
@@ -141,7 +141,7 @@ def _articles(say: Wording, articles: Iterable[Article]) -> str:
 
 
 def _topic_link(topic: Topic) -> str:
-    return _link(topic.title, topic.url)
+    return _link(topic.full_title, topic.url)
 
 
 def _link(text: str, url: str | None) -> str:

@@ -8,6 +8,8 @@ from topictide.scope import Scope, Span
 
 # A period with fewer documents says little by itself, so topics also show their longer history.
 FEW_DOCUMENTS = 200
+# Folded topics shown under a leader in a hot list. All of them would fill the list again.
+FOLDED_SHOWN = 3
 COUNT_FIELDS = {
     "sources": "source_count",
     "senders": "sender_count",
@@ -49,6 +51,7 @@ class Topic(Struct, kw_only=True):
     rank: int | None = None  # By the scope's measure.
     topic_id: int
     title: str = ""
+    headline: str = ""  # From the period, for a topic that reaches outside it.
     heat: float
     heat_rank: int | None
     attention: int
@@ -82,9 +85,14 @@ class Topic(Struct, kw_only=True):
         return getattr(self, COUNT_FIELDS.get(name, name))
 
     @property
+    def full_title(self) -> str:
+        return f"{self.title} » {self.headline}" if self.headline else self.title
+
+    @property
     def url(self) -> str | None:
-        """The article that gave the topic its title if that is among those shown, else the latest."""
-        linked = sorted((a for a in self.articles if a.url), key=lambda article: article.title != self.title)
+        """The article that gave the headline or title if that is among those shown, else the latest."""
+        shown = self.headline or self.title
+        linked = sorted((a for a in self.articles if a.url), key=lambda article: article.title != shown)
         return linked[0].url if linked else None
 
 

@@ -10,14 +10,13 @@ import xlsxwriter
 
 from topictide.report.escaping import plain
 from topictide.report.model import Message, Report, Topic
+from topictide.report.subject import subject
 from topictide.report.wording import Wording
 
 # The office's own names for them, whatever the language of the headers.
 TOPIC_SHEET, MESSAGE_SHEET = "热点问题表", "热点问题留言明细表"
 # Excel refuses more than 32,767 UTF-16 units in a cell.
 MOST_CHARACTERS = 16_383
-# Shorter Chinese keywords are mostly common words.
-SHORTEST_NAME = 4
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def _topic_columns(say: Wording, topics: Sequence[Topic], messages: Sequence[Mes
         Column(say("sheet_heat"), 11, [topic.heat for topic in topics], "0.00%"),
         Column(say("sheet_range"), 26, [_time_range(say, topic) for topic in topics]),
         Column(say("sheet_subject"), 26, [subject(topic) for topic in topics]),
-        Column(say("sheet_description"), 50, [topic.title for topic in topics]),
+        Column(say("sheet_description"), 50, [topic.full_title for topic in topics]),
         Column(say("sheet_count"), 11, [topic.attention for topic in topics]),
     ]
     columns += [
@@ -77,16 +76,6 @@ def _message_columns(say: Wording, messages: Sequence[Message]) -> list[Column]:
         Column(say("sheet_text"), 80, [message.text.strip() for message in messages]),
         *(column for column in optional if any(value is not None for value in column.values)),
     ]
-
-
-def subject(topic: Topic) -> str:
-    """The place or group that a topic is about: the names in its title, else the one it mentions most."""
-    names = [*topic.places, *topic.organisations]
-    # A name that no dictionary knows, such as an estate's, still comes first among the keywords.
-    unknown = [word for word in topic.keywords[:1] if len(word) >= SHORTEST_NAME]
-    titled = [name for name in names if name in topic.title] or [w for w in unknown if w in topic.title]
-    whole = {name for name in titled if not any(name != other and name in other for other in titled)}
-    return " ".join(sorted(whole, key=topic.title.index) or names[:1] or topic.keywords[:1])
 
 
 def _time_range(say: Wording, topic: Topic) -> str:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from topictide.describe.dossier import Dossier
+    from topictide.text.tokens import Frequencies
 
 log = logging.getLogger(__name__)
 
@@ -31,35 +32,34 @@ def describe_topics(store: Store, run: Run) -> Outcome:
     from topictide.describe.centroids import NEAR_DAYS, link
     from topictide.describe.dossier import describe
     from topictide.store import descriptions, links
+    from topictide.store.tokens import read_frequencies
+    from topictide.text.tokens import Kind
 
     with store.transaction():
         chosen = descriptions.choose_documents(store, after)
         descriptions.clear_descriptions(store, chosen, after)
         spread = run.spread if len(chosen) > WORTH_SPREADING else map
-        total = 0
-        for described in spread(describe, _dossiers(store, chosen)):
+        frequencies, total = read_frequencies(store), 0
+        for described in spread(describe, _dossiers(store, chosen, frequencies)):
             descriptions.add_descriptions(store, described)
             total += len(described)
             if total % LOGGED_EVERY < len(described) < total:
                 log.info("Described %s topics", f"{total:,}")
-        ids, centres, spans, changed = links.read_centroids(store, after, NEAR_DAYS)
-        own, other, similarities = link(centres, spans, changed)
+        ids, profiles, changed = links.read_centroids(store, after, NEAR_DAYS)
+        own, other, similarities = link(profiles, frequencies.kinds >= Kind.NAME, changed)
         links.write_links(store, after, ids[own], ids[other], similarities)
         store.advance(STAGE, reached)
     outcome.counts["topics described"] = total
     return outcome
 
 
-def _dossiers(store: Store, chosen: "pa.Table") -> Iterator["Dossier"]:
+def _dossiers(store: Store, chosen: "pa.Table", frequencies: "Frequencies") -> Iterator["Dossier"]:
     """Prepare the topics a few at a time, storing their centroids on the way."""
     from topictide.describe.batch import prepare
-    from topictide.discover.vectors import vectorise
     from topictide.store.descriptions import read_samples, read_words
     from topictide.store.links import add_centroids
-    from topictide.store.tokens import read_frequencies
 
-    frequencies = read_frequencies(store)
     for topics, sample, tokens in read_samples(store, chosen):
-        dossier, centres = prepare(sample, vectorise(tokens, frequencies), partial(read_words, store))
+        dossier, centres = prepare(sample, tokens, frequencies, partial(read_words, store))
         add_centroids(store, topics, centres)
         yield dossier

@@ -17,7 +17,7 @@ from topictide.text.tokens import Tokens
 # Documents that stand for a topic, evenly spaced through it. Thread counts are estimates past this many.
 SAMPLE_SIZE = 200
 # Documents in memory at once, which cost one pass over the store; and documents in one piece of work.
-READ_AT_ONCE, DESCRIBED_AT_ONCE = 40_000, 3000
+READ_AT_ONCE, DESCRIBED_AT_ONCE = 40_000, 4500
 # Once retention has dropped some of a topic's texts, its description stands until it has this many again.
 LEAST_TEXTS = 5
 
@@ -34,35 +34,44 @@ _DESCRIPTION = {
 
 
 def choose_documents(store: Store, after: int) -> pa.Table:
-    """The documents that stand for the topics changed since a write, topic by topic and in time order."""
+    """The documents that stand for the topics changed since a write, topic by topic and in time order.
+
+    Topics of one document come first, so that most batches hold nothing else.
+    """
     return store.arrow(query("describe/sample"), after=after, most=SAMPLE_SIZE, least=LEAST_TEXTS)
 
 
 def read_samples(store: Store, chosen: pa.Table) -> Iterator[tuple[pa.Table, Sample, Tokens]]:
-    """A few topics at a time: their id, size, first_on and last_on; their documents; the tokens."""
+    """A few topics at a time: their id, size, first_on, last_on and days; their documents; the tokens."""
     for _, read in _whole_topics(chosen, READ_AT_ONCE):
         tokens = read_tokens(store, read["document_id"].to_numpy())
         texts = store.arrow(query("describe/openings"), wanted=read.select(["document_id"]), length=OPENING)
         rows = pc.index_in(read["document_id"], texts["document_id"].combine_chunks())
         texts = texts.combine_chunks()
         for start, part in _whole_topics(read, DESCRIBED_AT_ONCE):
-            firsts = np.flatnonzero(np.diff(part["topic_id"].to_numpy(), prepend=-1))
-            topics = part.select(["topic_id", "size", "first_on", "last_on"]).take(firsts)
+            starts = _topic_starts(part)
+            days = pa.ListArray.from_arrays(starts, part["counted_on"].combine_chunks())
+            topics = part.select(["topic_id", "size", "first_on", "last_on"]).take(starts[:-1])
             sample = Sample(
                 topics["topic_id"].to_pylist(),
-                [*firsts.tolist(), len(part)],
+                starts.tolist(),
                 topics["size"].to_pylist(),
                 *_lists(texts.take(rows[start : start + len(part)])),
                 *_lists(part.select(["counted_on", "day_count", "copies"])),
             )
-            yield topics, sample, tokens.take(np.arange(start, start + len(part)))
+            yield topics.append_column("days", days), sample, tokens.take(np.arange(start, start + len(part)))
+
+
+def _topic_starts(documents: pa.Table) -> NDArray[np.int32]:
+    """The first row of each topic, and then the number of rows."""
+    return np.flatnonzero(np.diff(documents["topic_id"].to_numpy(), prepend=-1, append=-1)).astype(np.int32)
 
 
 def _whole_topics(documents: pa.Table, count: int) -> Iterator[tuple[int, pa.Table]]:
     """Slices of about `count` rows that divide no topic, each with where it starts."""
-    topic_ids, start = documents["topic_id"].to_numpy(), 0
+    starts, start = _topic_starts(documents), 0
     while start < len(documents):
-        end = int(np.searchsorted(topic_ids, topic_ids[: start + count][-1], side="right"))
+        end = int(starts[np.searchsorted(starts[:-1], start + count)])
         yield start, documents[start:end]
         start = end
 

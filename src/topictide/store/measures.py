@@ -92,6 +92,10 @@ def read_topic_articles(store: Store, scope: Scope, topic_ids: Sequence[int], co
     return _read(store, "topic_articles", scope, topic_ids=topic_ids, count=count)
 
 
+def read_period_texts(store: Store, scope: Scope, topic_ids: Sequence[int], **limits: int) -> list[Row]:
+    return _read(store, "period_texts", scope, topic_ids=topic_ids, **limits)
+
+
 def read_topic_documents(store: Store, scope: Scope, topic_ids: Sequence[int], count: int) -> list[Row]:
     return _read(store, "topic_documents", scope, topic_ids=topic_ids, count=count)
 
