@@ -146,8 +146,8 @@ def test_one_set_of_statistics_in_any_order_is_not_routine():
 def test_a_long_topic_is_named_by_what_lasts():
     days = ["射箭", "跳水", "击剑", "赛艇", "柔道", "体操", "网球", "排球", "田径", "游泳"]
     titles = [f"岚州运动会{sport}比赛产生金牌，{sport}选手刷新纪录" for sport in days]
-    members = [Member(1, title, "") for title in ["岚州运动会比赛产生金牌", *titles]]
+    members = [Member(1, title, "") for title in ["岚州运动会比赛产生金牌", titles[0], *titles]]
     terms = {Term(word, word, 0): 1.0 for word in ("岚州", "运动会", "金牌", "比赛")}
-    terms[Term("射箭", "射箭", 0)] = 2.0
-    assert "射箭" in choose_title(members, terms, 11)[1]
-    assert choose_title(members, terms, 11, for_all=True)[1] == members[0].title
+    terms[Term("射箭", "射箭", 0)] = 4.0
+    assert "射箭" in choose_title(members, terms, 12)[1]
+    assert choose_title(members, terms, 12, for_all=True)[1] == members[0].title

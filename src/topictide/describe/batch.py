@@ -15,7 +15,9 @@ from topictide.text.tibetan import TSHEG
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 # Terms looked for in the text. Each costs time, and most topics are too small to repay many.
-TERMS_FOR_ONE, TERMS_PER_TEXT, MOST_TERMS, TERMS_FOR_THREAD = 10, 2, 24, 12
+TERMS_FOR_ONE, TERMS_PER_TEXT, MOST_TERMS, TERMS_FOR_THREAD = 8, 3, 24, 12
+# A document is as central as it is near to this many of its topic's terms.
+CORE_TERMS = 80
 # Terms kept for links, for each distinct text of a topic. Linking costs their square.
 LINKED_PER_TEXT = 20
 
@@ -27,11 +29,14 @@ def prepare(
     sample: Sample, tokens: Tokens, frequencies: Frequencies, vocabulary: Vocabulary
 ) -> tuple[Dossier, TermRows]:
     """The sample's dossier, and each topic's centroid. `tokens` has a row for each of its documents."""
-    vectors = vectorise(tokens, frequencies, TERMS_KEPT if max(sample.sizes) > 1 else 2 * TERMS_FOR_ONE)
+    is_alone = max(sample.sizes) == 1
+    vectors = vectorise(tokens, frequencies, 2 * TERMS_FOR_ONE if is_alone else TERMS_KEPT)
     topics = np.repeat(np.arange(len(sample.sizes)), np.diff(sample.starts))
     originals = np.where(np.array(sample.copies) > 0, topics, -1)
-    centres = centroids(vectors, originals, len(sample.sizes))
-    centralities = (vectors * centres[topics]).sum(axis=1).round(5)
+    centres = vectors if is_alone else centroids(vectors, originals, len(sample.sizes))
+    cores = _first(centres, CORE_TERMS)
+    core = csr_array((cores.weights, cores.term_ids, cores.starts), shape=centres.shape)
+    centralities = (vectors * core[topics]).sum(axis=1).round(5)
     threads = find_threads(vectors, originals)
     thread_centres = centroids(vectors, threads, threads.max() + 1)
     texts = np.bincount(originals + 1)[1:]

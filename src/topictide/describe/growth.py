@@ -51,9 +51,8 @@ def _shared_start(sides: Sequence[Side]) -> Side:
 def grow_chinese(text: str, word: str, kind: int) -> str:
     parts = text.split(word, MOST_OCCURRENCES)
     # Equal contexts are a repeated sentence, and count once.
-    contexts = {
-        (before[: -CHINESE_REACH - 1 : -1], after[:CHINESE_REACH]) for before, after in pairwise(parts)
-    }
+    pairs = pairwise(parts) if len(parts) > 2 else ()
+    contexts = {(before[: -CHINESE_REACH - 1 : -1], after[:CHINESE_REACH]) for before, after in pairs}
     phrase = word
     if len(contexts) > 1:
         lefts, rights = zip(*contexts, strict=True)

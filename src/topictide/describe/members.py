@@ -96,8 +96,8 @@ def _judged(text: str, form: float) -> Line:
 
 def as_terms_are_spelt(text: str, terms: Iterable[Term]) -> str:
     """The text, folded as its terms were if that is what it takes to find them. Most need no folding."""
-    heaviest = [term.word for term in islice(terms, 6)]
-    return text if 3 * sum(map(text.__contains__, heaviest)) >= 2 * len(heaviest) else fold(text)
+    found = [term.word in text for term in islice(terms, 6)]
+    return text if 3 * sum(found) >= 2 * len(found) else fold(text)
 
 
 def most_central(members: list[Member], count: int) -> list[Member]:

@@ -53,7 +53,7 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
     if 2 * len(spelt) > len(phrases):
         found = capitalised_names(text, spelt)
     else:
-        likely = [each for each in phrases if each.term.kind or each.text != each.term.word]
+        likely = [each for each in phrases if each.term.kind > Kind.NUMBER or each.text != each.term.word]
         found = [named for phrase in likely if (named := _by_form(text, phrase))]
     for kind, name in found:
         same = next((other for other in names[kind] if name in other or other in name), None)
@@ -67,7 +67,12 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
 def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
     """The kind and name of a Chinese or Tibetan phrase, or of the term that it grew from."""
     word, tagged = phrase.term.word, phrase.term.kind
-    kind = _own_kind(phrase.text, Kind.NAME) if phrase.text != word else None
+    if phrase.text == word:
+        if kind := _own_kind(word, tagged):
+            return kind, word
+        is_person = tagged <= Kind.PERSON and _is_person(text, word, tagged == Kind.PERSON)
+        return (Kind.PERSON, word) if is_person else None
+    kind = _own_kind(phrase.text, Kind.NAME)
     if tagged < Kind.NAME:
         # A phrase around an ordinary word ends in one character of a place's name too often by chance.
         is_sure = kind != Kind.PLACE or SURE_PLACE_END.search(phrase.text)
@@ -79,14 +84,12 @@ def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
     # The segmenter parts an unknown name from its last character, as in 青岚 江.
     if len(name := phrase.text[: len(word) + 1]) > len(word) and (kind := _own_kind(name, Kind.NAME)):
         return kind, name
-    if tagged > Kind.PERSON and phrase.text == word:
-        return None
     # A transliterated name is cut into a fragment and lone characters, which its phrase has joined again.
     name = phrase.text if "·" in phrase.text or len(phrase.text) == len(word) + 1 else word
     return (Kind.PERSON, name) if _is_person(text, name, tagged == Kind.PERSON) else None
 
 
-@lru_cache(50_000)
+@lru_cache(100_000)
 def _own_kind(name: str, tagged: int) -> Kind | None:
     """The kind that a name shows by itself, wherever it stands."""
     if UNNAMED.match(name):

@@ -123,6 +123,9 @@ class Wording:
             return self("new_mark")
         if topic.previous_rank is None or topic.heat_rank is None or self.report.scope.rank_by != "heat":
             return ""
+        # Topics of one document tie, and their ranks are only their ids.
+        if min(topic.attention, topic.previous_attention) < 2:
+            return ""
         gain = topic.previous_rank - topic.heat_rank
         return f"▲{gain}" if gain > 0 else f"▼{-gain}" if gain else "="
 

@@ -22,6 +22,7 @@ READ_AT_ONCE, DESCRIBED_AT_ONCE = 40_000, 4500
 LEAST_TEXTS = 5
 
 _TEXTS = pa.list_(pa.string())
+# The first fields of a description, in its order.
 _DESCRIPTION = {
     "title": pa.string(),
     "summary": pa.string(),
@@ -101,10 +102,8 @@ def clear_descriptions(store: Store, chosen: pa.Table, after: int) -> None:
 
 
 def add_descriptions(store: Store, descriptions: dict[int, Description]) -> None:
-    columns = {
-        name: pa.array([getattr(each, name) for each in descriptions.values()], kind)
-        for name, kind in _DESCRIPTION.items()
-    }
+    fields = zip(_DESCRIPTION.items(), zip(*descriptions.values(), strict=True), strict=False)
+    columns = {name: pa.array(values, kind) for (name, kind), values in fields}
     store.execute(
         "insert into internal.descriptions by name"
         " select * replace (nullif(title, '') as title, nullif(summary, '') as summary) from described",
