@@ -142,10 +142,16 @@ NEWS = {
     "flood": "Orlin river dam breach floods Teller valley farms",
     "strike": "Varn harbour crane drivers strike over night wages",
 }
-ANGLES = [
-    "rescuers arrive", "minister promises inquiry", "families wait anxiously", "insurers count losses",
-    "volunteers bring supplies", "mayor appeals calm", "schools remain shut", "lawyers prepare claims",
-]  # fmt: skip
+ANGLES = {
+    "flood": [
+        "rescuers arrive", "minister promises inquiry", "families wait anxiously", "insurers count losses",
+        "volunteers bring supplies", "mayor appeals calm", "schools remain shut", "lawyers prepare claims",
+    ],
+    "strike": [
+        "pickets gather", "union rejects offer", "ships queue offshore", "exporters fear delays",
+        "mediator opens talks", "owners threaten lockout", "cargo sits idle", "members hold ballot",
+    ],
+}  # fmt: skip
 
 
 @pytest.fixture
@@ -154,11 +160,12 @@ def news():
 
     def rows(story, count=8, *, first=0, days=0.04, sources=1, **columns):
         published = (datetime.now(UTC) - timedelta(days=days)).isoformat()
+        angles = ANGLES[story]
         return [
             {
                 "id": f"{story}{n}",
-                "title": f"{NEWS[story]}: {ANGLES[n % 8]}",
-                "text": f"{NEWS[story]}, and {ANGLES[n % 8]} as {ANGLES[(n + 3 + n // 8) % 8]}.",
+                "title": f"{NEWS[story]}: {angles[n % 8]}",
+                "text": f"{NEWS[story]}, and {angles[n % 8]} as {angles[(n + 3 + n // 8) % 8]}.",
                 "published": published,
                 "source": f"paper{n % sources}",
                 "url": f"https://news.example/{story}/{n}",
