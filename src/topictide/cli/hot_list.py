@@ -37,6 +37,8 @@ def print_hot_list(report: Report) -> None:
                 for topic in (leader, *related[:FOLDED_SHOWN])
             ),
         )
+        if any(abs(topic.heat * totals.document_count - topic.attention) > 0.01 for topic in report.hot):
+            print(f"\n{say('about_heat')}")
     if report.apart:
         print()
         print_table(

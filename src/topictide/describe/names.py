@@ -98,7 +98,7 @@ def _own_kind(name: str, tagged: int) -> Kind | None:
         return Kind.ORGANISATION
     if tagged != Kind.PERSON and PLACE_END.search(name):
         return Kind.PLACE
-    if (tagged == Kind.PLACE or len(name) > 2) and any(rjieba.has_word(name + unit) for unit in PLACE_UNITS):
+    if (tagged == Kind.PLACE or len(name) > 2) and any(map(rjieba.has_word, map(name.__add__, PLACE_UNITS))):
         return Kind.PLACE
     # A long name that the dictionary calls a place is one, unless it starts or ends with an ordinary word.
     is_foreign = (

@@ -94,7 +94,8 @@ def _lasting(line: str, stages: list[str]) -> float:
     else:
         units, patience = [w for w in _UNITS.findall(line.lower()) if w not in common_words()], PASSING_WORDS
     found = sum([sum(map(stage.__contains__, units)) for stage in stages]) / STAGES
-    return (found / max(len(units), 1)) ** 2 * math.exp((found - len(units)) / patience)
+    share = found / max(len(units), 1)
+    return share**2 * math.exp((found - len(units)) / patience)
 
 
 def summarise(members: list[Member], terms: Terms) -> str:
@@ -122,9 +123,8 @@ def summarise(members: list[Member], terms: Terms) -> str:
 
 
 def is_restated(line: str, other: str) -> bool:
-    """Whether a line says little that the other does not."""
-    wording = _pairs(line)
-    return len(wording - _pairs(other)) <= REPEATED * len(wording)
+    """Whether a line adds no more than a word to the other."""
+    return len(_pairs(line) - _pairs(other)) <= 2
 
 
 def _pairs(line: str) -> set[tuple[str, str]]:

@@ -26,7 +26,7 @@ def add_news(store: Store, scope: Scope, topics: list[Topic], hide: Callable[[st
         members = [Member(key, hide(title).strip(), hide(text)) for key, title, text in row["texts"]]
         terms = {term_of(*term): weight for *term, weight in row["terms"]}
         news[row["topic_id"]] = (
-            choose_title(members, terms, TEXTS, for_all=True)[1],
+            choose_title(members, terms, TEXTS, for_all=scope.span.period in ("week", "month"))[1],
             summarise(members, terms),
         )
     for topic in longer:
