@@ -43,7 +43,7 @@ class Proposal:
 
 
 def weigh_up(graph: Graph, proposal: Proposal) -> Evidence:
-    """One value a group under each name. Small addends keep the logarithms finite. A change needs a new fit."""
+    """One value a group under each name; small addends keep logarithms finite. A change needs a refit."""
     rows, total = proposal.rows, proposal.total
     whole, apart = cohesion(graph, rows, proposal.groups), cohesion(graph, rows, proposal.parts)
     size, across = np.bincount(proposal.groups), proposal.across()
