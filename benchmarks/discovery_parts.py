@@ -36,7 +36,6 @@ CHANGES = {
     "Namesakes": [(neighbour_vote, "namesakes", unchanged)],
     "Satellites": [(neighbour_vote, "satellites", unchanged)],
     "Pairs": [(neighbour_vote, "PAIRINGS", 0)],
-    "The last vote among large topics": [(neighbour_vote, "revote", unchanged)],
     "Letting hangers-on go": [(neighbour_vote, "LEAST_FIT", 0)],
     "Tempered rarity": [(vectors, "RARITY_POWER", 1)],
     "Raising repeated terms": [(vectors, "REPETITION_POWER", 0)],

@@ -65,6 +65,19 @@ def test_the_same_kind_of_event_elsewhere_is_another_topic(discovery, day):
     assert second != first == discovery.topic_ids()[0]
 
 
+def test_two_stories_that_share_only_stock_phrases_stay_apart(discovery):
+    stories = ["Orlin river dam breach floods Teller valley", "Varn harbour crane drivers strike over wages"]
+    angles = ["rescuers arrive", "minister promises inquiry", "families wait", "insurers count losses"]
+    angles += ["volunteers bring supplies", "mayor appeals", "schools shut", "lawyers prepare claims"]
+    discovery.add(one_offs(90, day=-3))
+    topics = discovery.add(
+        Document(f"{story}: {angle}", f"{story}, and {angle} as {angles[number - 3]}.", published_at=START)
+        for story in stories
+        for number, angle in enumerate(angles)
+    )
+    assert topics == [91] * 8 + [92] * 8
+
+
 def test_a_yearly_event_is_a_topic_each_year(discovery):
     first = discovery.add(reports("marathon", 6) + one_offs(20))[0]
     (second,) = set(discovery.add(reports("marathon", 6, first=6, day=364)))

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from topictide.discover.evidence import Evidence
 
 FILE = "discovery_judge.json"
-# Two bounds hold whatever the fit says of a collection unlike those that it saw. A group in which no term has
-# this mean weight is about nothing: the loosest true topics that were measured, of posts, have about 0.09.
+# Three bounds hold whatever the fit says of a collection unlike those that it saw. A group in which no term
+# has this mean weight is about nothing: the loosest true topics that were measured, of posts, have 0.09.
 LEAST_LEADING_WEIGHT = 0.065
-# And chance gives n documents a mean cosine of up to about this, divided by the root of n.
+# Chance gives n documents a mean cosine of up to about this, divided by the root of n.
 CHANCE_COSINE = 0.22
+# And n parts are strangers if their cosine across, as a share of that within, is below this divided by n.
+LEAST_KINSHIP = 0.3
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Judge:
         odds = sums[:, 0] + np.tanh(sums[:, 1:]) @ self.units
         is_aimless = evidence["leading weight"] < np.log(LEAST_LEADING_WEIGHT)
         is_chance = evidence["cosine across"] + evidence["size"] / 2 < np.log(CHANCE_COSINE)
-        return np.where(is_aimless | is_chance, -np.inf, odds)
+        kinship = evidence["cosine across"] - evidence["cosine within"] + evidence["parts"]
+        is_foreign = kinship < np.log(LEAST_KINSHIP)
+        return np.where(is_aimless | is_chance | is_foreign, -np.inf, odds)
 
 
 @cache

@@ -17,7 +17,7 @@ from topictide.discover.graph import Graph, build_graph
 from topictide.discover.judge import Judge, shipped_judge
 from topictide.discover.labels import Labels, renumber
 from topictide.discover.method import WorkingSet
-from topictide.discover.proposals import between, namesakes, pairs, revote, satellites, votes
+from topictide.discover.proposals import between, namesakes, pairs, satellites, votes
 
 # What the `granularity` setting adds to the log odds of every group.
 LEANINGS = {"finer": -2.0, "normal": 0.0, "broader": 2.0}
@@ -59,7 +59,7 @@ def build_topics(graph: Graph, outcomes: list[Labels], decide: Decide) -> Labels
     for _ in range(PAIRINGS):
         proposed = pairs(graph, untried, labels)
         labels, untried = _offer(graph, labels, proposed, decide), between(untried, proposed)
-    return _trim(graph, revote(graph, labels), outcomes[0])
+    return _trim(graph, labels, outcomes[0])
 
 
 def _offer(graph: Graph, labels: Labels, proposed: Labels, decide: Decide) -> Labels:

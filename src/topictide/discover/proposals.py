@@ -15,8 +15,6 @@ LEVELS = ((0.3, 0.05), (0.45, 0.08), (0.6, 0.08), (0.7, 0.1), (0.8, 0.3))
 REWRITE = 0.8
 # Reports further apart than this are a year's events, unless the loosest vote or a pairing joins them.
 LONG_SILENCE_DAYS = 300
-# Among topics this large a plain majority of neighbours is trustworthy; smaller ones would be swallowed.
-LARGE = 12
 # The power of its prevalence by which a term is favoured to lead a group. More gathers whole categories.
 COMMON_FIRST = 0.25
 # The share of a group's outward links that makes it a satellite. Lower draws in unrelated groups.
@@ -38,13 +36,6 @@ def votes(graph: Graph) -> list[Labels]:
         near, rows = only(near, is_heard), rows[is_heard]
         outcomes.append(renumber(vote(near + near.T, np.arange(size), np.ones(size, bool))))
     return outcomes[::-1]
-
-
-def revote(graph: Graph, labels: Labels) -> Labels:
-    """Let the documents of large groups choose again among the large groups."""
-    is_large = np.bincount(labels)[labels] >= LARGE
-    links: csr_array = only(graph.links, is_large[graph.links.indices])
-    return renumber(vote(links, labels, is_large))
 
 
 def namesakes(graph: Graph, labels: Labels) -> Labels:
