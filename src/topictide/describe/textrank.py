@@ -123,8 +123,9 @@ def summarise(members: list[Member], terms: Terms) -> str:
 
 
 def is_restated(line: str, other: str) -> bool:
-    """Whether a line adds no more than a word to the other."""
-    return len(_pairs(line) - _pairs(other)) <= 2
+    """Whether a line adds next to nothing to the other."""
+    wording = _pairs(line)
+    return 10 * len(wording - _pairs(other)) <= len(wording)
 
 
 def _pairs(line: str) -> set[tuple[str, str]]:
