@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from stories import story_rows
 
 from topictide.errors import InputError
 from topictide.store.access import open_store
@@ -51,11 +52,27 @@ def test_retention_drops_text_and_keeps_the_counts(workspace, cli, sql, jsonl):
     heat, size = sql("from topic_heat order by all"), workspace.published_path.stat().st_size
     workspace.settings_path.write_text("keep_text_days = 30")
     assert "0 new, 0 updated, 201 unchanged" in cli("run", "--direct", path)
-    kept = sql("select count(text) as texts, count(*) as rows from documents")[0]
-    assert kept["rows"] == 201 and 1 < kept["texts"] < 100
-    assert sql("select count(distinct document_id) as n from tokens") == [{"n": kept["texts"]}]
+    assert sql("select count(text) as texts, count(*) as rows from documents") == [{"texts": 1, "rows": 201}]
     assert sql("from topic_heat order by all") == heat
     assert workspace.published_path.stat().st_size < size
+    assert "FAULT" not in cli("doctor")
+
+
+def test_a_story_resumes_after_retention_and_a_rebuild(stories, workspace, cli, sql, jsonl):
+    workspace.settings_path.write_text("keep_text_days = 5")
+    copy = story_rows()[0] | {"id": "reprint"}
+    cli("run", "--direct", jsonl([copy, {"id": "new", "text": "A comet passes", "published": "2026-04-01"}]))
+    tokenised = {
+        row["external_id"]
+        for row in sql("select external_id from documents semi join tokens using (document_id)")
+    }
+    assert "reprint" not in tokenised and "flood0" in tokenised
+    before = stories()
+    cli("rebuild")
+    assert stories() == before
+    sequel = "Teller valley farms count the cost of the Orlin river dam breach and flood"
+    cli("run", "--direct", jsonl([{"id": "sequel", "text": sequel, "published": "2026-04-02"}]))
+    assert stories()["sequel"] == before["flood0"]
     assert "FAULT" not in cli("doctor")
 
 

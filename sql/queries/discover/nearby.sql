@@ -1,4 +1,4 @@
--- One row is a settled original that still has its text, and how near in time it is to the arriving ones.
+-- One row is a settled original that still has its tokens, and how near in time it is to the arriving ones.
 create or replace temp table nearby as
 with middle as (
     select median(epoch(counted_at)) as seconds from internal.documents semi join arriving using (document_id)
@@ -12,5 +12,5 @@ select
     ) <= $limit as is_recent
 from internal.memberships
 join internal.documents using (document_id, revision)
-anti join (select document_id from internal.documents where text is null) using (document_id)
 where memberships.duplicate_of is null
+    and (memberships.is_seed or document_id not in (select document_id from internal.documents where text is null))

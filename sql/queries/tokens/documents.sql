@@ -8,4 +8,4 @@ select
     coalesce(description, ''),
     source
 from internal.documents
-where revision between $first and $last and revision % $every = 0
+where revision in (select id from wanted)

@@ -1,7 +1,7 @@
 update internal.documents
 set text = null, description = null
-where document_id in (from expired);
+where document_id in (select document_id from expired);
 
 update internal.tokens
 set term_ids = [], weights = [], counts = [], places = []
-where document_id in (from expired);
+where document_id in (select document_id from expired where not is_seed);

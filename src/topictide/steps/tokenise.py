@@ -37,7 +37,8 @@ def tokenise_documents(store: Store, run: Run) -> Outcome:
 
 def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
     first = min(revisions[0], revisions[-1] - CONTEXT)
-    _, sample = stored.read_revisions(store, first, revisions[-1], every=max(1, len(revisions) // SAMPLE))
+    stride = max(1, (revisions[-1] - first) // SAMPLE)
+    _, sample = stored.read_revisions(store, range(revisions[-1], first - 1, -stride))
     recipe = stored_recipe(store, run.workspace).learn(sample)
     stored.add_names(store, recipe.names)
     sent: deque[tuple[list[int], list[int]]] = deque()
@@ -45,7 +46,7 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
     def batches() -> Iterator[list[Document]]:
         for start in range(0, len(revisions), BATCH):
             batch = revisions[start : start + BATCH]
-            document_ids, documents = stored.read_revisions(store, batch[0], batch[-1])
+            document_ids, documents = stored.read_revisions(store, batch)
             sent.append((document_ids, batch))
             yield documents
 

@@ -17,17 +17,13 @@ _LISTS = ("term_ids", "weights", "counts", "places")
 
 def untokenised(store: Store, limit: int) -> list[int]:
     """The next revisions to tokenise, in order."""
-    rows = store.arrow(
-        "select revision from internal.documents where revision > $after order by revision limit $limit",
-        after=store.progress(STAGE),
-        limit=limit,
-    )
+    rows = store.arrow(query("tokens/waiting"), after=store.progress(STAGE), limit=limit)
     return rows["revision"].to_numpy().tolist()
 
 
-def read_revisions(store: Store, first: int, last: int, every: int = 1) -> tuple[list[int], list[Document]]:
-    """The ids and words of the documents whose revisions are in a range, or of a regular sample of them."""
-    rows = sorted(store.tuples(query("tokens/documents"), first=first, last=last, every=every))
+def read_revisions(store: Store, revisions: ArrayLike) -> tuple[list[int], list[Document]]:
+    """The ids and words of the documents with these revisions, in their order of revision."""
+    rows = sorted(store.tuples(query("tokens/documents"), wanted=_wanted(revisions)))
     return [row[1] for row in rows], [
         Document(title, text, tuple(keywords), description, source=source)
         for _, _, title, text, keywords, description, source in rows
@@ -83,9 +79,8 @@ def remove_tokens(store: Store, document_ids: ArrayLike) -> None:
 
 
 def clear_tokens(store: Store) -> None:
-    """Forget tokens, terms and learned names, so that the next run tokenises everything again."""
-    for table in ("tokens", "terms", "names"):
-        store.execute(f"delete from internal.{table}")
+    """Forget tokens and learned names, so that every document that has its text is tokenised again."""
+    store.execute(query("tokens/clear"))
     store.advance(STAGE, 0)
 
 

@@ -34,7 +34,7 @@ def forget(store: Store, document_ids: list[int], source: str | None = None) -> 
 
 
 def drop_old_text(store: Store, days: int) -> int:
-    """Drop the text and tokens of old documents, seeds aside. Rows, identity and counts stay."""
+    """Drop the text of old documents, and their tokens unless they are seeds. Rows and counts stay."""
     expired = store.arrow(query("upkeep/expired"), days=days)
     if len(expired):
         with store.transaction():
