@@ -1,6 +1,7 @@
 """A run from start to end. `run --direct` and the Prefect flow both go through here."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -43,9 +44,13 @@ def perform(step: Step, run: Run) -> Outcome:
     began = time.perf_counter()
     with open_store(run.workspace) as store:
         outcome = step.work(store, run)
-    counts = ", ".join(f"{count:,} {name}" for name, count in outcome.counts.items() if count)
+    counts = ", ".join(_counted(count, name) for name, count in outcome.counts.items() if count)
     log.info("%s: %s (%.1f s)", step.name.capitalize(), counts or "nothing new", time.perf_counter() - began)
     return outcome
+
+
+def _counted(count: int, name: str) -> str:
+    return f"{count:,} {name}" if count != 1 else "1 " + re.sub(r"(?:(?<=ch)e)?s\b", "", name)
 
 
 def configured_sources(workspace: Workspace) -> tuple[Source, ...]:

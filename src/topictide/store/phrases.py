@@ -13,7 +13,8 @@ def documents_containing(store: Store, phrases: Sequence[str]) -> list[NDArray[n
     """For each phrase, the ids of the documents with it in their title or text. All take one pass."""
     if not phrases:
         return []
-    tests, values = [], {}
+    tests: list[str] = []
+    values: dict[str, str] = {}
     for n, phrase in enumerate(phrases):
         # Looking for one character first is three times as fast as the pattern alone.
         tests.append(
