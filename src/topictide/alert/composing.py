@@ -83,7 +83,7 @@ class Composer:
         lines = [Line(say.heading, None, say.count("document_count", report.totals.document_count))]
         for topic, _ in report.groups:
             note = " · ".join(filter(None, [say.count("documents", topic.attention), say.change(topic)]))
-            lines.append(self._line(topic.title, topic.url, note))
+            lines.append(self._line(topic.full_title, topic.url, note))
         if watches := [
             f"{watch.name} ({watch.match_count:,})" for watch in report.watches if watch.match_count
         ]:
