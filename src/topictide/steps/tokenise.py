@@ -14,7 +14,7 @@ from topictide.workspace import Workspace
 log = logging.getLogger(__name__)
 
 # Documents in one transaction, and in one worker's batch. Larger is faster and takes more memory.
-ROUND, BATCH = 50_000, 2_500
+ROUND, BATCH = 50_000, 5_000
 # Names and boilerplate are learned from about this many documents, and from no fewer than CONTEXT.
 SAMPLE, CONTEXT = 5_000, 1_000
 
@@ -52,5 +52,5 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
 
     for number, found in enumerate(run.spread(recipe.tokenise, batches()), 1):
         stored.add_tokens(store, *sent.popleft(), found)
-        if number % 4 == 0 and number * BATCH < len(revisions):
+        if number % 2 == 0 and number * BATCH < len(revisions):
             log.info("Tokenised %s of %s documents", f"{number * BATCH:,}", f"{len(revisions):,}")
