@@ -1,5 +1,6 @@
 """The `topictide` command: its subcommands, its logs and its exit status."""
 
+import gc
 import io
 import pkgutil
 import re
@@ -41,3 +42,5 @@ def main() -> None:
     except (TopictideError, OSError) as error:
         click.echo(f"Error: {printable(str(error))}", err=True)
         sys.exit(getattr(error, "exit_status", 1))
+    finally:
+        gc.freeze()  # Or exit spends a third of a second looking for garbage among numba's objects.
