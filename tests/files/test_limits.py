@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import sys
 import zipfile
 from contextlib import closing
 
@@ -70,5 +71,6 @@ def test_input_past_a_limit_is_refused_with_its_reason(parsers, tmp_path, name):
 
 
 def test_a_row_that_parses_but_is_too_deep_to_read_costs_only_itself(tmp_path):
-    (path := tmp_path / "a.jsonl").write_text('{"text": ' + "[" * 700 + "]" * 700 + '}\n{"text": "b"}\n')
+    depth = 700 if sys.version_info < (3, 12) else 1_200  # From 3.12 a comprehension takes no frame.
+    (path := tmp_path / "a.jsonl").write_text('{"text": ' + "[" * depth + "]" * depth + '}\n{"text": "b"}\n')
     assert outcomes(path) == ["nested too deeply", "read"]
