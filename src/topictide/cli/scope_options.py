@@ -80,9 +80,7 @@ def chosen_scope(
         _check_known("source", sources, read_source_names(store))
     if kept:
         if not (names := read_kept_names(store)):
-            raise InputError(
-                "there is no kept column; import the file again with `run FILE --keep COLUMN`"
-            )
+            raise InputError("there is no kept column; import the file again with `run FILE --keep COLUMN`")
         _check_known("kept column", tuple(kept), names)
     scope = Scope(sources=sources, kept=kept, rank_by=rank_by)
     return scope.during(
