@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array, random_array
 
-from topictide.discover import neighbours
+from topictide.discover import neighbours, spans
 from topictide.discover.identity import Change, identify
 from topictide.discover.vectors import heaviest, unit_rows
 
@@ -25,9 +25,9 @@ def test_nearest_agrees_with_every_pair_compared(seed, rows):
 
 def test_threads_find_the_same_neighbours(monkeypatch):
     matrix = vectors(0, 200)
-    monkeypatch.setattr(neighbours, "ROWS_PER_THREAD", 1_000)
+    monkeypatch.setattr(spans, "LEAST_ENTRIES", 10**9)
     alone = neighbours.nearest(matrix, 5)
-    monkeypatch.setattr(neighbours, "ROWS_PER_THREAD", 10)
+    monkeypatch.setattr(spans, "LEAST_ENTRIES", 10)
     assert (neighbours.nearest(matrix, 5) != alone).nnz == 0
 
 
@@ -42,3 +42,11 @@ def test_documents_out_of_view_count_toward_the_larger_part():
     topics, changes = identify(before, labels, np.ones(5, np.int64), {1: 50, 2: 2}, {}, next_id=9)
     assert topics.tolist() == [1, 1, 1, 1, 9]
     assert changes == [Change("merge", 2, 1, 2)]
+
+
+@given(st.integers(0, 99), st.integers(1, 120))
+def test_heaviest_keeps_what_a_stable_sort_puts_first(seed, count):
+    random = np.random.default_rng(seed)
+    values = (random.integers(1, 40, (6, 100)) ** random.uniform(-4, 4)).astype(np.float32)
+    kept = heaviest(csr_array(values), count)
+    assert kept.indices.tolist() == np.argsort(-values, kind="stable")[:, :count].ravel().tolist()

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from topictide.discover.graph import Graph
 from topictide.discover.labels import Labels, members
-from topictide.discover.vectors import arrays
+from topictide.discover.spans import in_spans
+from topictide.discover.vectors import TERMS_KEPT, arrays
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,16 @@ def cohesion(graph: Graph, rows: NDArray[np.int64], labels: Labels) -> Cohesion:
     """Of these rows, which `labels` group."""
     working = graph.working
     order, starts = members(labels)
-    groups = np.full(len(working), -1, np.int64)
+    groups = np.full(len(working), -1, np.int32)
     groups[rows] = labels
     found = np.zeros((4, len(working)))
-    terms = working.is_name, np.zeros(len(working.is_name), np.float32)
-    _measure(*arrays(working.vectors), *terms, *arrays(graph.links), groups, rows[order], starts, found)
+    known = *arrays(working.vectors), working.is_name, *arrays(graph.links)
+    grouped = groups, rows[order], starts
+
+    def measure(first: int, end: int) -> None:
+        _measure(*known, *grouped, np.zeros(len(working.is_name), np.float32), found, first, end)
+
+    in_spans(measure, starts, TERMS_KEPT)
     return Cohesion(*found[:, rows])
 
 
@@ -39,16 +45,18 @@ def _measure(
     terms: NDArray,
     weights: NDArray,
     is_name: NDArray,
-    sums: NDArray,
     link_starts: NDArray,
     others: NDArray,
     links: NDArray,
     groups: NDArray,
     rows: NDArray,
     group_starts: NDArray,
+    sums: NDArray,
     found: NDArray,
+    first_group: int,
+    end_group: int,
 ) -> None:
-    for group in range(len(group_starts) - 1):
+    for group in range(first_group, end_group):
         group_rows = rows[group_starts[group] : group_starts[group + 1]]
         for row in group_rows:
             for entry in range(starts[row], starts[row + 1]):

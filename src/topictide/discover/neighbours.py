@@ -1,14 +1,11 @@
 """Each document's nearest neighbours, through an inverted index."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from topictide.discover.spans import in_spans
 from topictide.discover.vectors import arrays, offer, only
 
 # A term links a document to this many of its holders on either side in time, so the cost is linear
@@ -16,8 +13,8 @@ from topictide.discover.vectors import arrays, offer, only
 REACH = 600
 # Below this cosine two documents share nothing but chance words.
 FAINTEST = 0.03
-# Fewer rows than this are searched sooner than a thread is given its share.
-ROWS_PER_THREAD = 2_000
+# Sums that are looked over together. Most such blocks hold no near row.
+_BLOCK = 64
 
 
 def nearest(vectors: csr_array, count: int) -> csr_array:
@@ -36,17 +33,18 @@ def _nearest(queries: csr_array, candidates: csr_array, count: int) -> csr_array
     postings = arrays(candidates.tocsc())
     columns, cosines = np.zeros(size * count, np.int32), np.zeros(size * count, np.float32)
 
-    def search(span: tuple[int, int]) -> None:
-        earlier = np.bincount(terms[: starts[span[0]]], minlength=queries.shape[1])
-        cursors = postings[0][:-1] + earlier if is_own else postings[0][1:] - REACH
-        work = np.zeros(candidates.shape[0], np.float32), np.zeros(candidates.shape[0] + 1, np.uint32)
-        _search(*span, is_own, starts, terms, weights, *postings, cursors, *work, count, columns, cosines)
+    def search(first: int, end: int) -> None:
+        earlier = np.bincount(terms[: starts[first]], minlength=queries.shape[1])
+        cursors = postings[0][:-1] + earlier if is_own else postings[0][1:].astype(np.int64) - REACH
+        blocks = candidates.shape[0] // _BLOCK + 1
+        work = np.zeros(blocks * _BLOCK, np.float32), np.zeros(blocks, bool)
+        _search(
+            first, end, is_own, starts, terms, weights, *postings, cursors, *work, count, columns, cosines
+        )
 
-    threads = max(1, min(os.cpu_count() or 1, size // ROWS_PER_THREAD))
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(search, pairwise(np.linspace(0, size, threads + 1).astype(int).tolist())))
-    found = csr_array((cosines, columns, np.arange(size + 1) * count), shape=(size, candidates.shape[0]))
-    return only(found, cosines > 0)
+    in_spans(search, starts)
+    bounds = np.arange(size + 1, dtype=np.int32) * count
+    return only(csr_array((cosines, columns, bounds), shape=(size, candidates.shape[0])), cosines > 0)
 
 
 @njit(cache=True, nogil=True)
@@ -62,31 +60,37 @@ def _search(
     held: NDArray,
     cursors: NDArray,
     sums: NDArray,
-    met: NDArray,
+    is_met: NDArray,
     count: int,
     columns: NDArray,
     cosines: NDArray,
 ) -> None:
     for row in range(first_row, end_row):
-        # Unsigned indices spare numba a test for negative ones, which would double the time.
-        total = np.uint64(0)
         for entry in range(starts[row], starts[row + 1]):
             term, weight = terms[entry], weights[entry]
             first = np.uint64(max(term_starts[term], cursors[term] - REACH))
             end = np.uint64(min(term_starts[term + 1], cursors[term] + REACH))
             cursors[term] += is_own
             for posting in range(first, end):
-                other = np.uint32(holders[posting])
-                met[total] = other
-                total += np.uint64(sums[other] == 0)
+                other = holders[posting]
                 sums[other] += weight * held[posting]
+                is_met[other // np.uint32(_BLOCK)] = True
         if is_own:
             sums[row] = 0
         start = filled = row * count
-        least = FAINTEST
-        for index in range(total):
-            other = met[index]
-            if sums[other] > least:
-                filled = offer(columns, cosines, start, filled, start + count, other, sums[other])
-                least = max(FAINTEST, cosines[start + count - 1])
-            sums[other] = 0
+        least = np.float32(FAINTEST)
+        for block in range(len(is_met)):
+            if not is_met[block]:
+                continue
+            is_met[block] = False
+            some, near = sums[block * _BLOCK : (block + 1) * _BLOCK], np.int32(0)
+            for at in range(len(some)):
+                near = np.int32(near + (some[at] > least))
+            for at in range(len(some) if near else 0):
+                if some[at] > least:
+                    filled = offer(
+                        columns, cosines, start, filled, start + count, block * _BLOCK + at, some[at]
+                    )
+                    least = max(least, cosines[start + count - 1])
+            for at in range(len(some)):
+                some[at] = 0

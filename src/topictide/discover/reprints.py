@@ -1,6 +1,7 @@
 """Finding the documents that are copies, or near-copies, of another."""
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
@@ -8,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from topictide.discover.labels import Labels, renumber
 from topictide.discover.neighbours import nearest
 from topictide.discover.proposals import LONG_SILENCE_DAYS
-from topictide.discover.vectors import emphasise, entry_rows, only, unit_rows, vectorise
+from topictide.discover.vectors import arrays, emphasise, entry_rows, only, unit_rows, vectorise
 from topictide.text.tokens import Frequencies, Tokens
 
 # Only documents whose few heaviest terms are this alike are compared in full.
@@ -19,8 +20,6 @@ LEAST_OVERLAP = 0.75
 SLACK = 3
 # Each pass finds the copies of one original in every chain of similar texts.
 PASSES = 2
-# Bounds the memory that comparing takes.
-PAIRS_AT_ONCE = 5_000
 
 
 def find_originals(
@@ -88,16 +87,36 @@ def _agree(
     tokens: Tokens, keys: csr_array, days: NDArray[np.float64], left: Labels, right: Labels
 ) -> NDArray[np.bool_]:
     """Whether each pair of rows is of near-copies."""
-    counts = csr_array((tokens.counts, tokens.term_ids, tokens.starts), shape=keys.shape)
+    rows = (np.require(each, None, "W") for each in (tokens.starts, tokens.term_ids, tokens.counts))
     agree = ~(np.abs(days[left] - days[right]) > LONG_SILENCE_DAYS)
-    for start in range(0, len(left), PAIRS_AT_ONCE):
-        some = slice(start, start + PAIRS_AT_ONCE)
-        ours, theirs = counts[left[some]], counts[right[some]]
-        shared = ours.astype(bool).multiply(theirs.astype(bool))
-        both = np.diff(shared.indptr)
-        agree[some] &= both >= LEAST_OVERLAP * (np.diff(ours.indptr) + np.diff(theirs.indptr) - both + SLACK)
-        # One template about another place or company differs in few terms, but repeats one of them.
-        for rows, own in ((left[some], ours), (right[some], theirs)):
-            subjects = keys[rows].multiply(own > 1)
-            agree[some] &= np.diff(subjects.indptr) == np.diff(subjects.multiply(shared).indptr)
+    _compare(*rows, *arrays(keys)[:2], left, right, np.zeros((2, keys.shape[1]), np.uint8), agree)
     return agree
+
+
+@njit(cache=True, nogil=True)
+def _compare(
+    starts: NDArray,
+    terms: NDArray,
+    counts: NDArray,
+    key_starts: NDArray,
+    keys: NDArray,
+    left: NDArray,
+    right: NDArray,
+    held: NDArray,
+    agree: NDArray,
+) -> None:
+    for pair in range(len(left)):
+        rows, both, total = (left[pair], right[pair]), 0, 0
+        for side, row in enumerate(rows):
+            for entry in range(starts[row], starts[row + 1]):
+                held[side, terms[entry]] = counts[entry]
+                both += held[1 - side, terms[entry]] > 0
+                total += 1
+        agree[pair] &= both >= LEAST_OVERLAP * (total - both + SLACK)
+        # One template about another place or company differs in few terms, but repeats one of them.
+        for side, row in enumerate(rows):
+            for key in keys[key_starts[row] : key_starts[row + 1]]:
+                agree[pair] &= held[side, key] < 2 or held[1 - side, key] > 0
+        for side, row in enumerate(rows):
+            for entry in range(starts[row], starts[row + 1]):
+                held[side, terms[entry]] = 0

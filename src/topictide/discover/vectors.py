@@ -7,6 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from topictide.discover.spans import in_spans
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 # More terms link long documents by their background, and cost time; fewer lose the links within a story.
@@ -20,6 +21,10 @@ UNSEEN_DOCUMENTS, COMMONEST = 50, 2
 REPETITION_POWER = 0.15
 # A term of one document links nothing, and a number links by chance. Both still tell documents apart.
 LONE_TERM, NUMBER = 0.5, 0.7
+# Up to _FEW entries are picked from a row as they come; more, after dealing it into piles by size.
+_FEW, _PILES = 12, 128
+# A float's bits are nearly its logarithm. Without this many, they give 32 piles for each halving.
+_PILE_BITS = 18
 
 
 def vectorise(tokens: Tokens, frequencies: Frequencies, count: int = TERMS_KEPT) -> csr_array:
@@ -30,7 +35,7 @@ def vectorise(tokens: Tokens, frequencies: Frequencies, count: int = TERMS_KEPT)
     worth[holders == 1] *= LONE_TERM
     worth[frequencies.kinds == Kind.NUMBER] *= NUMBER
     weights = tokens.weights * worth[tokens.term_ids]
-    vectors = csr_array((weights, tokens.term_ids, tokens.starts), shape=(len(tokens), size))
+    vectors = csr_array((weights, tokens.term_ids, tokens.starts.astype(np.int32)), shape=(len(tokens), size))
     return unit_rows(heaviest(vectors, count))
 
 
@@ -43,9 +48,15 @@ def emphasise(tokens: Tokens) -> Tokens:
 
 def heaviest(matrix: csr_array, count: int) -> csr_array:
     """Each row's `count` largest entries, largest first."""
-    starts = np.concatenate([[0], np.cumsum(np.minimum(np.diff(matrix.indptr), count))]).astype(np.int64)
+    starts = np.concatenate([[0], np.cumsum(np.minimum(np.diff(matrix.indptr), count))]).astype(np.int32)
     columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
-    _select(*arrays(matrix), starts, columns, values)
+    entries, longest = arrays(matrix), np.diff(matrix.indptr).max(initial=0)
+
+    def select(first: int, end: int) -> None:
+        work = (np.empty(size, np.uint32) for size in (longest, longest, _PILES + 1))
+        _select(*entries, starts, columns, values, *work, first, end)
+
+    in_spans(select, matrix.indptr)
     return csr_array((values, columns, starts), shape=matrix.shape)
 
 
@@ -62,20 +73,20 @@ def entry_rows(matrix: csr_array) -> NDArray[np.int32]:
 def only(matrix: csr_array, is_kept: NDArray[np.bool_]) -> csr_array:
     """The matrix with only these of its entries."""
     kept = np.flatnonzero(is_kept)
-    starts = np.searchsorted(kept, matrix.indptr)
+    starts = np.searchsorted(kept, matrix.indptr).astype(matrix.indices.dtype)
     return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
 
 
-def arrays(matrix: csr_array) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]:
-    """Always in these types, so that each kernel is compiled once."""
+def arrays(matrix: csr_array) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float32]]:
+    """Always in these types, so that each kernel is compiled once, and tests no index for being negative."""
     return (
-        np.require(matrix.indptr, np.int64, ("C", "W")),
-        np.require(matrix.indices, np.int32, ("C", "W")),
+        matrix.indptr.astype(np.uint32),
+        np.require(matrix.indices, np.int32, ("C", "W")).view(np.uint32),
         np.require(matrix.data, np.float32, ("C", "W")),
     )
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, inline="always")
 def offer(
     columns: NDArray, values: NDArray, first: int, filled: int, end: int, column: int, value: float
 ) -> int:
@@ -84,19 +95,50 @@ def offer(
         if value <= values[end - 1]:
             return filled
         filled -= 1
-    at = filled
-    while at > first and values[at - 1] < value:
-        columns[at], values[at] = columns[at - 1], values[at - 1]
-        at -= 1
+    at, one = np.uint64(filled), np.uint64(1)
+    while at > np.uint64(first) and values[at - one] < value:
+        columns[at], values[at] = columns[at - one], values[at - one]
+        at -= one
     columns[at], values[at] = column, value
     return filled + 1
 
 
 @njit(cache=True, nogil=True)
 def _select(
-    starts: NDArray, columns: NDArray, values: NDArray, new_starts: NDArray, kept: NDArray, sizes: NDArray
+    starts: NDArray,
+    columns: NDArray,
+    values: NDArray,
+    new_starts: NDArray,
+    kept: NDArray,
+    sizes: NDArray,
+    order: NDArray,
+    piles: NDArray,
+    ends: NDArray,
+    first_row: int,
+    end_row: int,
 ) -> None:
-    for row in range(len(starts) - 1):
+    """Offer each row's entries. That is quick if they come nearly in order, so they are dealt first."""
+    for row in range(first_row, end_row):
+        own_columns, own = columns[starts[row] : starts[row + 1]], values[starts[row] : starts[row + 1]]
         first = filled = new_starts[row]
-        for entry in range(starts[row], starts[row + 1]):
-            filled = offer(kept, sizes, first, filled, new_starts[row + 1], columns[entry], values[entry])
+        end = new_starts[row + 1]
+        if end - first <= _FEW:
+            for entry in range(len(own)):
+                filled = offer(kept, sizes, first, filled, end, own_columns[entry], own[entry])
+            continue
+        bits = own.view(np.int32)
+        top = bits[0]
+        for entry in range(len(own)):
+            top = max(top, bits[entry])
+        for pile in range(len(ends)):
+            ends[pile] = 0
+        for entry in range(len(own)):
+            piles[entry] = min((top - bits[entry]) >> _PILE_BITS, _PILES - 1)
+            ends[piles[entry] + 1] += 1
+        for pile in range(_PILES):
+            ends[pile + 1] += ends[pile]
+        for entry in range(len(own)):
+            order[ends[piles[entry]]] = entry
+            ends[piles[entry]] += 1
+        for entry in order[: len(own)]:
+            filled = offer(kept, sizes, first, filled, end, own_columns[entry], own[entry])
