@@ -1,5 +1,6 @@
 """Spreading pure functions over processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -45,8 +46,18 @@ def spread_locally(function: Callable[[Item], Result], items: Iterable[Item], /)
         yield from map(function, chain(first, items))
         return
     # Forking would copy DuckDB's and Prefect's threads in mid-step.
-    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), follow_parent) as pool:
+    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker) as pool:
         yield from map_ahead(pool, function, chain(first, items), 2 * count)
+
+
+def _start_worker() -> None:
+    collect_garbage_seldom()
+    follow_parent()
+
+
+def collect_garbage_seldom() -> None:
+    """A run makes millions of small objects and few cycles. Looking for those can take a sixth of it."""
+    gc.set_threshold(100_000)
 
 
 def follow_parent() -> None:

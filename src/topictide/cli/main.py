@@ -14,6 +14,7 @@ from topictide.cli import commands
 from topictide.cli.options import workspace_option
 from topictide.errors import InputError, TopictideError
 from topictide.logs import log_to_terminal, printable
+from topictide.workers import collect_garbage_seldom
 
 # How Python keeps the bytes of an argument that it cannot decode.
 NOT_TEXT = re.compile("[\ud800-\udfff]")
@@ -35,6 +36,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     log_to_terminal()
+    collect_garbage_seldom()
     try:
         if any(NOT_TEXT.search(word) and not Path(word).exists() for word in sys.argv[1:]):
             raise InputError("an argument is not UTF-8 text; check the terminal's encoding")

@@ -1,6 +1,5 @@
 """All that the text work on some topics needs, as plain columns that pass quickly to another process."""
 
-import gc
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -52,15 +51,6 @@ class Dossier:
 
 def describe(dossier: Dossier) -> dict[int, Description]:
     """Each topic's description, by its id."""
-    # This makes a million small objects and no cycle, and looking for cycles would take a sixth of the time.
-    gc.disable()
-    try:
-        return _describe(dossier)
-    finally:
-        gc.enable()
-
-
-def _describe(dossier: Dossier) -> dict[int, Description]:
     sample, threads = dossier.sample, dossier.threads.tolist()
     columns = (*sample[3:], dossier.centralities.tolist())
     term_ids, *spellings = dossier.vocabulary

@@ -1,14 +1,15 @@
 """The step that tokenises new and changed documents."""
 
 import logging
+import math
 from collections import deque
 from collections.abc import Iterator
 
-from topictide.documents import Document
 from topictide.steps.run import Outcome, Run
 from topictide.store import tokens as stored
 from topictide.store.database import Store
 from topictide.text.batches import Recipe
+from topictide.text.packed import Packed
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -39,18 +40,22 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
     first = min(revisions[0], revisions[-1] - CONTEXT)
     stride = max(1, (revisions[-1] - first) // SAMPLE)
     _, sample = stored.read_revisions(store, range(revisions[-1], first - 1, -stride))
-    recipe = stored_recipe(store, run.workspace).learn(sample)
+    recipe = stored_recipe(store, run.workspace).learn(list(sample))
     stored.add_names(store, recipe.names)
     sent: deque[tuple[list[int], list[int]]] = deque()
 
-    def batches() -> Iterator[list[Document]]:
-        for start in range(0, len(revisions), BATCH):
-            batch = revisions[start : start + BATCH]
+    size = math.ceil(
+        len(revisions) / math.ceil(len(revisions) / BATCH)
+    )  # Equal, so that workers end together.
+
+    def batches() -> Iterator[Packed]:
+        for start in range(0, len(revisions), size):
+            batch = revisions[start : start + size]
             document_ids, documents = stored.read_revisions(store, batch)
             sent.append((document_ids, batch))
             yield documents
 
     for number, found in enumerate(run.spread(recipe.tokenise, batches()), 1):
         stored.add_tokens(store, *sent.popleft(), found)
-        if number % 2 == 0 and number * BATCH < len(revisions):
-            log.info("Tokenised %s of %s documents", f"{number * BATCH:,}", f"{len(revisions):,}")
+        if number % 2 == 0 and number * size < len(revisions):
+            log.info("Tokenised %s of %s documents", f"{number * size:,}", f"{len(revisions):,}")

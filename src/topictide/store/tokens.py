@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from topictide.documents import Document
 from topictide.store.database import Row, Store, query
+from topictide.text.packed import Packed
 from topictide.text.tokens import Frequencies, Tokenised, Tokens
 
 STAGE = "tokenise"
@@ -21,13 +21,12 @@ def untokenised(store: Store, limit: int) -> list[int]:
     return rows["revision"].to_numpy().tolist()
 
 
-def read_revisions(store: Store, revisions: ArrayLike) -> tuple[list[int], list[Document]]:
+def read_revisions(store: Store, revisions: ArrayLike) -> tuple[list[int], Packed]:
     """The ids and words of the documents with these revisions, in their order of revision."""
-    rows = sorted(store.tuples(query("tokens/documents"), wanted=_wanted(revisions)))
-    return [row[1] for row in rows], [
-        Document(title, text, tuple(keywords), description, source=source)
-        for _, _, title, text, keywords, description, source in rows
-    ]
+    rows = store.arrow(query("tokens/documents"), wanted=_wanted(revisions))
+    if not np.all(np.diff(rows["revision"].to_numpy()) > 0):
+        rows = rows.sort_by("revision")
+    return rows["document_id"].to_numpy().tolist(), Packed(rows.drop_columns(["revision", "document_id"]))
 
 
 def add_tokens(store: Store, document_ids: Sequence[int], revisions: Sequence[int], found: Tokenised) -> None:

@@ -1,6 +1,6 @@
 """Tokenising a collection batch by batch, in this process or in others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -30,6 +30,6 @@ class Recipe:
         names = learn_names([strip_boilerplate(document, boilerplate) for document in sample])
         return replace(self, names=tuple(sorted({*self.names, *names})), boilerplate=boilerplate)
 
-    def tokenise(self, documents: Sequence[Document]) -> Tokenised:
+    def tokenise(self, documents: Iterable[Document]) -> Tokenised:
         tokeniser = _tokeniser(self.segmenter, self.user_words, self.stop_words, self.names)
         return tokeniser.tokenise([strip_boilerplate(document, self.boilerplate) for document in documents])

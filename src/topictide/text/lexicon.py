@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
 
 import rjieba
 import Stemmer
@@ -29,12 +28,8 @@ _NAME_TAGS = {
 _FUNCTION_TAGS = frozenset("cdefopruy")
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*%?")
 
-
-class Term(NamedTuple):
-    term: str
-    word: str
-    kind: Kind
-    language: str | None
+# The term, its written form, its kind and its language. A named tuple takes as long to make as the rest.
+Reading = tuple[str, str, Kind, str | None]
 
 
 @cache
@@ -52,32 +47,32 @@ class Lexicon:
         self.stop_words = common_words() | own
         self._stop_stems = frozenset(self._stemmer.stemWords(own))
 
-    def read(self, word: str) -> tuple[Term, ...]:
+    def read(self, word: str) -> tuple[Reading, ...]:
         """A learned name also gives its parts, which link it to documents from before it was learned."""
         lower = word.lower()
         if self._user_words and (written := self._user_words.get(" ".join(lower.split()))):
-            return (Term(normalise(written), written, Kind.NAME, _language(word)),)
+            return ((normalise(written), written, Kind.NAME, _language(word)),)
         if word in self._names and word not in self.stop_words:
             parts = (self._read(part, part) for part in rjieba.cut(word) if part != word)
-            return (Term(word, word, _name_kind(word), "zh"), *filter(None, parts))
+            return ((word, word, _name_kind(word), "zh"), *filter(None, parts))
         term = self._read(word, lower)
         return (term,) if term else ()
 
-    def _read(self, word: str, lower: str) -> Term | None:
+    def _read(self, word: str, lower: str) -> Reading | None:
         if tibetan.is_tibetan(word):
             is_term = word not in self.stop_words and "\u0f40" <= word[0] <= "\u0fbc"
-            return Term(word, word, Kind.WORD, "bo") if is_term and len(word) <= LONGEST_WORD else None
+            return (word, word, Kind.WORD, "bo") if is_term and len(word) <= LONGEST_WORD else None
         if not 1 < len(word) <= LONGEST_WORD or not word[0].isalnum():
             return None
         if HAS_HAN.search(word):
             kind = None if lower in self.stop_words else self._chinese_kind(word)
-            return None if kind is None else Term(lower, word, kind, "zh")
+            return None if kind is None else (lower, word, kind, "zh")
         if _NUMBER.fullmatch(word):
             number = word.rstrip("%").replace(",", "")
-            return Term(number, number, Kind.NUMBER, None) if len(number) > 1 else None
+            return (number, number, Kind.NUMBER, None) if len(number) > 1 else None
         return self._read_spelled(word, lower)
 
-    def _read_spelled(self, word: str, lower: str) -> Term | None:
+    def _read_spelled(self, word: str, lower: str) -> Reading | None:
         if lower.endswith("'s"):
             word, lower = word[:-2], lower[:-2]
         # US and WHO are not us and who.
@@ -87,7 +82,7 @@ class Lexicon:
         if not lower.isascii() and lower[0] < "\u0250":
             lower = "".join(c for c in unicodedata.normalize("NFD", lower) if not unicodedata.combining(c))
         stem = self._stemmer.stemWord(lower.replace(".", ""))
-        return None if stem in self._stop_stems else Term(stem, word, Kind.WORD, "en")
+        return None if stem in self._stop_stems else (stem, word, Kind.WORD, "en")
 
     def _chinese_kind(self, word: str) -> Kind | None:
         if not rjieba.has_word(word):

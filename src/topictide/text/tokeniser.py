@@ -1,7 +1,7 @@
 """From documents to weighted tokens."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from topictide.documents import Document
 from topictide.text.lexicon import LANGUAGES, Lexicon
 from topictide.text.normalise import fold
+from topictide.text.numbering import END, number_words
 from topictide.text.segmenter import Segmenter
 from topictide.text.tibetan import TSHEG
 from topictide.text.tokens import Kind, Place, Tokenised, Tokens
@@ -39,7 +40,8 @@ class Tokeniser:
         stop_words: Sequence[str] = (),
         names: Sequence[str] = (),
     ) -> None:
-        user_words = [folded for word in user_words if (folded := fold(word).strip().strip(TSHEG))]
+        folded = (fold(word).replace(END, " ").strip().strip(TSHEG) for word in user_words)
+        user_words = list(filter(None, folded))
         self._lexicon = Lexicon(user_words, stop_words, names)
         self._vocabulary = Vocabulary(self._lexicon)
         self._segmenter = Segmenter(segmenter, [*names, *user_words], self._lexicon.stop_words)
@@ -51,32 +53,61 @@ class Tokeniser:
             if len(self._vocabulary.words) > REMEMBERED_WORDS:
                 self._vocabulary = Vocabulary(self._lexicon)
             vocabulary = self._vocabulary
-            word_ids, sizes = self._split(documents)
-            vocabulary.read_new_words()
-        places = _places(vocabulary.words, word_ids, sizes)
-        rows = np.repeat(np.arange(len(documents)), sizes.reshape(-1, _FIELDS).sum(axis=1))
-        # An occurrence of a word gives one entry for each of its readings.
-        repeats = vocabulary.words["size"].take(word_ids)
-        places[repeats > 1] |= Place.COMPOUND.value
-        entries = np.repeat(np.arange(len(word_ids)), repeats)
-        offsets = vocabulary.words["first"].take(word_ids) - (repeats.cumsum(dtype=np.int32) - repeats)
-        readings = offsets[entries] + np.arange(len(entries))
-        return _count(len(documents), vocabulary, readings, rows[entries], places[entries])
+            distinct, occurrences, sizes = number_words(self._split(documents))
+            words = vocabulary.look_up(distinct)
+        numbers, shown = _number_terms(vocabulary, words, occurrences)
+        keys = _keys(words, numbers, occurrences, sizes)
+        tokens, kinds = _count(keys, len(documents), vocabulary.readings["kind"][shown])
+        terms, spellings = (
+            list(map(column.__getitem__, shown.tolist()))
+            for column in (vocabulary.terms, vocabulary.spellings)
+        )
+        languages = _languages(tokens, vocabulary.readings["language"][shown])
+        return Tokenised(tokens, terms, spellings, kinds, languages)
 
-    def _split(self, documents: Sequence[Document]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The id of every word in order, and how many are in each field of each document."""
-        word_id = self._vocabulary.word_ids.__getitem__
-        ids: list[int] = []
-        ends = [0]
+    def _split(self, documents: Sequence[Document]) -> Iterator[list[str]]:
+        """The words of each field of each document."""
         for document in documents:
             for field in (document.title, "\n".join(document.keywords), document.description, document.text):
-                if field:
-                    ids += map(word_id, self._segmenter.split(fold(field)))
-                ends.append(len(ids))
-        return np.fromiter(ids, np.int64, len(ids)), np.diff(ends)
+                yield self._segmenter.split(fold(field)) if field else []
 
 
-def _places(words: NDArray, word_ids: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.uint8]:
+def _number_terms(
+    vocabulary: Vocabulary, words: NDArray, occurrences: NDArray[np.int32]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The term of each of the vocabulary's readings, numbered by first appearance; each term's commonest."""
+    sizes = words["size"].astype(np.int64)
+    used = np.repeat(words["first"] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+    uses = np.repeat(np.bincount(occurrences, minlength=len(words)), sizes)
+    _, firsts, groups = np.unique(
+        vocabulary.readings["term_id"][used], return_index=True, return_inverse=True
+    )
+    numbers = np.zeros(len(vocabulary.readings), np.int64)
+    numbers[used] = np.argsort(np.argsort(firsts))[groups]
+    used = used[np.lexsort((-uses, numbers[used]))]
+    return numbers, used[np.flatnonzero(np.diff(numbers[used], prepend=-1))]
+
+
+def _keys(
+    words: NDArray, numbers: NDArray[np.int64], occurrences: NDArray[np.int32], sizes: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """One number for each reading of each occurrence, in order: its document, its term and its places."""
+    places = _places(words, occurrences, sizes)
+    rows = np.repeat(np.arange(len(sizes) // _FIELDS, dtype=np.int32), sizes.reshape(-1, _FIELDS).sum(axis=1))
+    parts, held = [np.zeros(0, np.int64)], np.flatnonzero((words["size"] > 0).take(occurrences))
+    compounds = (words["size"] > 1) * Place.COMPOUND.value
+    while len(held):
+        reading = len(parts) - 1
+        codes = numbers.take(words["first"] + reading, mode="clip") << 8 | compounds
+        own = occurrences.take(held)
+        parts.append(rows.take(held).astype(np.int64) << 40 | codes.take(own) | places.take(held))
+        held = held[(words["size"] > reading + 1).take(own)]
+    keys = np.concatenate(parts)
+    keys.sort()
+    return keys
+
+
+def _places(words: NDArray, occurrences: NDArray[np.int32], sizes: NDArray[np.int64]) -> NDArray[np.uint8]:
     """The places of each occurrence."""
     starts = sizes.cumsum() - sizes
     places = np.repeat(np.resize(_FIELD_PLACES, len(sizes)), sizes)
@@ -85,57 +116,27 @@ def _places(words: NDArray, word_ids: NDArray[np.int64], sizes: NDArray[np.int64
         places[start : start + (size + 2) // 3] = early
         places[start : start + min(size, LEAD_LENGTH)] |= lead
 
-    capitals = np.flatnonzero(words["is_capital"].take(word_ids))
+    capitals = np.flatnonzero(words["is_capital"].take(occurrences))
     fields = np.searchsorted(starts, capitals, side="right") - 1
     is_telling = np.bincount(fields, minlength=len(sizes)) <= MOST_CAPITALS * sizes
-    starts_sentence = (capitals == starts[fields]) | words["is_mark"][word_ids[capitals - 1]]
+    starts_sentence = (capitals == starts[fields]) | words["is_mark"][occurrences[capitals - 1]]
     places[capitals[is_telling[fields] & ~starts_sentence]] |= Place.NAMED.value
     return places
 
 
-def _count(
-    total: int,
-    vocabulary: Vocabulary,
-    readings: NDArray[np.int64],
-    rows: NDArray[np.int64],
-    places: NDArray[np.uint8],
-) -> Tokenised:
-    """Sum entries into one token for each term of each document."""
-    term_ids, shown = _number_terms(vocabulary, readings)
-    kinds = vocabulary.readings["kind"][shown]
-    capitals = np.bincount(term_ids[(places & Place.NAMED.value) > 0], minlength=len(shown))
-    kinds[(2 * capitals > np.bincount(term_ids, minlength=len(shown))) & (kinds == Kind.WORD)] = Kind.NAME
+def _count(keys: NDArray[np.int64], total: int, kinds: NDArray[np.uint8]) -> tuple[Tokens, NDArray[np.uint8]]:
+    """Sum keys into one token for each term of each document. A word that mostly has a capital is a name."""
+    places, cells = keys.astype(np.uint8), keys >> 8
+    term_ids = cells.astype(np.int32)
+    capitals = np.bincount(term_ids[(places & Place.NAMED.value) > 0], minlength=len(kinds))
+    kinds[(2 * capitals > np.bincount(term_ids, minlength=len(kinds))) & (kinds == Kind.WORD)] = Kind.NAME
 
-    keys = np.sort(rows << 40 | term_ids << 8 | places)
-    firsts = np.flatnonzero(np.diff(keys >> 8, prepend=-1))
-    token_ids = (keys[firsts] >> 8).astype(np.int32)
-    token_places = np.bitwise_or.reduceat(keys.astype(np.uint8), firsts)
-    token_places[kinds[token_ids] >= Kind.NAME] |= Place.NAMED.value
+    firsts = np.flatnonzero(np.append(len(keys) > 0, cells[1:] != cells[:-1]))
+    term_ids, places = term_ids.take(firsts), np.bitwise_or.reduceat(places, firsts)
+    places |= ((kinds >= Kind.NAME) * np.uint8(Place.NAMED)).take(term_ids)
     counts = np.minimum(np.diff(firsts, append=len(keys)), 255).astype(np.uint8)
-    starts = np.searchsorted(keys[firsts] >> 40, np.arange(total + 1)).astype(np.int64)
-    tokens = Tokens(starts, token_ids, weigh(counts, token_places), counts, token_places)
-    spellings = list(map(vocabulary.spellings.__getitem__, shown.tolist()))
-    terms, words = [term for term, _ in spellings], [word for _, word in spellings]
-    return Tokenised(tokens, terms, words, kinds, _languages(tokens, vocabulary.readings["language"][shown]))
-
-
-def _number_terms(
-    vocabulary: Vocabulary, readings: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each entry's term, numbered by first appearance, and each term's commonest reading."""
-    uses = np.bincount(readings, minlength=len(vocabulary.readings))
-    first_use = np.full(len(uses), len(readings))
-    np.minimum.at(first_use, readings, np.arange(len(readings)))
-    used = np.flatnonzero(uses)
-    used = used[np.argsort(first_use[used])]
-    _, firsts, groups = np.unique(
-        vocabulary.readings["term_id"][used], return_index=True, return_inverse=True
-    )
-    numbers = np.argsort(np.argsort(firsts))[groups]
-    order = np.lexsort((-uses[used], numbers))
-    term_ids = np.zeros(len(uses), np.int64)
-    term_ids[used] = numbers
-    return term_ids[readings], used[order[np.flatnonzero(np.diff(numbers[order], prepend=-1))]]
+    starts = np.searchsorted(firsts, np.searchsorted(keys, np.arange(total + 1) << 40)).astype(np.int64)
+    return Tokens(starts, term_ids, weigh(counts, places), counts, places), kinds
 
 
 def _languages(tokens: Tokens, codes: NDArray[np.uint8]) -> list[str | None]:

@@ -46,6 +46,8 @@ class Tokens:
         return len(self.starts) - 1
 
     def take(self, rows: NDArray[np.integer]) -> "Tokens":
+        if np.array_equal(rows, np.arange(len(self))):
+            return self
         sizes = np.diff(self.starts)[rows]
         starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
         entries = np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
