@@ -187,6 +187,6 @@ def test_many_keywords_find_what_each_finds_alone(stories, workspace):
     phrases = [*words, *(f"{word} valley" for word in words), "新城", "青禾新城", "城搅"]
     with reading(workspace) as store:
         found = {phrase: sorted(ids) for phrase, ids in holders(store, phrases, 1).items()}
-        alone = zip(phrases, documents_containing(store, phrases), strict=True)
+        alone = [(phrase, documents_containing(store, phrase)) for phrase in phrases]
     assert found == {phrase: ids[ids > 1].tolist() for phrase, ids in alone}
     assert found["Teller valley"] == [2, 3, 4]

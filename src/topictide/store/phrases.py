@@ -1,27 +1,28 @@
 """Documents that hold a phrase, however it was segmented."""
 
-from collections.abc import Sequence
-
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from topictide.store.database import Store
-from topictide.text.phrases import phrase_pattern, sure_character
+from topictide.text.phrases import phrase_pattern, telling_characters
 
 
-def documents_containing(store: Store, phrases: Sequence[str]) -> list[NDArray[np.int64]]:
-    """For each phrase, the ids of the documents with it in their title or text. All take one pass."""
-    if not phrases:
-        return []
-    tests: list[str] = []
-    values: dict[str, str] = {}
-    for n, phrase in enumerate(phrases):
-        # Looking for one character first is three times as fast as the pattern alone.
-        tests.append(
-            f"case when regexp_matches(title, $pattern{n}) then true"
-            f" when contains(text, $sure{n}) then regexp_matches(text, $pattern{n}) else false end"
-        )
-        values |= {f"pattern{n}": phrase_pattern(phrase), f"sure{n}": sure_character(phrase)}
-    found = store.arrow(f"select document_id, {', '.join(tests)} from internal.documents", **values)
-    ids, *flags = (column.to_numpy() for column in found.columns)
-    return [ids[holds] for holds in flags]
+def documents_containing(
+    store: Store, phrase: str, among: NDArray[np.int64] | None = None
+) -> NDArray[np.int64]:
+    """The ids of the documents, of all or of those given, with the phrase in their title or text."""
+    if among is None:
+        among = store.arrow("select document_id from internal.documents")["document_id"].to_numpy()
+    # Looking for one character first is twice as fast as the pattern alone.
+    forms = {f"form{n}": form for n, form in enumerate(telling_characters(phrase))}
+    may_hold = " or ".join(f"contains(text, ${name})" for name in forms)
+    found = store.arrow(
+        "select document_id, case when regexp_matches(title, $pattern) then true"
+        f" when {may_hold} then regexp_matches(text, $pattern) else false end as holds"
+        " from internal.documents semi join among using (document_id)",
+        among=pa.table({"document_id": among}),
+        pattern=phrase_pattern(phrase),
+        **forms,
+    )
+    return found["document_id"].to_numpy()[found["holds"].to_numpy()]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from topictide.documents import Document
 from topictide.errors import InputError
@@ -38,26 +39,35 @@ def search(store: Store, recipe: Recipe, text: str, limit: int) -> tuple[int, li
     part, as a phrase.
     """
     parts = _parts(recipe, text)
-    phrases = [part.text for part in parts if part.needs_text]
-    holders = dict(zip(phrases, documents_containing(store, phrases), strict=True))
     total, last = store.tuples("select count(*), coalesce(max(document_id), 0) from internal.documents")[0]
     scores, matches = np.zeros(last + 1), np.full(last + 1, bool(parts))
-    for part in parts:
-        held = np.zeros(last + 1, np.int32)
-        for term_id in find_terms(store, part.terms).values():
-            postings = store.arrow(query("search/postings"), term_id=term_id)
-            ids = postings["document_id"].to_numpy()
-            held[ids] += 1
-            scores[ids] += postings["strength"].to_numpy() * _rarity(len(ids), total)
-        holds = (held == len(part.terms)) & bool(part.terms and not part.is_quoted)
+    by_terms = [(part, _score_terms(store, part.terms, total, scores)) for part in parts]
+    # Reading text is the slow part, so the rarest comes first, and each reads only what still matches.
+    for part, holds in sorted(by_terms, key=lambda each: (each[0].needs_text, each[1].sum())):
+        rarity = _rarity(int(holds.sum()), total)
+        holds &= not part.is_quoted
         if part.needs_text:
-            holds[holders[part.text]] = True
-            scores[holders[part.text]] += _rarity(len(holders[part.text]), total)
+            holders = documents_containing(store, part.text, np.flatnonzero(matches))
+            holds[holders] = True
+            scores[holders] += rarity
         matches &= holds
     ids = np.flatnonzero(matches)
     hits = pa.table({"document_id": ids, "score": scores[ids].round(2)})
     documents = store.rows(query("search/documents"), hits=hits, limit=limit)
     return len(ids), documents, store.rows(query("search/topics"), hits=hits, limit=limit)
+
+
+def _score_terms(
+    store: Store, terms: list[str], total: int, scores: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    """Add each term to the scores of its documents. By id, whether a document has all the terms."""
+    held = np.zeros(len(scores), np.int32)
+    for term_id in find_terms(store, terms).values():
+        postings = store.arrow(query("search/postings"), term_id=term_id)
+        ids = postings["document_id"].to_numpy()
+        held[ids] += 1
+        scores[ids] += postings["strength"].to_numpy() * _rarity(len(ids), total)
+    return held == max(len(terms), 1)
 
 
 def _parts(recipe: Recipe, text: str) -> list[_Part]:

@@ -43,9 +43,10 @@ def phrase_pattern(phrase: str) -> str:
     )
 
 
-def sure_character(phrase: str) -> str:
-    """A Chinese character that every spelling of the phrase holds, or an empty string."""
-    return next((c for c in HAS_HAN.findall(normalise(phrase)) if c not in _spellings()), "")
+def telling_characters(phrase: str) -> list[str]:
+    """A few strings, one of which every spelling of the phrase holds: the forms of one Chinese character."""
+    forms = (character + _spellings().get(character, "") for character in HAS_HAN.findall(normalise(phrase)))
+    return list(min(forms, key=len, default=[""]))
 
 
 def _character(character: str) -> str:

@@ -52,7 +52,7 @@ def split(topic: int, documents: tuple[int, ...], containing: str | None) -> Non
         raise click.UsageError("name the documents to take, or use --containing")
 
     def correct(store: "Store") -> int:
-        holders = documents_containing(store, [containing])[0].tolist() if containing else []
+        holders = documents_containing(store, containing).tolist() if containing else []
         return corrections.split(
             store, topic, [*documents, *corrections.members_among(store, topic, holders)]
         )
