@@ -41,7 +41,7 @@ def repeated_parquet():
 FAR_CELL = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
 CASES = {
     "entities.xlsx": (lambda: workbook(b"WORDS", b"&e10;", b"<!DOCTYPE x [%s]>" % ENTITIES), "entity"),
-    "corners.xlsx": (lambda: workbook(b"</sheetData>", FAR_CELL), "Cell limit"),
+    "corners.xlsx": (lambda: workbook(b"</sheetData>", FAR_CELL), "a stray value"),
     "bomb.csv.gz": (lambda: gzip.compress(b"a\n" * limits.MB) * 1000, "unpacks to over"),
     "repeated.parquet": (repeated_parquet, "unpacks to over"),
     "line.csv": (lambda: b"text\n" + b"a" * limits.LONGEST_LINE, "a line of over"),

@@ -12,6 +12,10 @@ from topictide.collect.files.columns import Options
 from topictide.collect.files.tables import GridRow, Table, grid_table, is_glossary
 from topictide.errors import InputError
 
+TOO_MANY_CELLS = (
+    "has too many cells between a sheet's corners; look for a stray value with Ctrl+End, or save it as CSV"
+)
+
 
 def read_workbook(path: Path, options: Options) -> list[Table]:
     try:
@@ -23,6 +27,8 @@ def read_workbook(path: Path, options: Options) -> list[Table]:
     except PasswordError as error:
         raise InputError("is protected by a password; save a copy without one") from error
     except (CalamineError, zipfile.BadZipFile) as error:
+        if "Cell limit" in str(error):
+            raise InputError(TOO_MANY_CELLS) from error
         raise InputError(f"is not a readable Excel workbook ({error}); save it again as xlsx") from error
     tables = [
         grid_table(f"sheet {sheet.name}, row", _rows(sheet), options) for sheet in sheets if sheet.height
