@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from topictide.describe.batch import prepare
 from topictide.describe.dossier import Sample, describe
+from topictide.describe.growth import grow_chinese
 from topictide.describe.members import Member, Term
 from topictide.describe.routine import is_routine
 from topictide.describe.textrank import choose_title
@@ -151,3 +152,15 @@ def test_a_long_topic_is_named_by_what_lasts():
     terms[Term("射箭", "射箭", 0)] = 4.0
     assert "射箭" in choose_title(members, terms, 12)[1]
     assert choose_title(members, terms, 12, for_all=True)[1] == members[0].title
+
+
+@pytest.mark.parametrize("poor", ["岚州桐溪县", "桐溪县青岚江柳湾村堤防", "桐溪县18时发布青岚江洪水预警"])
+def test_a_long_topic_is_not_named_by_a_bare_name_or_a_bulletin(poor):
+    told = "岚州桐溪县青岚江洪水冲毁柳湾村堤防"
+    members = [Member(1, title, f"{poor}。{told}。") for title in [poor, told] * 5]
+    terms = {Term(word, word, 0): 1.0 for word in ("桐溪县", "青岚江")}
+    assert choose_title(members, terms, 12, for_all=True)[1] == told
+
+
+def test_a_keyword_does_not_end_in_half_a_word():
+    assert grow_chinese("今晨预警信号升级，夜里预警信息送达", "预警", 0) == "预警"

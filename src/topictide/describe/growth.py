@@ -58,12 +58,23 @@ def grow_chinese(text: str, word: str, kind: int) -> str:
         lefts, rights = zip(*contexts, strict=True)
         left = _chinese_side(_shared_start(lefts), kind, -1)
         right = _chinese_side(_shared_start(rights), kind, 1)
+        if right and _ends_mid_word(right, rights):
+            right = right[:-1]
         if len(left + word + right) <= (LONGEST_NAME if kind >= Kind.NAME else LONGEST_PHRASE):
             phrase = f"{left}{word}{right}".strip("·")
     # The segmenter's guess at a name can swallow the end of the place before it, as in 区丽发.
     if phrase.startswith(word) and word[0] in UNITS and not rjieba.has_word(word):
         return phrase[1:] if len(phrase) > 2 else ""
     return phrase
+
+
+def _ends_mid_word(shared: str, sides: Sequence[str]) -> bool:
+    """The sides can agree on half a word, as 信号 and 信息 do."""
+    last = len(shared) - 1
+    if shared[last] in UNITS + "村江河湖" or len(rjieba.cut(shared, False)[-1]) > 1:
+        return False
+    pairs = [side[last : last + 2] for side in sides if side.startswith(shared)]
+    return all(len(pair) == 2 and rjieba.has_word(pair) for pair in pairs)
 
 
 @lru_cache(20_000)

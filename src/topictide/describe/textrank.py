@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import compress, islice, pairwise
 
 import numpy as np
+import rjieba
 
-from topictide.describe.headlines import clip, room
+from topictide.describe.headlines import LENGTH, clip, room
 from topictide.describe.members import Line, Member, Terms, as_terms_are_spelt, most_central
 from topictide.text.lexicon import common_words
 
@@ -25,8 +26,12 @@ RANKED_TERMS = 16
 # words that do not last divide its rank by e. Fewer give shorter, blander titles.
 PASSING_PAIRS, PASSING_WORDS = 20, 8
 STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
+# What is left of the rank of a Chinese line that is no whole sentence, or that gives an hour.
+UNTELLING = 0.2
 
 _UNITS = re.compile(r"[\w\u0f40-\u0fbc]+")
+# An hour, or a colon after which the line was cut.
+_BULLETIN = re.compile(r"\d时|[：:].{0,2}$")
 
 
 def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> list[float]:
@@ -70,8 +75,11 @@ def choose_title(
         return next(((member, line.text) for member, line in candidates), (members[0], ""))
     lines = [line for _, line in candidates]
     ranks = textrank(lines, terms, linked=len(read) > 2)
+    is_long = for_all and len(members) >= 2 * STAGES
+    if is_long:
+        ranks = [rank * _telling(line.text) for rank, line in zip(ranks, lines, strict=True)]
     best = sorted(range(len(lines)), key=ranks.__getitem__, reverse=True)[: max(STAGES, len(lines) // 2)]
-    if for_all and len(members) >= 2 * STAGES:
+    if is_long:
         stages = _stages(members)
         best.sort(key=lambda at: -ranks[at] * _lasting(lines[at].text, stages))
     member, line = candidates[best[0]]
@@ -96,6 +104,14 @@ def _lasting(line: str, stages: list[str]) -> float:
     found = sum([sum(map(stage.__contains__, units)) for stage in stages]) / STAGES
     share = found / max(len(units), 1)
     return share**2 * math.exp((found - len(units)) / patience)
+
+
+def _telling(line: str) -> float:
+    """A bare name lasts best of all, and so does a bulletin's formula, but neither says what happened."""
+    if room(line, 1) > 1:
+        return 1.0
+    has_verb = any(tag[0] in "vil" for _, tag in rjieba.tag(line, False))  # Idioms and set phrases too.
+    return 1.0 if has_verb and len(line) >= LENGTH // 4 and not _BULLETIN.search(line) else UNTELLING
 
 
 def summarise(members: list[Member], terms: Terms) -> str:
