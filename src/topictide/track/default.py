@@ -26,6 +26,8 @@ BROAD = 0.05
 # The cosine that will do in place of CLOSE for a broad story, or while the pool holds a sample; and the least
 # with the samples of anything learned. Lower follows a story further, and into its neighbours.
 LEASH = 0.2
+# The cosine with a sample that is a match by itself. Lower takes in look-alike events.
+ENOUGH = 0.25
 # A pool with fewer topics is judged as if it had this many. Lower lets a word or two match in a small one.
 FEW_TOPICS = 100
 # Only matches with this score are learned from.
@@ -62,7 +64,8 @@ def _score(stories: Stories, pool: Pool, weights: Sequence[float]) -> Table:
     scores = expit(odds + constant)
     # A walk always ends somewhere. If that is only the nearest thing to the story, it counts for nothing.
     scores *= _is_present(stories, evidence, scores)
-    scores = np.maximum(scores, evidence.to_examples / (evidence.to_examples + CLOSE))
+    for cosines, enough in ((evidence.to_examples, CLOSE), (evidence.to_samples, ENOUGH)):
+        scores = np.maximum(scores, cosines / (cosines + enough))
     scores[_is_like_wrong(evidence, pool)] = 0
     scores[evidence.is_sample] = 1
     return scores

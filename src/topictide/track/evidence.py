@@ -20,6 +20,7 @@ CLOSE = 0.3
 @dataclass(frozen=True)
 class Evidence:
     is_sample: NDArray[np.bool_]
+    to_samples: Table
     to_examples: Table  # The cosine with the nearest sample or learned profile.
     to_wrong: Table
     reach: Table
@@ -52,7 +53,9 @@ def gather(stories: Stories, pool: Pool) -> Evidence:
     is_host = (is_nearest | is_nearest_learned) & is_free & (to_examples >= CLOSE)
     is_home = is_kin | pool.with_topic_mates(is_host)
     has_kin = (is_kin & is_free).sum(axis=0) > 0
-    return Evidence(is_sample, to_examples, to_wrong, reach, to_profile, is_home, has_kin, background, tether)
+    return Evidence(
+        is_sample, to_samples, to_examples, to_wrong, reach, to_profile, is_home, has_kin, background, tether
+    )
 
 
 def _best_products(sums: csr_array, examples: Examples) -> NDArray[np.float32]:
