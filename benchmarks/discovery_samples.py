@@ -91,11 +91,12 @@ def read_variants(shared: Path, name: str) -> list[Sample]:
     half = whole.take(np.arange(0, len(rows), 2))
     is_undated = np.isnan(half.days).all()
     variants.append(replace(half, days=np.linspace(0, 3, len(half.days)) * (1 if is_undated else np.nan)))
-    if name in RULES or name.endswith("stories"):
+    if name in RULES or name.endswith(("stories", "events", "lookalikes")):
         length = HEADLINES[name[:2] == "en"]
         cut = [row | {"title": "", "text": row["title"] or row["text"][:length]} for row in rows[-12_000:]]
         short = replace(_sample(cut), labels=whole.labels[-12_000:])
         variants += [short, replace(short, days=short.days * np.nan)]
+        variants += _parts(name, short) if name.endswith(("events", "lookalikes")) else []
     if name in RULES:
         variants += [_sparse(source, size) for source in (whole, short) for size in (10, 40, 150, 500)]
     return variants
@@ -116,6 +117,8 @@ def _parts(name: str, whole: Sample) -> list[Sample]:
     if name in RULES:
         choices += [everything >= size * 6 / 7, everything < size / 2]
     elif name != "zh-haystack":
+        # What the first runs of a workspace see.
+        choices += [everything < size * share for share in (0.1, 0.2, 0.3, 0.5)]
         # Labels are numbered by name, which keeps a pair of look-alikes side by side.
         for span, share in zip((2, 3, 4, 5, 6, 12, 30), (1, 0.5, 1, 0.2, 0.6, 0.1, 1), strict=True):
             is_chosen = (whole.labels - 2 * random.integers(count)) % count < span

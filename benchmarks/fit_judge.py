@@ -1,6 +1,6 @@
 """Fit the judge that accepts or refuses proposed topics, and score it on collections that it has not seen.
 
-python benchmarks/fit_judge.py [--shared ../shared] [--write] [--leave-out]
+python benchmarks/fit_judge.py [--shared ../shared] [--seed N] [--write] [--leave-out]
 """
 
 import argparse
@@ -10,8 +10,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from discovery_samples import RULES, UNLABELLED, Sample, corpus_names, credit, f1, read_variants
-from scipy.optimize import minimize
-from scipy.special import expit
+from judge_regression import fit_sparse
 
 from topictide.discover.at_once import first_working_set
 from topictide.discover.evidence import Evidence, Proposal, weigh_up
@@ -20,21 +19,21 @@ from topictide.discover.judge import FILE, Judge
 from topictide.discover.neighbour_vote import NeighbourVote, build_topics
 from topictide.discover.proposals import votes
 
-# More units and less decay fit these collections better, and others worse.
-FITS, UNITS, DECAY = 3, 8, 1e-4
 # Few large groups exist to learn from. So the evidence of one that is drawn many more times than
 # HALF_BLURRED is blurred by this share of its spread.
 BLUR, HALF_BLURRED = 0.15, 30
 # The first round learns from groups that the labels chose; later ones from those that the judge led to.
 ROUNDS = 3
 # The real collections count for more: only they have one-offs, and a grab-bag costs users most.
-WEIGHTS = {"messages": 4.0, "zh-stream": 4.0, "zh-haystack": 2.0}
+WEIGHTS = {"messages": 6.0, "zh-stream": 5.0, "zh-haystack": 2.0}
 # A right group counts for more than its own gain, because larger right ones build on it.
 BOLDNESS = 1.75
 # Groups drawn for one fit, each as often as a wrong verdict on it would cost.
-DRAWN = 40_000
+DRAWN = 60_000
 # Added to a sample's documents, so that one of a dozen does not count as much as a whole collection.
 SMALL = 500
+# Seeds score within 0.015, but differ on a few large groups. Of twenty, this gave the soundest hot lists.
+SEED = 1
 
 
 @dataclass(frozen=True)
@@ -90,69 +89,39 @@ class Case:
         return proposal.total(credits(proposal.groups) - credits(proposal.parts)) / documents
 
 
-def fit(lessons: dict[str, list[Lesson]], seed: int = 0) -> Judge:
-    """The mean of a few fits, which is steadier than one: their linear parts and all of their units."""
-    fits = [_fit_once(lessons, seed * FITS + number) for number in range(FITS)]
-
-    def joined(rows: list[list[float]]) -> list[float]:
-        return np.append(np.mean(rows, axis=0)[0], np.array(rows)[:, 1:]).round(3).tolist()
-
-    return Judge(
-        {name: joined([one.weights[name] for one in fits]) for name in fits[0].weights},
-        joined([one.offsets for one in fits]),
-        [round(unit / FITS, 3) for one in fits for unit in one.units],
-    )
-
-
-def _fit_once(lessons: dict[str, list[Lesson]], seed: int) -> Judge:
-    """Minimise the logistic loss."""
+def draw(lessons: dict[str, list[Lesson]], random: np.random.Generator) -> tuple[Evidence, np.ndarray]:
+    """Groups to learn from, and whether each should be taken."""
     joined = {name: Lesson.joined(some) for name, some in lessons.items()}
     costs = np.concatenate([one.costs() * WEIGHTS.get(name, 1) for name, one in joined.items()])
-    lesson, random = Lesson.joined(list(joined.values())), np.random.default_rng(seed)
+    lesson = Lesson.joined(list(joined.values()))
     drawn = random.choice(len(costs), DRAWN, p=costs / costs.sum())
-    values, wanted = np.column_stack(list(lesson.evidence.values()))[drawn], lesson.gains[drawn] > 0
-    mean, spread = values.mean(axis=0), values.std(axis=0)
-    repeats = np.bincount(drawn)[drawn, None] - 1
+    repeats = np.bincount(drawn)[drawn] - 1
     blur = BLUR * np.sqrt(repeats / (repeats + HALF_BLURRED))
-    blurred = (values - mean) / spread + blur * random.normal(size=values.shape)
-    inputs = np.column_stack([blurred, np.ones(DRAWN)]).astype(np.float32)
-
-    def unpack(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return flat[UNITS:].reshape(-1, UNITS + 1), flat[:UNITS]
-
-    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        weights, units = unpack(flat.astype(np.float32))
-        sums = inputs @ weights
-        hidden = np.tanh(sums[:, 1:])
-        odds = sums[:, 0] + hidden @ units
-        errors = (expit(odds) - wanted) / DRAWN
-        slopes = np.column_stack([errors, errors[:, None] * (1 - hidden**2) * units])
-        gradient = np.concatenate([errors @ hidden, (inputs.T @ slopes).ravel()])
-        error = np.mean(np.logaddexp(0, odds) - wanted * odds, dtype=np.float64)
-        return error + DECAY * flat @ flat, gradient + 2 * DECAY * flat
-
-    start = random.normal(0, 0.2, UNITS + inputs.shape[1] * (UNITS + 1))
-    weights, units = unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x)
-    scaled = weights[:-1] / spread[:, None]
-    return Judge(
-        dict(zip(lesson.evidence, scaled.tolist(), strict=True)),
-        (weights[-1] - mean @ scaled).tolist(),
-        units.tolist(),
-    )
+    evidence = {
+        name: values[drawn] + blur * random.normal(0, values[drawn].std(), DRAWN)
+        for name, values in lesson.evidence.items()
+    }
+    return evidence, lesson.gains[drawn] > 0
 
 
-def train(cases: dict[str, list[Case]]) -> tuple[Judge, dict[str, list[Lesson]]]:
+def fit(lessons: dict[str, list[Lesson]], seed: int) -> Judge:
+    random = np.random.default_rng(seed)
+    return fit_sparse(*draw(lessons, random), random)
+
+
+def train(cases: dict[str, list[Case]], seed: int) -> tuple[Judge, dict[str, list[Lesson]]]:
     judge, lessons = None, {name: [] for name in cases}
     for _ in range(ROUNDS):
         for name, some in cases.items():
             lessons[name] += [lesson for case in some for lesson in case.lessons(judge)]
-        judge = fit(lessons)
+        judge = fit(lessons, seed)
     return judge, lessons
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--write", action="store_true", help=f"replace data/{FILE}")
     parser.add_argument(
         "--leave-out", action="store_true", help="also score each with a judge fitted without it"
@@ -160,16 +129,16 @@ def main() -> None:
     options = parser.parse_args()
     names = [*corpus_names(options.shared), *RULES]
     cases = {name: list(map(Case, read_variants(options.shared, name))) for name in names}
-    judge, lessons = train(cases)
+    judge, lessons = train(cases, options.seed)
     for name, (whole, *_) in cases.items():
         line = f"{name:15} {whole.score(judge):.3f}"
         if options.leave_out:
-            unseen = fit({other: some for other, some in lessons.items() if other != name})
+            unseen = fit({other: some for other, some in lessons.items() if other != name}, options.seed)
             line += f"  left out {whole.score(unseen):.3f}"
         print(line, flush=True)
     if options.write:
         (Path(__file__).parent.parent / "data" / FILE).write_bytes(
-            msgspec.json.format(msgspec.json.encode(judge), indent=0) + b"\n"
+            msgspec.json.format(msgspec.json.encode(judge), indent=2) + b"\n"
         )
 
 

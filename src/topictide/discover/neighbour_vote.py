@@ -26,6 +26,12 @@ LEANINGS = {"finer": -2.0, "normal": 0.0, "broader": 2.0}
 LOYALTY, RELUCTANCE = 1.0, 0.5
 # Log odds against bridging a long silence. More parts a yearly event, but also a story from its sequel.
 SILENCE = 12.0
+# Log odds against a group far larger than LARGE. A wrong one lasts and misleads watches, while a right one
+# is offered again in the next run. More keeps a long story in pieces.
+CAUTION, LARGE = 1.0, 100
+# Parts that are this much names, but owe this little of their likeness to them, are one kind of event in
+# different places. A lower first figure parts reports that only name their different sources.
+RICH_IN_NAMES, FEW_SHARED = 0.2, 0.05
 # Rounds in which closest topics may pair. Each can halve the pieces of an event, and costs about a vote.
 PAIRINGS = 4
 # A document less like its topic than this share of the topic's mean only hangs on, and is let go.
@@ -45,8 +51,13 @@ class NeighbourVote:
 
     def decide(self, graph: Graph, proposal: Proposal) -> NDArray[np.bool_]:
         together, apart = precedent(graph, proposal)
-        odds = self.judge(weigh_up(graph, proposal)) + LEANINGS[self.granularity]
-        return odds + LOYALTY * together - RELUCTANCE * apart - SILENCE * across_silence(graph, proposal) > 0
+        evidence = weigh_up(graph, proposal)
+        odds = self.judge(evidence) + LEANINGS[self.granularity]
+        odds += LOYALTY * together - RELUCTANCE * apart - SILENCE * across_silence(graph, proposal)
+        sizes = np.bincount(proposal.groups)
+        odds -= CAUTION * sizes / (sizes + LARGE)
+        is_elsewhere = (evidence["names"] > RICH_IN_NAMES) & (evidence["names shared"] < FEW_SHARED)
+        return (odds > 0) & ~is_elsewhere
 
 
 def build_topics(graph: Graph, outcomes: list[Labels], decide: Decide) -> Labels:
