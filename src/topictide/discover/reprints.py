@@ -87,9 +87,11 @@ def _agree(
     tokens: Tokens, keys: csr_array, days: NDArray[np.float64], left: Labels, right: Labels
 ) -> NDArray[np.bool_]:
     """Whether each pair of rows is of near-copies."""
-    rows = (np.require(each, None, "W") for each in (tokens.starts, tokens.term_ids, tokens.counts))
+    # A read-only array would have the kernel compiled again.
+    terms, counts = (np.require(each, None, "W") for each in (tokens.term_ids, tokens.counts))
+    held = np.zeros((2, keys.shape[1]), np.uint8)
     agree = ~(np.abs(days[left] - days[right]) > LONG_SILENCE_DAYS)
-    _compare(*rows, *arrays(keys)[:2], left, right, np.zeros((2, keys.shape[1]), np.uint8), agree)
+    _compare(tokens.starts, terms, counts, *arrays(keys)[:2], left, right, held, agree)
     return agree
 
 

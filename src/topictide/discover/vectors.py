@@ -53,8 +53,8 @@ def heaviest(matrix: csr_array, count: int) -> csr_array:
     entries, longest = arrays(matrix), np.diff(matrix.indptr).max(initial=0)
 
     def select(first: int, end: int) -> None:
-        work = (np.empty(size, np.uint32) for size in (longest, longest, _PILES + 1))
-        _select(*entries, starts, columns, values, *work, first, end)
+        order, piles, ends = (np.empty(size, np.uint32) for size in (longest, longest, _PILES + 1))
+        _select(*entries, starts, columns, values, order, piles, ends, first, end)
 
     in_spans(select, matrix.indptr)
     return csr_array((values, columns, starts), shape=matrix.shape)

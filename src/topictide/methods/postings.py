@@ -13,8 +13,8 @@ from topictide.discover.vectors import arrays
 class Postings(NamedTuple):
     """The documents' vectors, and for each term the holders so far: documents, or sums of documents."""
 
-    starts: NDArray[np.int64]
-    terms: NDArray[np.int32]
+    starts: NDArray[np.uint32]
+    terms: NDArray[np.uint32]
     weights: NDArray[np.float32]
     firsts: NDArray[np.int64]  # A term's postings are `firsts[term]:ends[term]` of the next two.
     holders: NDArray[np.int32]
