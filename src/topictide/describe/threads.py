@@ -24,8 +24,7 @@ def find_threads(vectors: csr_array, topics: NDArray[np.integer]) -> NDArray[np.
         owners = entry_rows(graph)
         graph.data[np.arange(graph.nnz) - graph.indptr[owners] >= np.sqrt(sizes[rows][owners]) / 1.6] = 0
         graph.eliminate_zeros()
-        labels = vote(graph + graph.T, np.arange(len(rows)), np.ones(len(rows), bool))
-        threads[rows] = np.unique(labels, return_inverse=True)[1]
+        threads[rows] = vote(graph)
     return threads
 
 

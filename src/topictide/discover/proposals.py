@@ -34,7 +34,7 @@ def votes(graph: Graph) -> list[Labels]:
             is_heard &= outcomes[-1][rows] == outcomes[-1][near.indices]
             is_heard &= ~(np.abs(days[rows] - days[near.indices]) > LONG_SILENCE_DAYS)
         near, rows = only(near, is_heard), rows[is_heard]
-        outcomes.append(renumber(vote(near + near.T, np.arange(size), np.ones(size, bool))))
+        outcomes.append(vote(near))
     return outcomes[::-1]
 
 

@@ -5,32 +5,28 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from topictide.discover.labels import Labels, renumber
 from topictide.discover.vectors import arrays
 
 # Nearly all votes settle in five rounds; the limit ends the rare one that swings for ever.
 MOST_ROUNDS = 20
 
 
-def vote(graph: csr_array, labels: NDArray[np.int64], is_free: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """Let the free rows of a symmetric graph change label until none wants to."""
-    held = labels.astype(np.uint32)
-    _vote(*arrays(graph), held, is_free, is_free.copy(), np.zeros(labels.max(initial=0) + 1))
-    return held.astype(np.int64)
+def vote(near: csr_array) -> Labels:
+    """Every row starts alone, and changes label until none wants to. A neighbour is heard both ways."""
+    size = near.shape[0]
+    labels = np.arange(size, dtype=np.uint32)
+    _vote(*arrays(near + near.T), labels, np.ones(size, bool), np.zeros(size))
+    return renumber(labels)
 
 
 @njit(cache=True, nogil=True)
 def _vote(
-    starts: NDArray,
-    others: NDArray,
-    weights: NDArray,
-    labels: NDArray,
-    is_free: NDArray,
-    has_news: NDArray,
-    votes: NDArray,
+    starts: NDArray, others: NDArray, weights: NDArray, labels: NDArray, has_news: NDArray, votes: NDArray
 ) -> None:
     for _ in range(MOST_ROUNDS):
         for row in range(len(labels)):
-            if not (is_free[row] and has_news[row]):
+            if not has_news[row]:
                 continue
             for edge in range(starts[row], starts[row + 1]):
                 votes[labels[others[edge]]] += weights[edge]

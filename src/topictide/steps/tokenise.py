@@ -44,9 +44,8 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
     stored.add_names(store, recipe.names)
     sent: deque[tuple[list[int], list[int]]] = deque()
 
-    size = math.ceil(
-        len(revisions) / math.ceil(len(revisions) / BATCH)
-    )  # Equal, so that workers end together.
+    # Batches are equal, so that workers end together.
+    size = math.ceil(len(revisions) / math.ceil(len(revisions) / BATCH))
 
     def batches() -> Iterator[Packed]:
         for start in range(0, len(revisions), size):
