@@ -14,11 +14,11 @@ from year import read_rows, write_rows
 
 from topictide.alert.composing import Composer
 from topictide.alert.raising import raise_alerts
+from topictide.alert.store import read_waiting
 from topictide.pipeline import perform, run_pipeline
 from topictide.settings.sources import Source
-from topictide.steps.run import Outcome, Run, Step
+from topictide.step import Outcome, Run, Step
 from topictide.store.access import open_store
-from topictide.store.alerts import read_waiting
 from topictide.workspace import Workspace
 
 FIRST_DAY = datetime(2023, 8, 2)

@@ -20,9 +20,9 @@ from pathlib import Path
 
 import requests
 
+from topictide.collect.web.step import crawl_sites
 from topictide.settings.sources import Source
-from topictide.steps.crawl import crawl_sites
-from topictide.steps.run import Run
+from topictide.step import Run
 from topictide.store.access import open_store, prepare_store
 from topictide.workspace import Workspace
 

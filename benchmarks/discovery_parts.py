@@ -12,8 +12,9 @@ from unittest.mock import patch
 import numpy as np
 from discovery_samples import RULES, Sample, corpus_names, f1, read_sample
 
-from topictide.discover import neighbour_vote, proposals, vectors
+from topictide.discover import neighbour_vote, proposals
 from topictide.discover.at_once import discover_labels
+from topictide.sparse import vectors
 from topictide.text import weights
 
 

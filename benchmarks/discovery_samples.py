@@ -13,9 +13,9 @@ from python_calamine import CalamineWorkbook
 from scipy.sparse.csgraph import connected_components
 
 from topictide.discover.labels import fellows, renumber
-from topictide.discover.neighbours import nearest
-from topictide.discover.vectors import entry_rows, only, vectorise
 from topictide.documents import Document
+from topictide.sparse.neighbours import nearest
+from topictide.sparse.vectors import entry_rows, only, vectorise
 from topictide.text.batches import Recipe
 from topictide.text.tokens import Frequencies, Tokens
 

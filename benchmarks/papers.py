@@ -1,4 +1,4 @@
-"""Rerun each source paper's comparison on the labelled corpora. docs/methods.md reads the results.
+"""Rerun each source paper's comparison on the labelled corpora, for docs/how-it-works/methods.md.
 
 python benchmarks/papers.py [PAPER...] [--corpora FOLDER]
 """
@@ -15,7 +15,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topictide.cli.method_options import read_file
-from topictide.discover.vectors import unit_rows
 from topictide.evaluate.agreement import Agreement, Labels
 from topictide.evaluate.scoring import timed_clustering
 from topictide.evaluate.tuning import THRESHOLDS, best_trial, sweep
@@ -27,6 +26,7 @@ from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
 from topictide.methods.single_pass_star import SinglePassStar
 from topictide.methods.vote import Vote
 from topictide.settings import Settings
+from topictide.sparse.vectors import unit_rows
 from topictide.store.access import connect
 from topictide.store.migrations import upgrade
 from topictide.text.tokens import Frequencies, Tokens

@@ -1,4 +1,4 @@
-"""Run the benchmarks: all of them, or those named. docs/benchmarks.md gives the results."""
+"""Run the benchmarks: all of them, or those named. docs/how-it-works/benchmarks.md gives the results."""
 
 import argparse
 import subprocess

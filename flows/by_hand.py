@@ -14,8 +14,8 @@ from topictide.flows.collect import crawl_and_cluster
 from topictide.flows.connection import connected
 from topictide.flows.names import label
 from topictide.flows.request import BY_HAND, Request
-from topictide.server.access import Server
-from topictide.steps.run import Outcome
+from topictide.orchestration.access import Server
+from topictide.step import Outcome
 
 log = logging.getLogger(__name__)
 

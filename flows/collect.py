@@ -9,12 +9,12 @@ from topictide.flows.choices import chosen_sources
 from topictide.flows.names import collection_name
 from topictide.flows.request import Request, request_by_hand, served_workspace
 from topictide.flows.turns import attend, take_turn
+from topictide.orchestration.timetable import CRAWL, Job
 from topictide.pipeline import run_pipeline
-from topictide.steps.run import Outcome
+from topictide.step import Outcome
 from topictide.tasks.artifacts import show_results
 from topictide.tasks.cluster import spreading
 from topictide.tasks.steps import publish_copy, take_step
-from topictide.timetable import CRAWL, Job
 from topictide.workspace import Workspace
 
 

@@ -24,8 +24,8 @@ from topictide.flows.connection import connected, ui_address
 from topictide.flows.liveness import UNDER_WAY, crash, crash_dead_runs
 from topictide.flows.report import report
 from topictide.flows.turns import CATCH_UP, SCHEDULED_TAGS
-from topictide.server.access import Server
-from topictide.timetable import CRAWL, Job
+from topictide.orchestration.access import Server
+from topictide.orchestration.timetable import CRAWL, Job
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)

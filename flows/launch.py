@@ -9,9 +9,9 @@ from filelock import FileLock, Timeout
 
 from topictide.errors import TopictideError
 from topictide.flows.request import Request
-from topictide.server.access import prefect_folder, shared_address, using_server
+from topictide.orchestration.access import prefect_folder, shared_address, using_server
 from topictide.settings.sources import Source
-from topictide.steps.run import Outcome
+from topictide.step import Outcome
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)

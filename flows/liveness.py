@@ -15,7 +15,7 @@ from prefect.client.schemas.objects import FlowRun, StateType
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Crashed
 
-from topictide.server.access import is_held, prefect_folder
+from topictide.orchestration.access import is_held, prefect_folder
 from topictide.workspace import Workspace
 
 CAUSE = "Its process ended without saying how. The next run continues from what it had stored."

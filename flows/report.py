@@ -11,10 +11,10 @@ from prefect.client.schemas.objects import State
 from topictide.flows.names import report_name
 from topictide.flows.request import Request, served_workspace
 from topictide.flows.turns import is_scheduled, take_turn
+from topictide.orchestration.timetable import Job
 from topictide.report.periodic import write_chosen, write_due
-from topictide.steps.run import Outcome
+from topictide.step import Outcome
 from topictide.tasks.reports import deliver_digest, write_reports
-from topictide.timetable import Job
 
 
 @flow(name="report", flow_run_name=report_name, persist_result=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 from topictide.settings.sources import Source
-from topictide.steps.run import Outcome
+from topictide.step import Outcome
 from topictide.workspace import Workspace
 
 Arguments = ParamSpec("Arguments")

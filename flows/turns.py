@@ -16,9 +16,9 @@ from topictide.flows.connection import tolerate_outages
 from topictide.flows.liveness import crash_dead_runs, mark_alive
 from topictide.flows.request import Request
 from topictide.logs import log_to_terminal
-from topictide.steps.run import Outcome
+from topictide.orchestration.timetable import Job
+from topictide.step import Outcome
 from topictide.tasks.logs import logs_in_ui
-from topictide.timetable import Job
 
 log = logging.getLogger(__name__)
 

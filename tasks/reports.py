@@ -7,9 +7,9 @@ from collections.abc import Callable
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from topictide.alert.step import send_digest
 from topictide.report.periodic import Written
-from topictide.steps.alert import send_digest
-from topictide.steps.run import Outcome
+from topictide.step import Outcome
 from topictide.tasks.artifacts import attach
 from topictide.tasks.logs import logs_in_ui
 from topictide.workspace import Workspace

@@ -6,7 +6,7 @@ from prefect.client.schemas.objects import State, TaskRun
 
 from topictide.errors import InputError
 from topictide.pipeline import perform
-from topictide.steps.run import Outcome, Run, Step
+from topictide.step import Outcome, Run, Step
 from topictide.store.access import publish
 from topictide.tasks.logs import logs_in_ui
 from topictide.workspace import Workspace

@@ -13,7 +13,7 @@ from topictide.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
-    path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
+    path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")]
 }
 MANUAL = "\n".join(PAGES.values())
 
@@ -40,7 +40,7 @@ def settings(kind):
 def test_every_command_has_help_and_a_row():
     for name, command in commands():
         assert command.help, name
-        assert f"`{name}" in PAGES[ROOT / "docs" / "commands.md"], name
+        assert f"`{name}" in PAGES[ROOT / "docs" / "reference" / "commands.md"], name
         assert [p.name for p in command.params if isinstance(p, click.Option) and not p.help] == [], name
 
 
@@ -77,7 +77,9 @@ def test_the_queries_shown_run_and_every_view_is_listed(stories, sql):
     quoted = re.findall(r'^topictide sql "([^"]+)"', MANUAL, re.MULTILINE)
     assert all(isinstance(sql(query), list) for query in blocks("sql") + quoted)
     views = sql("select view_name from duckdb_views() where schema_name = 'main' and not internal")
-    assert [row for row in views if f"`{row['view_name']}`" not in PAGES[ROOT / "docs" / "sql.md"]] == []
+    assert [
+        row for row in views if f"`{row['view_name']}`" not in PAGES[ROOT / "docs" / "reference" / "sql.md"]
+    ] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)

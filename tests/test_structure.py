@@ -10,20 +10,12 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "src" / "topictide"
-# A part may import those before it.
-ORDER = """
-    errors logs documents scope workers settings workspace timetable server demo
-    text discover describe track methods evaluate
-    collect store report alert steps pipeline api tasks flows cli __main__
-""".split()  # noqa: SIM905
-PURE = {"text", "discover", "describe", "track", "methods", "evaluate"}
+# The interfaces, from the innermost. Nothing imports one that comes after it, and no feature imports any.
+INTERFACES = ["services", "api", "tasks", "flows", "web", "cli", "__main__"]
 ONLY_IN = {
-    "duckdb": {"store"},
-    "prefect": {"flows", "tasks"},
+    "prefect": {"flows", "tasks", "orchestration"},
     "requests": {"collect", "alert"},
     "click": {"cli"},
-    "store": set(ORDER) - PURE - {"collect"},
-    "workspace": set(ORDER) - PURE - {"collect"},
 }
 
 
@@ -48,7 +40,8 @@ def test_imports_go_one_way():
         f"{path.relative_to(ROOT)} imports {name}"
         for part, path in modules()
         for name in imported(path)
-        if name in ORDER[ORDER.index(part) + 1 :] or part not in ONLY_IN.get(name, {part})
+        if name in INTERFACES[INTERFACES.index(part) + 1 if part in INTERFACES else 0 :]
+        or part not in ONLY_IN.get(name, {part})
     ]
     assert wrong == []
 

@@ -12,19 +12,19 @@ from typing import Self
 
 import msgspec
 
+from topictide.describe.step import describe_topics
+from topictide.discover.corrections import live_topic
+from topictide.discover.step import discover_topics
 from topictide.documents import Document
 from topictide.errors import InputError
 from topictide.settings import Settings
-from topictide.steps.describe import describe_topics
-from topictide.steps.discover import discover_topics
-from topictide.steps.run import Run
-from topictide.steps.tokenise import tokenise_documents
+from topictide.step import Run
 from topictide.store import listing
 from topictide.store.access import connect
-from topictide.store.corrections import live_topic
 from topictide.store.documents import add_entries
 from topictide.store.identity import Entry
 from topictide.store.migrations import upgrade
+from topictide.text.step import tokenise_documents
 from topictide.workspace import Workspace
 
 __all__ = ["Discovery", "Document", "Topic"]

@@ -11,7 +11,7 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from topictide.errors import InputError
-from topictide.server.environment import LOOPBACK, bypass_proxy_on_loopback
+from topictide.orchestration.environment import LOOPBACK, bypass_proxy_on_loopback
 from topictide.settings.sources import Source
 from topictide.workspace import Workspace
 

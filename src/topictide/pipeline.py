@@ -8,20 +8,20 @@ from pathlib import Path
 
 import msgspec
 
+from topictide.alert.step import send_alerts
+from topictide.collect.files.step import import_files
+from topictide.collect.web.step import crawl_sites
+from topictide.describe.step import describe_topics
+from topictide.discover.step import discover_topics
 from topictide.errors import InputError, TopictideError
+from topictide.report.step import write_report
 from topictide.settings.sources import Source
-from topictide.steps.alert import send_alerts
-from topictide.steps.crawl import crawl_sites
-from topictide.steps.describe import describe_topics
-from topictide.steps.discover import discover_topics
-from topictide.steps.files import import_files
-from topictide.steps.report import write_report
-from topictide.steps.retain import apply_retention
-from topictide.steps.run import Outcome, Run, Step
-from topictide.steps.tokenise import tokenise_documents
-from topictide.steps.track import track_watches
+from topictide.step import Outcome, Run, Step
 from topictide.store.access import open_store, prepare_store, publish
+from topictide.store.retention import apply_retention
 from topictide.store.runs import finish_run, start_run
+from topictide.text.step import tokenise_documents
+from topictide.track.step import track_watches
 from topictide.workers import Spread, spread_locally
 from topictide.workspace import Workspace
 

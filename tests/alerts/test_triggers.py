@@ -6,9 +6,9 @@ import pytest
 
 from topictide.alert import triggers
 from topictide.alert.raising import raise_alerts
+from topictide.alert.step import send_digest
+from topictide.orchestration.timetable import Job
 from topictide.report.periodic import write_due
-from topictide.steps.alert import send_digest
-from topictide.timetable import Job
 from topictide.workspace import Workspace
 
 

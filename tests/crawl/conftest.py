@@ -7,9 +7,9 @@ import pytest
 from crawl.loopback import Site
 
 from topictide.collect.web import crews, isolation, polite_client
+from topictide.collect.web.step import crawl_sites
 from topictide.settings.sources import Source
-from topictide.steps.crawl import crawl_sites
-from topictide.steps.run import Run
+from topictide.step import Run
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ import pytest
 from crawl.loopback import article, feed, index, prose, sitemap
 
 from topictide.collect.web import crawl as crawling
+from topictide.collect.web import crawl_rounds
 from topictide.collect.web.health import Health, Tally, assess
-from topictide.steps import crawl_rounds
 
 
 def test_an_unchanged_site_costs_only_its_indexes_and_a_new_article_only_itself(serve, crawl):

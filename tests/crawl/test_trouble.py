@@ -9,10 +9,10 @@ from crawl.crashing import read_badly
 from crawl.loopback import article, feed, index, redirect
 
 from topictide.collect.web import limits, visit
+from topictide.collect.web.step import crawl_sites
 from topictide.collect.web.traps import PROBES, TRIALS
 from topictide.settings.sources import Source
-from topictide.steps.crawl import crawl_sites
-from topictide.steps.run import Run
+from topictide.step import Run
 
 OK = b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n"
 

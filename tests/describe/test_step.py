@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from topictide.steps import describe
-from topictide.steps.run import Run
-from topictide.store import descriptions
+from topictide.describe import step as describe
+from topictide.describe import store as descriptions
+from topictide.step import Run
 from topictide.store.access import writing
 
 SIDES = {

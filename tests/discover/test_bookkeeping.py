@@ -10,16 +10,14 @@ from discover.newsroom import one_offs, report, reports
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topictide.discover import recall
-from topictide.steps import discover_rounds
-from topictide.steps.discover import discover_topics
-from topictide.steps.run import Run
-from topictide.steps.tokenise import tokenise_documents
-from topictide.store import corrections
+from topictide.discover import corrections, discover_rounds, recall
+from topictide.discover.step import discover_topics
+from topictide.discover.store import is_settled, unsettle
+from topictide.step import Run
 from topictide.store.access import open_store, prepare_store
 from topictide.store.documents import add_pages
-from topictide.store.tokens import clear_tokens
-from topictide.store.topics import is_settled, unsettle
+from topictide.text.step import tokenise_documents
+from topictide.text.store import clear_tokens
 from topictide.workspace import Workspace
 
 

@@ -152,7 +152,7 @@ def test_mistakes_are_named(discovery):
 
 def test_the_examples_run():
     assert doctest.testmod(api).failed == 0
-    page = Path(__file__).parents[2] / "docs" / "python.md"
+    page = Path(__file__).parents[2] / "docs" / "reference" / "python.md"
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
     result = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(examples, {}, page.name, None, 0)

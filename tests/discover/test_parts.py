@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array, random_array
 
-from topictide.discover import neighbours, spans
 from topictide.discover.identity import Change, identify
-from topictide.discover.vectors import heaviest, unit_rows
+from topictide.sparse import neighbours, spans
+from topictide.sparse.vectors import heaviest, unit_rows
 
 
 def vectors(seed, rows):

@@ -5,13 +5,12 @@ from itertools import count
 
 import pytest
 
-from topictide.collect.files import folders
+from topictide.collect.files import file_import, folders
+from topictide.collect.files.step import import_files
 from topictide.documents import Document, Reject
 from topictide.errors import InputError
 from topictide.settings.sources import Source
-from topictide.steps import file_import
-from topictide.steps.files import import_files
-from topictide.steps.run import Run
+from topictide.step import Run
 from topictide.store.documents import add_pages, add_rejects
 
 MESSAGE = {"id": 1, "title": "路灯", "text": "路灯坏了", "time": "2019-11-16 10:00", "likes": 1, "area": "东"}

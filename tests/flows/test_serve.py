@@ -14,9 +14,9 @@ import httpx
 import pytest
 from stories import story_rows
 
-from topictide.server.access import prefect_folder, shared_address
+from topictide.orchestration.access import prefect_folder, shared_address
+from topictide.orchestration.timetable import Job
 from topictide.store.access import reading
-from topictide.timetable import Job
 from topictide.workspace import Workspace
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")

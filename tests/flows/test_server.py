@@ -7,9 +7,9 @@ from urllib.request import getproxies
 import pytest
 from filelock import FileLock
 
-from topictide.server.access import prefect_folder, shared_address, using_server
-from topictide.server.environment import configure_for_own_server
-from topictide.server.guard import is_local
+from topictide.orchestration.access import prefect_folder, shared_address, using_server
+from topictide.orchestration.environment import configure_for_own_server
+from topictide.orchestration.guard import is_local
 
 
 @pytest.fixture

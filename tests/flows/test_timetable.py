@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from topictide.errors import InputError
 from topictide.flows.choices import chosen_sources
+from topictide.orchestration.timetable import CRAWL, Job
 from topictide.report.periodic import write_due
-from topictide.timetable import CRAWL, Job
 from topictide.workspace import Workspace
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")

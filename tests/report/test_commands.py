@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from topictide.discover.corrections import label
 from topictide.errors import InputError
 from topictide.report.hot_list import latest_span
+from topictide.report.step import write_report
+from topictide.report.store import scheduled_until
 from topictide.report.writing import write_scheduled
 from topictide.scope import Span
-from topictide.steps.report import write_report
-from topictide.steps.run import Run
-from topictide.store.corrections import label
-from topictide.store.reports import scheduled_until
+from topictide.step import Run
 
 
 def two_days(archive):

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import duckdb
 import pytest
 
-from topictide.store.corrections import label
+from topictide.discover.corrections import label
 
 ZONE = ZoneInfo("Asia/Shanghai")
 

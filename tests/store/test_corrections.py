@@ -4,8 +4,8 @@ from contextlib import suppress
 import pytest
 from stories import story_rows
 
+from topictide.discover import corrections
 from topictide.errors import InputError
-from topictide.store import corrections
 from topictide.store.access import open_store
 from topictide.store.upkeep import find_faults
 

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 import pytest
 
-from topictide.steps.watches import backfill, following
+from topictide.track import backfill, following
 
 WORDS = [f"{a}{b}{c}ox" for a in "bdfgklmnprstvz" for b in "aiou" for c in ascii_lowercase]
 

@@ -10,7 +10,7 @@ from topictide.settings import Settings
 from topictide.track.default import DefaultTracker
 
 CORPORA = Path(__file__).parent.parent.parent.parent / "shared" / "corpora"
-# The highest normalised cost that passes, from one sample. docs/tracking.md has the measured ones.
+# The highest normalised cost that passes, from one sample. docs/reference/tracking.md has the measured ones.
 CEILINGS = {
     "bo-passages": 0.48,
     "en-events": 0.09,

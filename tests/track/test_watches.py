@@ -8,9 +8,9 @@ import pytest
 from stories import STORIES
 
 from topictide.errors import InputError, TopictideError
+from topictide.search.keywords import holders
+from topictide.search.phrases import documents_containing
 from topictide.store.access import reading
-from topictide.store.keywords import holders
-from topictide.store.phrases import documents_containing
 
 sys.path.append(str(Path(__file__).parent.parent / "crawl"))
 from loopback import Site, article

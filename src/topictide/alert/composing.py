@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from topictide.alert.message import Alert, Line, inert, link
 from topictide.alert.phrases import phrase
+from topictide.alert.store import shown_documents
 from topictide.report.articles import read_articles
 from topictide.report.build import build_report
 from topictide.report.hot_list import report_language
@@ -14,7 +15,6 @@ from topictide.report.model import Article
 from topictide.report.wording import Wording
 from topictide.scope import Scope, Span
 from topictide.settings import Settings
-from topictide.store.alerts import shown_documents
 from topictide.store.database import Row, Store
 
 # How many of each an alert lists: what a phone shows without scrolling far.

@@ -5,13 +5,13 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from topictide.alert import store as alerts
 from topictide.alert.channels import Service, connect
 from topictide.alert.composing import Composer
 from topictide.alert.message import Alert
 from topictide.alert.transport import DeliveryError
 from topictide.settings import Settings
 from topictide.settings.alerts import Channel
-from topictide.store import alerts
 from topictide.store.database import Row, Store
 
 log = logging.getLogger(__name__)

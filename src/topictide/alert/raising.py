@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from topictide.alert import store as alerts
 from topictide.alert import triggers
+from topictide.report import measures
 from topictide.report.hot_list import SAME_STORY
 from topictide.scope import Scope, Span
 from topictide.settings import Settings
-from topictide.store import alerts, measures
 from topictide.store.database import Row, Store
 
 # Topics are judged on the day that ends now, by the clock, so an archive is never news.

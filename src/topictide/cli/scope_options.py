@@ -68,8 +68,8 @@ def chosen_scope(
     **when: Any,
 ) -> "Scope":
     from topictide.report.hot_list import latest_span
+    from topictide.report.measures import read_kept_names, read_source_names
     from topictide.scope import Scope
-    from topictide.store.measures import read_kept_names, read_source_names
 
     if any("=" not in condition for condition in where):
         raise InputError("--where takes COLUMN=VALUE, as in --where district=North")
@@ -90,7 +90,7 @@ def chosen_scope(
 
 def explain_empty(store: "Store", report: "Report") -> None:
     """An empty list is most often a mistyped date or value, or an archive asked about today."""
-    from topictide.store.measures import read_extent
+    from topictide.report.measures import read_extent
 
     if not report.totals.document_count:
         first, last = read_extent(store)
@@ -119,8 +119,8 @@ def _named_span(
     last: datetime | None,
     since: str | None,
 ) -> "Span | None":
+    from topictide.report.measures import read_extent
     from topictide.scope import Span
-    from topictide.store.measures import read_extent
 
     if sum(map(bool, (period or day, first or last, since))) > 1:
         raise InputError("give only one of --period with --date, --from with --to, and --since")

@@ -2,7 +2,7 @@
 
 from topictide.cli.hot_list import print_latest
 from topictide.cli.options import naming
-from topictide.steps.run import Outcome
+from topictide.step import Outcome
 from topictide.workspace import Workspace
 
 

@@ -10,7 +10,7 @@ from topictide.describe.centroids import centroids
 from topictide.describe.dossier import Dossier, Sample, TermRows
 from topictide.describe.forms import find_forms
 from topictide.describe.threads import find_threads
-from topictide.discover.vectors import TERMS_KEPT, vectorise
+from topictide.sparse.vectors import TERMS_KEPT, vectorise
 from topictide.text.tibetan import TSHEG
 from topictide.text.tokens import Frequencies, Kind, Tokens
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.vectors import entry_rows, heaviest, only, unit_rows
+from topictide.sparse.vectors import entry_rows, heaviest, only, unit_rows
 
 # Terms that stand for a topic. Fewer are mostly its own names, and miss the wider story that it is part of.
 CENTROID_TERMS = 300

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.describe.routine import LEAST_TEXTS
-from topictide.discover.vectors import entry_rows, only, unit_rows
+from topictide.sparse.vectors import entry_rows, only, unit_rows
 
 # The share of a topic's texts whose heaviest term no other of them has. Reports of one event share theirs.
 OWN_SUBJECT = 0.75

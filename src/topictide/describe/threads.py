@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.neighbours import nearest
-from topictide.discover.vectors import entry_rows, unit_rows
 from topictide.discover.vote import vote
+from topictide.sparse.neighbours import nearest
+from topictide.sparse.vectors import entry_rows, unit_rows
 
 # A topic with fewer distinct texts is quicker read than divided.
 LEAST_TEXTS = 10

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from topictide.discover.graph import Graph
 from topictide.discover.labels import Labels, members
-from topictide.discover.spans import in_spans
-from topictide.discover.vectors import TERMS_KEPT, arrays
+from topictide.sparse.spans import in_spans
+from topictide.sparse.vectors import TERMS_KEPT, arrays
 
 
 @dataclass(frozen=True)

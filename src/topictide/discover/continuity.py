@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from topictide.discover.labels import NO_TOPIC, Labels, commonest, fellows, renumber
 from topictide.discover.method import WorkingSet
-from topictide.discover.neighbours import nearest_among
-from topictide.discover.vectors import entry_rows
+from topictide.sparse.neighbours import nearest_among
+from topictide.sparse.vectors import entry_rows
 
 # Documents leave a topic only for better company, or as this share of it. Lower repairs more early
 # mistakes, and lets a topic that was only just accepted crumble when the next run sees it differently.

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.discover.method import WorkingSet
-from topictide.discover.neighbours import FAINTEST, nearest
-from topictide.discover.vectors import entry_rows
+from topictide.sparse.neighbours import FAINTEST, nearest
+from topictide.sparse.vectors import entry_rows
 
 # More neighbours hold long stories together, and cost time in everything that follows.
 NEIGHBOURS = 60

@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 
 from topictide.discover.graph import Graph
 from topictide.discover.labels import Labels, members, renumber
-from topictide.discover.vectors import entry_rows, heaviest, only
 from topictide.discover.vote import vote
+from topictide.sparse.vectors import entry_rows, heaviest, only
 
 # Each vote hears a neighbour whose cosine passes this share of the two documents' best, and this floor.
 # The first finds long stories, and the last single events; a level more costs time and gains nothing.

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.neighbours import nearest_among
-from topictide.discover.vectors import heaviest
+from topictide.sparse.neighbours import nearest_among
+from topictide.sparse.vectors import heaviest
 
 # New documents placed at once. More takes more memory; fewer shows the method less of each topic.
 BATCH = 40_000

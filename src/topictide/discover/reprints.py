@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from topictide.discover.labels import Labels, renumber
-from topictide.discover.neighbours import nearest
 from topictide.discover.proposals import LONG_SILENCE_DAYS
-from topictide.discover.vectors import arrays, emphasise, entry_rows, only, unit_rows, vectorise
+from topictide.sparse.neighbours import nearest
+from topictide.sparse.vectors import arrays, emphasise, entry_rows, only, unit_rows, vectorise
 from topictide.text.tokens import Frequencies, Tokens
 
 # Only documents whose few heaviest terms are this alike are compared in full.

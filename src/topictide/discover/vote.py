@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.discover.labels import Labels, renumber
-from topictide.discover.vectors import arrays
+from topictide.sparse.vectors import arrays
 
 # Nearly all votes settle in five rounds; the limit ends the rare one that swings for ever.
 MOST_ROUNDS = 20

@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from topictide.discover.vectors import arrays, entry_rows, heaviest, unit_rows
+from topictide.sparse.vectors import arrays, entry_rows, heaviest, unit_rows
 
 # Each term keeps this many relations, and each document this many terms once it has gained the related ones.
 # More smooths further, and costs time and memory in proportion.

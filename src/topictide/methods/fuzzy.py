@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.vectors import unit_rows
 from topictide.errors import InputError
 from topictide.methods.association import enrich, relate
 from topictide.methods.method import Clustering, Corpus
 from topictide.methods.starts import Centres, Partition, far_apart, partition, random_centres
+from topictide.sparse.vectors import unit_rows
 
 # Higher is softer. Texts are all nearly equally far apart, so at the paper's 2 every centre drifts to the
 # mean of all documents and every membership to 1 / c.

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.vectors import emphasise, vectorise
 from topictide.documents import Document
+from topictide.sparse.vectors import emphasise, vectorise
 from topictide.text.batches import Recipe
 from topictide.text.tokens import Frequencies, Tokens
 

@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.vectors import arrays
+from topictide.sparse.vectors import arrays
 
 
 class Postings(NamedTuple):

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.neighbours import nearest
-from topictide.discover.vectors import unit_rows
 from topictide.errors import InputError
 from topictide.methods.method import Clustering, Corpus, by_size
+from topictide.sparse.neighbours import nearest
+from topictide.sparse.vectors import unit_rows
 
 # Centres are dense, so only this many of the most widespread terms are kept. More helps small topics.
 MOST_TERMS = 10_000

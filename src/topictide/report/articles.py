@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from urllib.parse import quote
 
 from topictide.describe.headlines import headline
+from topictide.report import measures
 from topictide.report.model import Article, Message, Report
-from topictide.store import measures
 from topictide.store.database import Row, Store
 
 WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE)

@@ -6,13 +6,13 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
+from topictide.report import measures
 from topictide.report.articles import read_articles
 from topictide.report.hot_list import build_hot_list, masker
 from topictide.report.model import Article, Milestone, Report, SourceHealth, Watch
 from topictide.report.trend import add_trend
 from topictide.scope import Scope
 from topictide.settings import Settings
-from topictide.store import measures
 from topictide.store.database import Row, Store
 
 # How many of each a report lists. These keep its size the same however large a topic grows.

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from datetime import datetime
 
 from topictide.errors import InputError
+from topictide.report import measures
 from topictide.report.masking import mask
 from topictide.report.model import Report, Topic, Totals
 from topictide.report.news import add_news
 from topictide.scope import Scope, Span
 from topictide.settings import Settings
-from topictide.store import measures
 from topictide.store.database import Store
 from topictide.store.runs import last_run_id
 

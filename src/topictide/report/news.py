@@ -5,9 +5,9 @@ from collections.abc import Callable
 from topictide.describe.members import Member, term_of
 from topictide.describe.sentences import OPENING
 from topictide.describe.textrank import RANKED_TERMS, choose_title, is_restated, summarise
+from topictide.report import measures
 from topictide.report.model import Topic
 from topictide.scope import Scope
-from topictide.store import measures
 from topictide.store.database import Store
 
 # Texts read for each topic. More find a slightly better line, and slow every hot list.

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
+from topictide.orchestration.timetable import Job
 from topictide.report.build import build_report
 from topictide.report.hot_list import latest_span
 from topictide.report.model import Report
+from topictide.report.store import scheduled_until
 from topictide.report.writing import write_files, write_scheduled
 from topictide.scope import Scope, Span
 from topictide.store.access import reading, writing
 from topictide.store.database import Store
-from topictide.store.reports import scheduled_until
-from topictide.timetable import Job
 from topictide.workspace import Workspace
 
 Written = tuple[Report, list[Path]]

@@ -3,9 +3,9 @@
 from collections import Counter
 from datetime import date, timedelta
 
+from topictide.report import measures
 from topictide.report.model import Report, Trend
 from topictide.scope import Span, first_day, midnight
-from topictide.store import measures
 from topictide.store.database import Store
 
 UNITS = ("day", "week", "month", "quarter", "year")

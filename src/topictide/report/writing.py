@@ -14,9 +14,9 @@ from topictide.report.html_page import to_html
 from topictide.report.markdown_page import to_markdown
 from topictide.report.model import Report
 from topictide.report.records import to_csv, to_json
+from topictide.report.store import record_report
 from topictide.scope import Scope, Span
 from topictide.store.database import Store
-from topictide.store.reports import record_report
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)

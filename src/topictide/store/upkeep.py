@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from topictide.store.compaction import note_waste
 from topictide.store.database import Row, Store, query
-from topictide.store.tokens import remove_tokens
+from topictide.text.store import remove_tokens
 
 
 def select_documents(

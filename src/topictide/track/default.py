@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from topictide.discover.vectors import unit_rows
+from topictide.sparse.vectors import unit_rows
 from topictide.text.tokens import Tokens
 from topictide.track.evidence import CLOSE, FAINT, Evidence, gather
 from topictide.track.pool import COPY, Pool, Table

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
-from topictide.discover.neighbours import nearest
-from topictide.discover.vectors import entry_rows, heaviest, unit_rows
+from topictide.sparse.neighbours import nearest
+from topictide.sparse.vectors import entry_rows, heaviest, unit_rows
 
 Table = NDArray[np.float32]  # A row for each document, a column for each story.
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.vectors import entry_rows, heaviest
+from topictide.sparse.vectors import entry_rows, heaviest
 from topictide.track.pool import Pool, Table
 
 # More terms follow a story's side-lines, and its neighbours' too.

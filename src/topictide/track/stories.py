@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from topictide.discover.vectors import entry_rows
+from topictide.sparse.vectors import entry_rows
 from topictide.track.pool import Pool, Table
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.vectors import unit_rows
+from topictide.sparse.vectors import unit_rows
 from topictide.text.tokens import Frequencies, Tokens
 
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up

@@ -17,10 +17,10 @@ def command(context: click.Context, limit: int, output_format: str) -> None:
     """
     if context.invoked_subcommand:
         return
+    from topictide.alert.store import list_deliveries
     from topictide.cli.terminal import print_rows
     from topictide.report.masking import mask
     from topictide.store.access import newest_copy, reading
-    from topictide.store.alerts import list_deliveries
 
     workspace, rows = current_workspace(), []
     if newest_copy(workspace).exists():

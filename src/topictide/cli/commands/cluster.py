@@ -27,11 +27,11 @@ def command(name: str, top: int | None, output: Path | None, **options: Any) -> 
     By default it covers the latest period that has documents. The workspace's topics stay as they are.
     """
     from topictide.cli.terminal import print_table
+    from topictide.methods.corpus import read_scope
+    from topictide.methods.stored import cluster_rows
     from topictide.report.hot_list import masker
     from topictide.report.writing import file_name
-    from topictide.steps.cluster import cluster_rows
     from topictide.store.access import reading
-    from topictide.store.corpus import read_scope
 
     workspace = current_workspace()
     settings = workspace.settings

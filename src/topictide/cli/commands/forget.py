@@ -21,7 +21,7 @@ def command(
     With several conditions, a document must meet them all. Dated reports already written are not changed.
     """
     from topictide.errors import InputError
-    from topictide.steps.amend import amending
+    from topictide.services.amending import amending
     from topictide.store.upkeep import forget, select_documents
 
     if not (documents or source or file or run_id):

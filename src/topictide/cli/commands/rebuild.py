@@ -11,10 +11,10 @@ def command() -> None:
     Topics keep their ids wherever they correspond, and corrections stand. If it is cut short, the
     next run finishes it.
     """
-    from topictide.steps.amend import amending
+    from topictide.discover.store import live_topics, unsettle
+    from topictide.services.amending import amending
     from topictide.store.access import reading
-    from topictide.store.tokens import clear_tokens
-    from topictide.store.topics import live_topics, unsettle
+    from topictide.text.store import clear_tokens
 
     workspace = current_workspace()
     with amending(workspace) as store, store.transaction():

@@ -17,9 +17,9 @@ def command(words: tuple[str, ...], limit: int, output_format: str) -> None:
     """
     from topictide.cli.terminal import print_json, print_table
     from topictide.describe.headlines import headline
-    from topictide.steps.tokenise import stored_recipe
+    from topictide.search.ranking import search
     from topictide.store.access import reading
-    from topictide.store.search import search
+    from topictide.text.step import stored_recipe
 
     workspace = current_workspace()
     with reading(workspace) as store:

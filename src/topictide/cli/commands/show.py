@@ -25,9 +25,9 @@ def command(topic_id: int, document_limit: int, output_format: str) -> None:
     The id of a merged topic leads to the topic that now holds it.
     """
     from topictide.cli.terminal import print_json
+    from topictide.describe.topic_details import read_topic
+    from topictide.discover.corrections import live_topic
     from topictide.store.access import reading
-    from topictide.store.corrections import live_topic
-    from topictide.store.topic_details import read_topic
 
     with reading(current_workspace()) as store:
         topic = read_topic(store, live_topic(store, topic_id), document_limit)

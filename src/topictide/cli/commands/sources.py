@@ -84,11 +84,11 @@ def remove(names: tuple[str, ...]) -> None:
 
     Give each one's address, or the name that `sources` shows. Its documents stay until you `forget` them.
     """
+    from topictide.collect.web.source_health import delete_sites
     from topictide.collect.web.urls import normalise_url
     from topictide.errors import InputError
+    from topictide.services.amending import amending
     from topictide.settings.editing import delete_sources
-    from topictide.steps.amend import amending
-    from topictide.store.sources import delete_sites
 
     workspace = current_workspace()
     configured = {place: each for place, each in enumerate(workspace.settings.sources) if each.is_web}
@@ -134,8 +134,8 @@ def check(url: str, pages: int) -> None:
 
 
 def _crawled(workspace: "Workspace") -> list["Row"]:
+    from topictide.collect.web.source_health import list_sources
     from topictide.store.access import newest_copy, reading
-    from topictide.store.sources import list_sources
 
     if not newest_copy(workspace).exists():
         return []

@@ -15,9 +15,9 @@ def command() -> None:
 
 
 def _apply(correct: Callable[["Store"], int]) -> None:
+    from topictide.discover.corrections import read_corrections
     from topictide.logs import printable
-    from topictide.steps.amend import amending
-    from topictide.store.corrections import read_corrections
+    from topictide.services.amending import amending
 
     with amending(current_workspace()) as store:
         number = correct(store)
@@ -31,7 +31,7 @@ def _apply(correct: Callable[["Store"], int]) -> None:
 @workspace_option
 def merge(topics: tuple[int, ...]) -> None:
     """Make several topics one. The largest keeps its id."""
-    from topictide.store import corrections
+    from topictide.discover import corrections
 
     if len(topics) < 2:
         raise click.UsageError("name two or more topics")
@@ -45,8 +45,8 @@ def merge(topics: tuple[int, ...]) -> None:
 @workspace_option
 def split(topic: int, documents: tuple[int, ...], containing: str | None) -> None:
     """Part some documents from the rest of a topic. The larger part keeps the id."""
-    from topictide.store import corrections
-    from topictide.store.phrases import documents_containing
+    from topictide.discover import corrections
+    from topictide.search.phrases import documents_containing
 
     if not documents and not containing:
         raise click.UsageError("name the documents to take, or use --containing")
@@ -66,7 +66,7 @@ def split(topic: int, documents: tuple[int, ...], containing: str | None) -> Non
 @workspace_option
 def move(documents: tuple[int, ...], topic: int) -> None:
     """Move documents, with their reprints, to a topic."""
-    from topictide.store import corrections
+    from topictide.discover import corrections
 
     _apply(lambda store: corrections.move(store, documents, topic))
 
@@ -77,7 +77,7 @@ def move(documents: tuple[int, ...], topic: int) -> None:
 @workspace_option
 def rename(topic: int, words: tuple[str, ...]) -> None:
     """Give a topic your own title."""
-    from topictide.store import corrections
+    from topictide.discover import corrections
 
     if not (title := " ".join(words).strip()):
         raise click.UsageError("the title is empty; `topic undo` brings back the chosen one")
@@ -90,7 +90,7 @@ def rename(topic: int, words: tuple[str, ...]) -> None:
 @workspace_option
 def mute(topic: int, off: bool) -> None:
     """Keep a topic off the hot list and out of alerts."""
-    from topictide.store import corrections
+    from topictide.discover import corrections
 
     _apply(lambda store: corrections.label(store, topic, "unmute" if off else "mute"))
 
@@ -100,7 +100,7 @@ def mute(topic: int, off: bool) -> None:
 @workspace_option
 def undo(correction: int | None) -> None:
     """Undo a correction, by default the latest."""
-    from topictide.store import corrections
+    from topictide.discover import corrections
 
     _apply(lambda store: corrections.undo(store, correction))
 
@@ -112,8 +112,8 @@ def log(output_format: str) -> None:
     """List the corrections."""
     from topictide.cli.prompt import answer
     from topictide.cli.terminal import print_table
+    from topictide.discover.corrections import read_corrections
     from topictide.store.access import reading
-    from topictide.store.corrections import read_corrections
 
     if output_format != "table":
         answer(current_workspace(), "from corrections order by correction_id", output_format)

@@ -9,8 +9,8 @@ from topictide.cli.options import ID, current_workspace, format_option, workspac
 
 if TYPE_CHECKING:
     from topictide.documents import Document
-    from topictide.steps.watches.requests import Request
     from topictide.store.database import Store
+    from topictide.track.requests import Request
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -45,8 +45,8 @@ def add(
     Give sample stories, a topic or keywords. All options but --topic can be repeated.
     """
     from topictide.collect.decoding import decode
-    from topictide.steps.watches.requests import LONGEST_TEXT, Request
-    from topictide.steps.watches.samples import fetch_sample, read_samples
+    from topictide.track.requests import LONGEST_TEXT, Request
+    from topictide.track.samples import fetch_sample, read_samples
 
     if extra := click.get_current_context().args:
         raise click.UsageError(
@@ -72,7 +72,7 @@ def import_(file: Path, replace: bool) -> None:
     A line is {"name": "...", "samples": [ids from the documents' files]}. It may also have documents,
     texts, topic, keywords, required and excluded, which are as in `watch add`.
     """
-    from topictide.steps.watches.requests import read_requests
+    from topictide.track.requests import read_requests
 
     _add(read_requests(file), [], replace)
 
@@ -109,8 +109,8 @@ def show(name: str, order: str, limit: int, output_format: str) -> None:
     """Show a watch's matches, and the terms that made them match."""
     from topictide.cli.terminal import print_rows
     from topictide.describe.headlines import headline
-    from topictide.steps.watches.explaining import explained_matches
     from topictide.store.access import reading
+    from topictide.track.explaining import explained_matches
 
     is_table = output_format == "table"
     header = ["document_id", "day", "score", "title", "terms"]
@@ -137,8 +137,8 @@ def mark(name: str, verdict: str, documents: tuple[int, ...]) -> None:
 
     A watch made from samples learns from it at once. `clear` takes a mark back.
     """
-    from topictide.steps.amend import amending
-    from topictide.steps.watches.editing import mark_documents
+    from topictide.services.amending import amending
+    from topictide.track.editing import mark_documents
 
     with amending(current_workspace()) as store:
         mark_documents(store, name, documents, {"right": True, "wrong": False}.get(verdict))
@@ -151,8 +151,8 @@ def mark(name: str, verdict: str, documents: tuple[int, ...]) -> None:
 def remove(names: tuple[str, ...]) -> None:
     """Remove watches, with their matches and marks."""
     from topictide.logs import printable
-    from topictide.steps.amend import amending
-    from topictide.steps.watches.editing import remove_watches
+    from topictide.services.amending import amending
+    from topictide.track.editing import remove_watches
 
     with amending(current_workspace()) as store:
         remove_watches(store, names)
@@ -160,9 +160,9 @@ def remove(names: tuple[str, ...]) -> None:
 
 
 def _add(requests: Sequence["Request"], outside: Sequence["Document"], replace: bool) -> None:
-    from topictide.steps.amend import amending
-    from topictide.steps.watches.editing import add_watches
+    from topictide.services.amending import amending
     from topictide.store.access import writing
+    from topictide.track.editing import add_watches
 
     workspace = current_workspace()
     # A watch can be set up before the first run, when there is no report to refresh.
@@ -173,7 +173,7 @@ def _add(requests: Sequence["Request"], outside: Sequence["Document"], replace: 
 
 def _print_counts(store: "Store", names: Sequence[str]) -> None:
     from topictide.logs import printable
-    from topictide.store.watches import match_counts
+    from topictide.track.store import match_counts
 
     counts = match_counts(store)
     for name in names:

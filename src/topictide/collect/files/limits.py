@@ -1,4 +1,4 @@
-"""How large a file's parts may be. Each is far above real exports; docs/files.md states them."""
+"""How large a file's parts may be. Each is far above real exports; docs/reference/files.md states them."""
 
 MB = 1_000_000
 

@@ -1,0 +1,1 @@
+"""The workspace's Prefect server, its schedules, and the liveness of runs."""

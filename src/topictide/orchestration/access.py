@@ -1,0 +1,131 @@
+"""Which server a command uses: the user's own, the one of `serve`, or one that it starts."""
+
+import logging
+import os
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from topictide.errors import InputError
+from topictide.orchestration import environment
+from topictide.orchestration.environment import LOOPBACK
+from topictide.orchestration.process import ServerProcess
+from topictide.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+USUAL_PORT = 4200
+
+
+@dataclass(frozen=True)
+class Server:
+    # Where its UI is. None for the user's own server, which Prefect's settings describe.
+    address: str | None = None
+    # None if another process owns it.
+    process: ServerProcess | None = None
+
+    def wait_until_ready(self) -> None:
+        if self.process:
+            self.process.wait_until_ready()
+
+
+def prefect_folder(workspace: Workspace) -> Path:
+    folder = workspace.private_folder / "prefect"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def is_held(path: Path) -> bool:
+    try:
+        with FileLock(path, blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+@contextmanager
+def using_server(workspace: Workspace, *, lasting: bool = False, port: int | None = None) -> Iterator[Server]:
+    """Point this process's Prefect at a server. Enter it before Prefect is imported.
+
+    It yields while a new server is still starting. A lasting one has a UI and a scheduler, and is shared.
+    """
+    folder = prefect_folder(workspace)
+    if os.environ.get("PREFECT_API_URL"):
+        environment.configure_for_users_server(folder)
+        yield Server()
+        return
+    environment.configure_for_own_server(folder)
+    with _found_or_started(folder, lasting, port) as server:
+        os.environ["PREFECT_API_URL"] = f"{server.address}/api"
+        try:
+            yield server
+        finally:
+            del os.environ["PREFECT_API_URL"]
+
+
+@contextmanager
+def _found_or_started(folder: Path, lasting: bool, port: int | None) -> Iterator[Server]:
+    ownership, has_waited = FileLock(folder / "server.lock"), False
+    while not (address := shared_address(folder)):
+        try:
+            ownership.acquire(blocking=False)
+        except Timeout:
+            # Another run's server ends with that run, and this one could not start before then anyway.
+            if not has_waited:
+                log.info("Waiting for another run in this workspace to finish")
+            has_waited = True
+            time.sleep(0.5)
+            continue
+        try:
+            with _started(folder, lasting, port) as server:
+                yield server
+        finally:
+            ownership.release()
+        return
+    yield Server(address)
+
+
+def shared_address(folder: Path) -> str | None:
+    """The lasting server's address. Its owner holds a lock named for the port while it holds the port.
+
+    So a name left by a crash, or copied with the workspace, never leads to whatever listens there now.
+    """
+    with FileLock(folder / "finding.lock"):  # Trying a lock holds it, which another finder must not see.
+        for path in folder.glob("port-*.lock"):
+            if is_held(path):
+                return f"http://{LOOPBACK}:{path.stem.removeprefix('port-')}"
+            path.unlink(missing_ok=True)
+    return None
+
+
+@contextmanager
+def _started(folder: Path, lasting: bool, port: int | None) -> Iterator[Server]:
+    with _listen(port, USUAL_PORT if lasting else 0) as listener:
+        port = listener.getsockname()[1]
+        address, sharing = f"http://{LOOPBACK}:{port}", FileLock(folder / f"port-{port}.lock")
+        process = ServerProcess(folder, environment.server_settings(address, lasting=lasting), listener)
+        try:
+            if lasting:
+                with FileLock(folder / "finding.lock"):
+                    sharing.acquire()
+            yield Server(address, process)
+        finally:
+            sharing.release()
+            process.stop()
+
+
+def _listen(required: int | None, preferred: int) -> socket.socket:
+    try:
+        listener = socket.create_server((LOOPBACK, preferred if required is None else required))
+    except OSError as error:
+        if required is not None:
+            raise InputError(f"port {required} is not free; choose another with --port") from error
+        listener = socket.create_server((LOOPBACK, 0))
+    # asyncio sets this only on sockets that it made; without it every answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,1 @@
+"""Finding stored documents and topics by their words."""

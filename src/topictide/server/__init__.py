@@ -1,1 +1,0 @@
-"""Starting, finding and stopping a workspace's Prefect server, which runs in a process of its own."""

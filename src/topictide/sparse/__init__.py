@@ -1,0 +1,1 @@
+"""TF-IDF, top-k and nearest neighbours on sparse matrices."""

@@ -1,1 +1,0 @@
-"""The steps of a run. Each joins one stage of the library to the store."""

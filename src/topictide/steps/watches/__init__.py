@@ -1,1 +1,0 @@
-"""Joining the trackers to the store: matching, adding, marking and explaining watches."""

@@ -1,0 +1,45 @@
+"""Sample stories from outside the workspace. They are read, and not stored as documents."""
+
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from topictide.documents import Document, Reject
+from topictide.errors import InputError, TopictideError
+from topictide.settings import Settings
+from topictide.settings.sources import Source
+from topictide.track.requests import MOST_SAMPLES
+
+
+def read_samples(path: Path, settings: Settings) -> list[Document]:
+    """A file's documents, stopping just past the limit."""
+    from topictide.collect.files.reading import read_documents
+
+    rows = (row for row in read_documents(path, zone=settings.zone) if not isinstance(row, Reject))
+    if documents := [row.document for row in islice(rows, MOST_SAMPLES + 1)]:
+        return documents
+    raise InputError(f"{path} holds no story to use as a sample")
+
+
+def fetch_sample(url: str, settings: Settings) -> Document:
+    """One article, fetched as the crawler would: within robots.txt and the crawl's limits."""
+    from topictide.collect.web.entries import Entry
+    from topictide.collect.web.fetch import Client
+    from topictide.collect.web.isolation import Parsers
+    from topictide.collect.web.polite_client import PoliteClient
+    from topictide.collect.web.politeness import Hosts
+    from topictide.collect.web.scope import Scope
+    from topictide.collect.web.start import root_of
+    from topictide.collect.web.visit import Visitor
+
+    if not (source := Source(url)).is_web:
+        raise InputError(f"{url} is not a web address; start it with http:// or https://")
+    root = root_of(source)
+    with closing(Client()) as client, closing(Parsers()) as parsers:
+        visitor = Visitor(PoliteClient(Scope(source, root, None), Hosts(), client), parsers, settings.zone)
+        visit = visitor.visit(Entry(root, "article", "source", may_leave=True, may_be_private=True))
+    if visit.error:
+        raise TopictideError(f"{root}: {visit.error}; give the story with --file or --text instead")
+    if not visit.document:
+        raise InputError(f"{root} is not an article{f': {visit.reason}' if visit.reason else ''}")
+    return visit.document
