@@ -16,6 +16,7 @@ select
     documents.counted_at,
     documents.counted_on,
     memberships.topic_id,
+    memberships.thread_id,
     memberships.duplicate_of,
     documents.likes,
     documents.dislikes,
@@ -41,6 +42,7 @@ comment on column documents.collected_at is 'When it was first stored.';
 comment on column documents.counted_at is 'When it counts toward attention; null if only in the period all.';
 comment on column documents.counted_on is 'The day of counted_at, in the workspace''s zone.';
 comment on column documents.topic_id is 'Its present topic.';
+comment on column documents.thread_id is 'Its present thread: one episode or side of its topic. Unique across topics.';
 comment on column documents.duplicate_of is 'The document that it reprints or nearly copies.';
 comment on column documents.likes is 'Likes, where its file has them.';
 comment on column documents.dislikes is 'Dislikes, where its file has them.';

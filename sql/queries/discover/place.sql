@@ -48,3 +48,7 @@ where changes.change = 'merge' and coalesce(merged_into, topic_id) = changes.fro
 
 insert into internal.topic_history by name
 select write_number, run_id, change, from_topic_id, to_topic_id, document_count from changes, round;
+
+-- Each topic is one thread.
+update internal.memberships set thread_id = topic_id where thread_id is distinct from topic_id;
+insert into internal.thread_ids (thread_id) select topic_id from temp.touched except select thread_id from internal.thread_ids;

@@ -1,0 +1,11 @@
+-- Every document has a thread. Until the next run finds them, each topic is one thread.
+alter table internal.memberships add column thread_id bigint;
+update internal.memberships set thread_id = topic_id;
+
+-- One row is a thread that ever existed. Its topic is that of its documents.
+create table internal.thread_ids (
+    thread_id bigint not null,
+    -- The live thread that now holds it.
+    merged_into bigint
+);
+insert into internal.thread_ids select distinct thread_id, null from internal.memberships;
