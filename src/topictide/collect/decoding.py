@@ -1,15 +1,18 @@
-"""Bytes into text, whatever they are labelled.
+"""Bytes into text: valid UTF-8 first, then the declared charset, then detection.
 
-Pages and data files have a detector each. resiliparse forgives the damaged bytes of real pages. chardet
-knows UTF-16 without its mark, and can be held to the encodings in which offices save files.
+BeautifulSoup finds the declaration. turbohtml decodes by its meaning in the WHATWG Encoding Standard,
+where gb2312 is GBK and big5 includes HKSCS. chardet detects.
 """
 
-import re
-from typing import cast
+from contextlib import suppress
 
 import chardet
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+import turbohtml.detect  # noqa: F401 (it registers the whatwg-* codecs)
+from bs4.dammit import EncodingDetector
 
+# The share of the characters beyond ASCII that may be unreadable. Sites cut their summaries in
+# mid-character, so the right encoding leaves a few. A wrong one leaves most.
+MOST_DAMAGE = 0.5
 FILE_ENCODINGS = (
     "utf-8",
     "utf-8-sig",
@@ -23,17 +26,33 @@ FILE_ENCODINGS = (
 )
 # Lower lets a wrong guess through; higher refuses files that have only a word or two beyond ASCII.
 LEAST_CONFIDENCE = 0.02
-# The detector wants six characters beyond ASCII before it trusts UTF-8, so it is shown the first ones again.
-TELLING_RUN = re.compile(rb"[\x80-\xff](?<![\x80-\xff]{2})[\x80-\xff]{0,47}+[\0-\x7f]{1,8}")
-REPEATS = 6
 
 
 def decode(data: bytes) -> str:
-    """A page or a feed."""
-    run = TELLING_RUN.search(data)
-    sample = run[0] * REPEATS + data if run else data
-    encoding = cast(str, detect_encoding(sample, max_len=len(sample)))
-    return bytes_to_str(data, encoding, errors="replace", fallback_encodings=())
+    """The text of a page or a feed."""
+    return decode_page(data)[0]
+
+
+def decode_page(data: bytes, charset: str | None = None) -> tuple[str, str]:
+    """The text and the name of its encoding. `charset` is the one in the Content-Type header."""
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    readings = []
+    # The page's own label comes before the header, which is often only the server's default.
+    for label in dict.fromkeys(filter(None, (marked, "utf-8", declared, charset))):
+        with suppress(LookupError, ValueError):
+            readings.append((data.decode(f"whatwg-{label}"), label))
+    text, encoding = min(readings, key=lambda reading: _damage(reading[0]))
+    if _damage(text) <= MOST_DAMAGE:
+        return text, encoding
+    found = chardet.detect(data, max_bytes=len(data), compat_names=False, prefer_superset=True)
+    encoding = found["encoding"] or "utf-8"
+    return data.decode(encoding, "replace"), encoding
+
+
+def _damage(text: str) -> float:
+    unreadable = text.count("\ufffd")
+    return unreadable and unreadable / (len(text) - len(text.encode("ascii", "ignore")))
 
 
 def file_encoding(sample: bytes) -> str | None:
