@@ -2,8 +2,9 @@
 
 import logging
 import secrets
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -13,6 +14,8 @@ from topictide.errors import InputError
 from topictide.settings import Settings, read_settings
 
 log = logging.getLogger(__name__)
+
+KEY_BYTES = 32
 
 
 @dataclass(frozen=True)
@@ -53,20 +56,45 @@ class Workspace:
         return read_settings(self.settings_path)
 
     def create(self) -> None:
-        """Make whatever is missing, and leave the rest alone."""
+        """Make whatever is missing, and close the workspace to other users."""
         if "?" in str(self.folder):
             raise InputError(f"DuckDB cannot work under a path with a question mark: {self.folder}")
-        self.private_folder.mkdir(parents=True, exist_ok=True)
+        for folder in (self.folder, self.private_folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.settings_path.exists():
             self.settings_path.write_bytes(files("topictide.data").joinpath("topictide.toml").read_bytes())
+        self.restrict()
+
+    def restrict(self) -> None:
+        """Take all access away from the owner's group and from other users.
+
+        The parts are closed as well as the folder, which stays open if it is a common one such as /tmp.
+        """
+        parts = (self.private_folder, self.reports_folder, self.settings_path, self.published_path)
+        for path in (self.folder, *parts, *self.private_folder.glob("*.duckdb")):
+            with suppress(OSError):  # It is missing, another user's or on a read-only disk.
+                mode = path.stat().st_mode
+                if mode & 0o077 and not mode & stat.S_ISVTX:
+                    path.chmod(mode & 0o700)
 
     def sender_key(self) -> bytes:
         """The key that hashes authors. It is kept out of the databases, which get passed around."""
-        path = self.private_folder / "sender.key"
+        return self._key("sender.key")
+
+    def secret(self) -> str:
+        """The secret that the workspace's servers ask for. Deleting its file signs every browser out."""
+        return self._key("access.key").hex()
+
+    def _key(self, name: str) -> bytes:
+        """32 random bytes, made on first use."""
+        self.private_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = self.private_folder / name
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
-            path.write_bytes(secrets.token_bytes(32))
-        return path.read_bytes()
+            # If two processes get here at once, each appends, and both read what came first.
+            with path.open("ab") as file:
+                file.write(secrets.token_bytes(KEY_BYTES))
+        return path.read_bytes()[:KEY_BYTES]
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -83,4 +111,5 @@ class Workspace:
         try:
             yield
         finally:
+            self.restrict()
             lock.release()
