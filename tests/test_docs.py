@@ -8,7 +8,7 @@ import click
 import msgspec
 import pytest
 
-from topictide.cli.main import topictide
+from topictide.cli.main import COMMANDS, topictide
 from topictide.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -23,7 +23,8 @@ def blocks(language):
 
 
 def commands(group=topictide, prefix=""):
-    for name, command in getattr(group, "commands", {}).items():
+    for name in getattr(group, "commands", {}):
+        command = group.get_command(None, name)
         yield prefix + name, command
         yield from commands(command, f"{name} ")
 
@@ -40,6 +41,7 @@ def settings(kind):
 def test_every_command_has_help_and_a_row():
     for name, command in commands():
         assert command.help, name
+        assert " " in name or command.help.splitlines()[0] == COMMANDS[name]
         assert f"`{name}" in PAGES[ROOT / "docs" / "reference" / "commands.md"], name
         assert [p.name for p in command.params if isinstance(p, click.Option) and not p.help] == [], name
 
@@ -52,7 +54,7 @@ def test_the_commands_shown_exist():
     for line in lines:
         command, words = topictide, shlex.split(line, comments=True)
         while words and words[0] in getattr(command, "commands", {}):
-            command = command.commands[words.pop(0)]
+            command = command.get_command(None, words.pop(0))
         known = {
             name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)
         }

@@ -8,35 +8,31 @@ from pathlib import Path
 
 import msgspec
 
-from topictide.alert.step import send_alerts
-from topictide.collect.files.step import import_files
-from topictide.collect.web.step import crawl_sites
-from topictide.describe.step import describe_topics
-from topictide.discover.step import discover_topics
+from topictide import due
 from topictide.errors import InputError, TopictideError
-from topictide.report.step import write_report
 from topictide.settings.sources import Source
 from topictide.step import Outcome, Run, Step
 from topictide.store.access import open_store, prepare_store, publish
-from topictide.store.retention import apply_retention
 from topictide.store.runs import finish_run, start_run
-from topictide.text.step import tokenise_documents
-from topictide.track.step import track_watches
 from topictide.workers import Spread, spread_locally
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
+# The steps that work on what is stored. They also follow a change made by hand.
+ANALYSIS = (
+    Step("tokenise", "topictide.text.step:tokenise_documents", due.tokens),
+    Step("discover topics", "topictide.discover.step:discover_topics", due.topics),
+    Step("describe topics", "topictide.describe.step:describe_topics", due.descriptions),
+    Step("track watches", "topictide.track.step:track_watches", due.watches),
+    Step("report", "topictide.report.step:write_report", due.report),
+)
 STEPS: tuple[Step, ...] = (
-    Step("import files", import_files),
-    Step("crawl sites", crawl_sites, uses_network=True),
-    Step("tokenise", tokenise_documents),
-    Step("discover topics", discover_topics),
-    Step("describe topics", describe_topics),
-    Step("track watches", track_watches),
-    Step("report", write_report),
-    Step("alert", send_alerts, uses_network=True),
-    Step("drop old text", apply_retention),
+    Step("import files", "topictide.collect.files.step:import_files", due.files),
+    Step("crawl sites", "topictide.collect.web.step:crawl_sites", due.sites, uses_network=True),
+    *ANALYSIS,
+    Step("alert", "topictide.alert.step:send_alerts", due.alerts, uses_network=True),
+    Step("drop old text", "topictide.store.retention:apply_retention", due.retention),
 )
 
 
@@ -95,6 +91,8 @@ def run_pipeline(
         publish(workspace)
     if error:
         raise error
+    if not total.paths and (latest := workspace.reports_folder / "latest.html").exists():
+        total.paths.append(latest)
     return total
 
 

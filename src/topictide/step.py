@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from pkgutil import resolve_name
 
 from topictide.settings.sources import Source
 from topictide.store.database import Store
@@ -36,6 +37,12 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Step:
+    """A stage of a run. `function` is "module:name", and is imported only when the step is due."""
+
     name: str
-    work: Callable[[Store, Run], Outcome]
+    function: str
+    is_due: Callable[[Store, Run], bool]
     uses_network: bool = False
+
+    def work(self, store: Store, run: Run) -> Outcome:
+        return resolve_name(self.function)(store, run) if self.is_due(store, run) else Outcome()

@@ -50,7 +50,7 @@ def work(store, run):
     print(error.__name__)
     raise error("no")
 
-pipeline.STEPS = (pipeline.Step("flaky", work, uses_network=True),)
+pipeline.STEPS = (pipeline.Step("flaky", "__main__:work", lambda *_: True, uses_network=True),)
 try:
     run_flow(Workspace(pathlib.Path(sys.argv[1])))
 except InputError:

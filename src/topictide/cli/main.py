@@ -2,7 +2,6 @@
 
 import gc
 import io
-import pkgutil
 import re
 import sys
 from importlib import import_module
@@ -10,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from topictide.cli import commands
 from topictide.cli.options import workspace_option
 from topictide.errors import InputError, TopictideError
 from topictide.logs import log_to_terminal, printable
@@ -19,16 +17,56 @@ from topictide.workers import collect_garbage_seldom
 # How Python keeps the bytes of an argument that it cannot decode.
 NOT_TEXT = re.compile("[\ud800-\udfff]")
 
+# Each is `command` in the module of its name under cli/commands, with the first line of its help.
+COMMANDS = {
+    "alerts": "Show the latest alerts and whether each channel got them, or test the channels.",
+    "backup": "Copy the workspace to a new FOLDER, between runs.",
+    "cluster": "Cluster stored documents by any method, into a file.",
+    "demo": "Crawl a small site of invented news, and print its hot topics.",
+    "doctor": "Check the workspace, and say what to do about any fault.",
+    "evaluate": "Score methods and trackers on a labelled file.",
+    "extract": "Clean saved pages, and print one JSON line for each.",
+    "forget": "Remove documents for good, and recount.",
+    "init": "Write a commented topictide.toml.",
+    "rebuild": "Find the topics again, after a change of settings or words.",
+    "report": "Write a report, and print its path.",
+    "run": "Collect, tokenise, discover, track and report.",
+    "search": "Find topics and documents by their words.",
+    "serve": "Run the schedules, with the Prefect server and its UI.",
+    "show": "Show one topic, with its timeline.",
+    "sources": "Show each site's health, or add, check or remove one.",
+    "sql": "Query the topics with read-only SQL.",
+    "topic": "Correct topics. Later runs keep the corrections.",
+    "topics": "Print the hot list.",
+    "tune": "Find the granularity, threshold or number of topics that suits a file.",
+    "watch": "Follow a story, a topic or keywords.",
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class LazyGroup(click.Group):
+    """Imports a command's module only when it runs, so the others' libraries cost nothing."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"topictide.cli.commands.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(sorted(COMMANDS.items()))
+
+
+# The names alone are registered, so that click can suggest one for a mistyped command.
+@click.group(
+    cls=LazyGroup,
+    commands=[click.Command(name) for name in COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="topictide")
 @workspace_option
 def topictide() -> None:
     """Find and follow news topics in Chinese, English and Tibetan."""
-
-
-for module in pkgutil.iter_modules(commands.__path__):
-    topictide.add_command(import_module(f"{commands.__name__}.{module.name}").command)
 
 
 def main() -> None:

@@ -1,0 +1,49 @@
+"""Whether each step has work to do.
+
+These checks need only the store and the settings, so an idle step's libraries are never imported.
+"""
+
+from topictide.describe.changed_topics import last_change
+from topictide.discover.store import is_settled
+from topictide.report.store import fingerprint
+from topictide.step import Run
+from topictide.store.database import Store, query
+
+
+def files(store: Store, run: Run) -> bool:
+    return any(not source.is_web for source in run.sources)
+
+
+def sites(store: Store, run: Run) -> bool:
+    return any(source.is_web for source in run.sources)
+
+
+def tokens(store: Store, run: Run) -> bool:
+    return bool(store.tuples(query("tokens/waiting"), after=store.progress("tokenise"), limit=1))
+
+
+def topics(store: Store, run: Run) -> bool:
+    return not is_settled(store)
+
+
+def descriptions(store: Store, run: Run) -> bool:
+    return last_change(store) > store.progress("describe")
+
+
+def watches(store: Store, run: Run) -> bool:
+    revision = store.value("select max(revision) from internal.documents") or 0
+    return revision > store.progress("track") or last_change(store) > store.progress("track topics")
+
+
+def report(store: Store, run: Run) -> bool:
+    settings = run.workspace.settings
+    state = fingerprint(store, repr((settings.report, settings.timezone)))
+    return state != store.progress("report") or not (run.workspace.reports_folder / "latest.html").exists()
+
+
+def alerts(store: Store, run: Run) -> bool:
+    return bool(run.workspace.settings.alerts.channels)
+
+
+def retention(store: Store, run: Run) -> bool:
+    return bool(run.workspace.settings.keep_text_days)
