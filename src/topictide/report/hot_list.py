@@ -6,7 +6,7 @@ from datetime import datetime
 
 from topictide.errors import InputError
 from topictide.report import measures
-from topictide.report.masking import mask
+from topictide.report.masking import masker
 from topictide.report.model import Report, Topic, Totals
 from topictide.report.news import add_news
 from topictide.scope import Scope, Span
@@ -22,10 +22,6 @@ SIDE_COUNT = 5
 FOLDING_DEPTH = 4
 # The similarity from which related topics are one larger story. Lower folds topics that only share a field.
 SAME_STORY = 0.25
-
-
-def masker(settings: Settings) -> Callable[[str], str]:
-    return mask if settings.report.mask else str
 
 
 def report_language(store: Store, settings: Settings) -> str:
