@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
 import rjieba
 import Stemmer
+import stopwordsiso
 
 from topictide.text import tibetan
 from topictide.text.normalise import HAS_HAN, normalise
@@ -36,6 +38,12 @@ Reading = tuple[str, str, Kind, str | None]
 def common_words() -> frozenset[str]:
     lists = (files("topictide.data").joinpath("stop_words", f"{name}.txt") for name in LANGUAGES)
     return frozenset(normalise(" ".join(path.read_text(encoding="utf-8") for path in lists)).split())
+
+
+@cache
+def _foreign_particles() -> frozenset[str]:
+    lists = Counter(word for code in ("es", "pt", "fr", "de", "it") for word in stopwordsiso.stopwords(code))
+    return frozenset(word for word, count in lists.items() if len(word) == 2 and count > 1) | {"el"}
 
 
 class Lexicon:
@@ -77,7 +85,12 @@ class Lexicon:
             word, lower = word[:-2], lower[:-2]
         # US and WHO are not us and who.
         is_acronym = word.isupper() and word.replace(".", "") in ("US", "WHO")
-        if (lower in self.stop_words and not is_acronym) or "/" in word or len(lower) < 2:
+        if (
+            (lower in self.stop_words and not is_acronym)
+            or "/" in word
+            or len(lower) < 2
+            or word in _foreign_particles()
+        ):
             return None
         if not lower.isascii() and lower[0] < "\u0250":
             lower = "".join(c for c in unicodedata.normalize("NFD", lower) if not unicodedata.combining(c))

@@ -10,6 +10,8 @@ from topictide.documents import Document
 from topictide.text.lexicon import LANGUAGES, Lexicon
 from topictide.text.normalise import fold
 from topictide.text.numbering import END, number_words
+from topictide.text.other_languages import cut_other, detect_other
+from topictide.text.posts import read_post, spell_hashtag
 from topictide.text.segmenter import Segmenter
 from topictide.text.tibetan import TSHEG
 from topictide.text.tokens import Kind, Place, Tokenised, Tokens
@@ -49,11 +51,12 @@ class Tokeniser:
 
     def tokenise(self, documents: Sequence[Document]) -> Tokenised:
         """The result does not depend on what this tokeniser has read before."""
+        others: list[str | None] = []
         with self._lock:
             if len(self._vocabulary.words) > REMEMBERED_WORDS:
                 self._vocabulary = Vocabulary(self._lexicon)
             vocabulary = self._vocabulary
-            distinct, occurrences, sizes = number_words(self._split(documents))
+            distinct, occurrences, sizes = number_words(self._split(documents, others))
             words = vocabulary.look_up(distinct)
         numbers, shown = _number_terms(vocabulary, words, occurrences)
         keys = _keys(words, numbers, occurrences, sizes)
@@ -63,13 +66,25 @@ class Tokeniser:
             for column in (vocabulary.terms, vocabulary.spellings)
         )
         languages = _languages(tokens, vocabulary.readings["language"][shown])
+        languages = [other or language for other, language in zip(others, languages, strict=True)]
         return Tokenised(tokens, terms, spellings, kinds, languages)
 
-    def _split(self, documents: Sequence[Document]) -> Iterator[list[str]]:
-        """The words of each field of each document."""
+    def _split(self, documents: Sequence[Document], others: list[str | None]) -> Iterator[list[str]]:
+        """The words of each field of each document. Hashtags count as part of the title."""
         for document in documents:
-            for field in (document.title, "\n".join(document.keywords), document.description, document.text):
-                yield self._segmenter.split(fold(field)) if field else []
+            (title, _), (text, hashtags) = read_post(document.title), read_post(document.text)
+            others.append(other := detect_other(f"{title} {text}"))
+            spellings = dict.fromkeys(form for tag in hashtags for form in (tag, spell_hashtag(tag)))
+            keywords = "\n".join(document.keywords)
+            for field in ("\n".join([title, *spellings]), keywords, document.description, text):
+                if not field:
+                    yield []
+                else:
+                    yield (
+                        cut_other(fold(field).replace(END, " "), other)
+                        if other
+                        else self._segmenter.split(fold(field))
+                    )
 
 
 def _number_terms(
