@@ -8,7 +8,7 @@ from pathlib import Path
 from timing import middle, topictide
 from year import DOCUMENTS, write_rows, year
 
-from topictide.store.console import examples
+from topictide.services.sql import examples
 
 DAY = 2_000
 

@@ -11,3 +11,7 @@ class InputError(TopictideError):
     """A mistake in an argument, a setting or a file."""
 
     exit_status = 2
+
+
+class OutOfDateError(InputError):
+    """What the caller saw has changed since, so its request may no longer mean the same."""

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from topictide.errors import InputError
-from topictide.store.console import examples
+from topictide.services.sql import examples
 
 
 def test_every_view_and_column_has_a_comment(stories, cli):

@@ -121,7 +121,9 @@ def test_a_lightly_edited_one_off_keeps_its_topic_and_marks_it_changed(desk):
 
 def test_new_documents_follow_a_users_merge(desk):
     topics = desk.add(reports("fire", 5) + reports("flood", 4) + one_offs(10))
-    corrections.merge(desk.store, [topics["fire 0"], topics["flood 0"]])
+    corrections.carry_out(
+        desk.store, corrections.plan_merge(desk.store, [topics["fire 0"], topics["flood 0"]])
+    )
     after = desk.add([report("fire", 5), report("flood", 4)])
     assert {topic for url, topic in after.items() if "other" not in url} == {topics["fire 0"]}
     assert desk.rebuild() == after
@@ -129,7 +131,7 @@ def test_new_documents_follow_a_users_merge(desk):
 
 def test_a_users_split_stands_and_new_documents_take_the_nearer_side(desk):
     topic = desk.add(reports("fire", 8) + one_offs(10))["fire 0"]
-    corrections.split(desk.store, topic, desk.ids("fire 0", "fire 1"))
+    corrections.carry_out(desk.store, corrections.plan_split(desk.store, topic, desk.ids("fire 0", "fire 1")))
     before = desk.column("topic_id")
     half = report("fire", 0).text[:400] + report("fire", 20).text[400:]
     after = desk.add([replace(report("fire", 0), text=half, external_id="sequel")])
@@ -209,7 +211,9 @@ def test_any_labels_leave_the_books_in_order(actions):
                 elif action == "move":
                     topics = desk.column("topic_id")
                     moved, beside = chance.choice(list(topics), 2)
-                    corrections.move(store, desk.ids(moved), topics[beside])
+                    corrections.carry_out(
+                        store, corrections.plan_move(store, desk.ids(moved), topics[beside])
+                    )
                     pinned = pins(store)
                 else:
                     desk.rebuild()

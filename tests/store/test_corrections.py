@@ -5,11 +5,14 @@ import pytest
 from stories import story_rows
 
 from topictide.discover import corrections
-from topictide.errors import InputError
-from topictide.store.access import open_store
+from topictide.errors import InputError, OutOfDateError
+from topictide.services.corrections import Merge, Move, Mute, Split, Undo, correct, preview
+from topictide.services.suggestions import misfits, near_twins
+from topictide.store.access import open_store, writing
 from topictide.store.upkeep import find_faults
 
 MORE = [{"id": "flood9", "text": "Teller valley farms count the cost of the Orlin river dam flood"}]
+DIVIDED_THREADS = "select thread_id from documents group by thread_id having count(distinct topic_id) > 1"
 
 
 def topic(sql, topic_id):
@@ -30,7 +33,8 @@ def test_a_merge_is_kept_followed_and_undone(stories, cli, sql, jsonl):
 
 def test_the_larger_part_of_a_split_keeps_the_id(stories, cli, jsonl):
     flood = stories()["flood0"]
-    cli("topic", "split", flood, "--containing", "farms")
+    said = cli("topic", "split", flood, "--containing", "farms")
+    assert f'topic {flood} keeps the 3 documents with "farms"' in said and "takes the other 1" in said
     cli("run", "--direct", jsonl(MORE))
     after = stories()
     assert after["flood0"] == after["flood1"] == after["flood3"] == flood != after["flood2"]
@@ -44,6 +48,61 @@ def test_a_moved_document_stays(stories, cli, jsonl):
     cli("run", "--direct", jsonl(MORE))
     after = stories()
     assert after["flood0"] == strike != after["flood1"] == after["flood9"]
+
+
+def test_a_thread_becomes_a_topic_and_goes_back(stories, cli, sql):
+    before = stories()
+    places = "select document_id, topic_id, thread_id from documents order by document_id"
+    cli("topic", "merge", before["flood0"], before["strike0"])
+    merged = sql(places)
+    thread = merged[4]["thread_id"]
+    cli("topic", "split", f"t{thread}")
+    (part,) = sql(f"select distinct topic_id from documents where thread_id = {thread}")
+    assert sql(f"select distinct thread_id from documents where topic_id = {part['topic_id']}") == [
+        {"thread_id": thread}
+    ]
+    cli("topic", "undo")
+    assert sql(places) == merged
+
+
+def test_a_preview_changes_nothing_and_goes_out_of_date(stories, workspace):
+    before = stories()
+    flood, strike, plant = before["flood0"], before["strike0"], before["plant0"]
+    move, mute = Move(strike, (1,)), Mute(plant)
+    moving, muting, merging = (preview(workspace, each) for each in (move, mute, Merge((flood, strike))))
+    assert [(part.topic_id, part.before, part.after) for part in moving.parts] == [
+        (strike, 3, 4),
+        (flood, 4, 3),
+    ]
+    assert stories() == before
+    done = correct(workspace, move, moving.version)
+    correct(workspace, mute, muting.version)  # Another topic's correction does not outdate it.
+    for correction, seen in (move, moving), (mute, muting), (Merge((flood, strike)), merging):
+        with pytest.raises(OutOfDateError):
+            correct(workspace, correction, seen.version)
+    correct(workspace, Undo(done.number))
+    assert stories() == before
+
+
+def test_a_stray_is_suggested_unless_a_user_moved_it(stories, workspace, cli, jsonl):
+    flood = stories()["flood0"]
+    cli("run", "--direct", jsonl([{"id": "chess", "title": "Chess final ends in a draw"}]))
+    assert misfits(workspace, flood) == []
+    merged = correct(workspace, Merge((flood, stories()["chess"])))
+    assert [(each.document_id, each.headline) for each in misfits(workspace, flood)] == [
+        (11, "Chess final ends in a draw")
+    ]
+    correct(workspace, Undo(merged.number))
+    correct(workspace, Move(flood, (11,)))
+    assert misfits(workspace, flood) == []
+
+
+def test_twins_are_suggested_unless_a_user_parted_them(stories, workspace):
+    parts = correct(workspace, Split(document_ids=(1, 2))).parts
+    assert near_twins(workspace) == []
+    with writing(workspace) as store, store.transaction():
+        store.execute("update internal.memberships set is_pinned = false")
+    assert [twins.topic_ids for twins in near_twins(workspace)] == [tuple(part.topic_id for part in parts)]
 
 
 def test_names_and_muting_last_and_are_undone(stories, cli, sql, jsonl):
@@ -70,28 +129,31 @@ def test_mistakes_are_named(stories, cli, words):
 @pytest.mark.parametrize("seed", range(3))
 def test_any_corrections_undo_to_where_they_began(stories, workspace, seed):
     chance = random.Random(seed)
-    places = "select document_id, topic_id, is_pinned from internal.memberships order by document_id"
+    places = (
+        "select document_id, topic_id, (thread_id, is_pinned) from internal.memberships order by document_id"
+    )
     leads = "select topic_id, coalesce(merged_into, topic_id) from internal.topics"
     with open_store(workspace) as store:
         states = []
         while len(states) < 6:
             state = (store.tuples(places), dict(store.tuples(leads)))
             (document, one, _), (_, other, _) = chance.sample(state[0], 2)
-            correct, *arguments = chance.choice(
+            plan, *arguments = chance.choice(
                 [
-                    (corrections.merge, [one, other]),
-                    (corrections.split, one, [document]),
-                    (corrections.move, [document], other),
+                    (corrections.plan_merge, [one, other]),
+                    (corrections.plan_split, one, [document]),
+                    (corrections.plan_move, [document], other),
                 ]
             )
             try:
-                correct(store, *arguments)
+                corrections.carry_out(store, plan(store, *arguments))
             except InputError:
                 continue
             states.append(state)
+            assert not store.tuples(DIVIDED_THREADS)
             assert not [row for row in find_faults(store) if row["faults"] and row["remedy"] != "run"]
         for placed, led in reversed(states):
-            corrections.undo(store, None)
+            corrections.carry_out(store, corrections.plan_undo(store))
             assert store.tuples(places) == placed
             held = {topic_id for _, topic_id, _ in placed}
             assert {(t, to) for t, to in led.items() if t in held} <= set(store.tuples(leads))

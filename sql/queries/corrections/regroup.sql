@@ -44,4 +44,4 @@ where user_emptied.from_topic_id is not null or user_flows.to_topic_id in (selec
 
 update internal.topics
 set changed_write = (select write_number from internal.state)
-where topic_id in (select from_topic_id from temp.user_flows union select to_topic_id from temp.user_flows);
+where topic_id in (select from_topic_id from temp.user_flows);

@@ -3,23 +3,34 @@ create or replace temp table user_placed as
 with correction as (
     select made_topic_id, emptied_topic_ids from internal.corrections where correction_id = $id
 ),
-restored as (
+noted as (
     select
         corrected.document_id,
         case
             when list_contains(correction.emptied_topic_ids, corrected.topic_id) then corrected.topic_id
             else coalesce(topics.merged_into, topics.topic_id)
         end as topic_id,
+        coalesce(corrected.thread_id, memberships.thread_id) as thread_id,
         corrected.is_pinned
     from internal.corrected
     join internal.topics using (topic_id)
+    join internal.memberships using (document_id)
     cross join correction
     where corrected.correction_id = $id
+),
+restored as (
+    select document_id, topic_id, thread_id, is_pinned from noted
+    union all
+    -- A reprint that has come since then goes back with its original.
+    select memberships.document_id, noted.topic_id, noted.thread_id, false
+    from internal.memberships
+    join noted on noted.document_id = memberships.duplicate_of
+    where not memberships.is_pinned and memberships.document_id not in (select document_id from noted)
 )
-select document_id, topic_id, is_pinned from restored
+select document_id, topic_id, thread_id, is_pinned from restored
 union all
--- What has joined the new half of a split since then goes back with it.
-select memberships.document_id, (select min(topic_id) from restored), false
+-- So does what has joined the new half of a split.
+select memberships.document_id, (select min(topic_id) from noted), memberships.thread_id, false
 from internal.memberships
 join correction on memberships.topic_id = correction.made_topic_id
 where memberships.document_id not in (select document_id from restored)

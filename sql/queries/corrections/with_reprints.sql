@@ -1,8 +1,9 @@
--- One row: these documents, with their originals and reprints.
-select list(document_id)
+-- One row is one of these documents, or an original or a reprint of one, with its topic.
+select document_id, topic_id
 from internal.memberships
 where coalesce(duplicate_of, document_id) in (
     select coalesce(duplicate_of, document_id)
     from internal.memberships
     where document_id in (select unnest($ids::bigint[]))
 )
+order by document_id

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from topictide.errors import InputError
+from topictide.ids import parse_id
 
 if TYPE_CHECKING:
     from topictide.workspace import Workspace
@@ -31,7 +32,7 @@ workspace_option = click.option(
 )
 
 
-class Id(click.ParamType):
+class Number(click.ParamType):
     """A positive number that the database can hold. IntRange would print that bound in the help."""
 
     name = "integer"
@@ -43,7 +44,25 @@ class Id(click.ParamType):
         return number
 
 
-ID = Id()
+class PrintedId(click.ParamType):
+    """An id of one of these kinds, as it is printed: 12, T34 or D56. A bare number is of the first kind."""
+
+    name = "id"
+
+    def __init__(self, *kinds: str) -> None:
+        self.kinds = kinds
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            found = parse_id(value, *self.kinds)
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+        return found if len(self.kinds) > 1 else found.number
+
+
+ID = Number()
+# Each gives a plain number.
+DOCUMENT, THREAD = PrintedId("document"), PrintedId("thread")
 
 
 def _format_option(*formats: str) -> Callable:

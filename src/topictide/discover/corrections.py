@@ -1,17 +1,37 @@
-"""Users' corrections to topics. Each function is one transaction, and gives the correction's number.
+"""Users' corrections to topics: what each would do, and doing it.
 
 A correction that moves documents pins every document of the topics involved. Discovery keeps
 pinned documents together, and never merges two topics that both hold some.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from topictide.discover.store import next_topic_id
 from topictide.errors import InputError
 from topictide.store.database import Row, Store, query
 
 
+@dataclass(frozen=True)
+class Plan:
+    """A checked correction, with live ids. It holds for the store as it was when it was made."""
+
+    action: str  # merge, split, move, rename, mute, unmute or undo.
+    topic_id: int  # The topic that receives or is labelled. In a split, the one that is divided.
+    moved: list[int] = field(default_factory=list)  # The documents that go to it, or in a split leave it.
+    taken: Counter[int] = field(default_factory=Counter)  # How many of those each topic gives.
+    detail: str | None = None  # What the log says; for a rename, the title.
+    is_chosen_moved: bool = True  # False if a split's chosen documents are the larger part, which stays.
+    undone: int | None = None
+
+    @property
+    def topic_ids(self) -> list[int]:
+        return list(dict.fromkeys([self.topic_id, *self.taken]))
+
+
 def live_topic(store: Store, topic_id: int) -> int:
+    """The topic itself, or the one that it was merged into."""
     found = store.value(
         "select coalesce(merged_into, topic_id) from internal.topics where topic_id = $id", id=topic_id
     )
@@ -20,98 +40,130 @@ def live_topic(store: Store, topic_id: int) -> int:
     return found
 
 
-def label(store: Store, topic_id: int, action: str, title: str | None = None) -> int:
-    with store.transaction():
-        return _record(store, action, live_topic(store, topic_id), title)
+def live_thread(store: Store, thread_id: int) -> tuple[int, int]:
+    """The thread itself or the one that it was merged into, and its topic."""
+    found = store.tuples(
+        "select thread_id, topic_id from internal.memberships where thread_id ="
+        " (select coalesce(merged_into, thread_id) from internal.thread_ids where thread_id = $id) limit 1",
+        id=thread_id,
+    )
+    if not found:
+        raise InputError(f"there is no thread T{thread_id}; `topictide show TOPIC` lists a topic's threads")
+    return found[0]
 
 
-def merge(store: Store, topic_ids: Sequence[int]) -> int:
-    members = {topic: _members(store, topic) for topic in sorted({live_topic(store, t) for t in topic_ids})}
-    if len(members) < 2:
+def members(store: Store, topic_ids: Sequence[int] = (), thread_ids: Sequence[int] = ()) -> list[int]:
+    """The documents of these live topics and of these threads."""
+    threads = [live_thread(store, thread_id)[0] for thread_id in thread_ids]
+    return store.value(query("corrections/members"), topic_ids=list(topic_ids), thread_ids=threads)
+
+
+def plan_label(store: Store, topic_id: int, action: str, title: str | None = None) -> Plan:
+    return Plan(action, live_topic(store, topic_id), detail=title)
+
+
+def plan_merge(store: Store, topic_ids: Sequence[int]) -> Plan:
+    """The largest topic keeps its id."""
+    held = {topic: members(store, [topic]) for topic in sorted({live_topic(store, t) for t in topic_ids})}
+    if len(held) < 2:
         raise InputError("those are one topic already")
-    largest = max(members, key=lambda topic: len(members[topic]))
-    others = [topic for topic in members if topic != largest]
-    with store.transaction():
-        number = _record(store, "merge", largest, f"absorbed {', '.join(map(str, others))}")
-        _correct(store, number, [document for topic in others for document in members[topic]], largest)
-    return number
+    largest = max(held, key=lambda topic: len(held[topic]))
+    del held[largest]
+    moved = [document for documents in held.values() for document in documents]
+    taken = Counter({topic: len(documents) for topic, documents in held.items()})
+    return Plan("merge", largest, moved, taken, f"absorbed {', '.join(map(str, held))}")
 
 
-def split(store: Store, topic_id: int, document_ids: Sequence[int]) -> int:
+def plan_split(store: Store, topic_id: int, document_ids: Sequence[int]) -> Plan:
+    """The larger part keeps the id, whether or not it is the chosen one."""
     topic_id = live_topic(store, topic_id)
-    members = set(_members(store, topic_id))
-    if outside := sorted(set(document_ids) - members):
+    whole = set(members(store, [topic_id]))
+    if outside := sorted(set(document_ids) - whole):
         raise InputError(f"document {outside[0]} is not in topic {topic_id}")
-    part = members.intersection(_with_reprints(store, document_ids))
-    if not part or part == members:
-        raise InputError(f"that takes {'all' if part else 'none'} of topic {topic_id}'s documents")
-    smaller = min(part, members - part, key=len)
-    with store.transaction() as write:
-        made = next_topic_id(store)
-        store.execute(
-            "insert into internal.topics (topic_id, changed_write) values ($id, $write)", id=made, write=write
-        )
-        number = _record(store, "split", made, f"took {len(smaller)} of topic {topic_id}'s documents", made)
-        _correct(store, number, sorted(smaller), made)
-    return number
+    chosen = whole.intersection(_with_reprints(store, document_ids))
+    if not chosen or chosen == whole:
+        raise InputError(f"that takes {'all' if chosen else 'none'} of topic {topic_id}'s documents")
+    smaller = min(chosen, whole - chosen, key=len)
+    detail = f"took {len(smaller)} of topic {topic_id}'s documents"
+    taken = Counter({topic_id: len(smaller)})
+    return Plan("split", topic_id, sorted(smaller), taken, detail, is_chosen_moved=smaller is chosen)
 
 
-def move(store: Store, document_ids: Sequence[int], topic_id: int) -> int:
+def plan_move(store: Store, document_ids: Sequence[int], topic_id: int) -> Plan:
     topic_id = live_topic(store, topic_id)
-    moved = _with_reprints(store, document_ids)
-    if unknown := sorted(set(document_ids) - set(moved)):
+    places = _with_reprints(store, document_ids)
+    if unknown := sorted(set(document_ids) - set(places)):
         raise InputError(f"there is no document {unknown[0]}; use its document_id, as `show` prints it")
-    with store.transaction():
-        number = _record(store, "move", topic_id, f"received {', '.join(map(str, document_ids))}")
-        _correct(store, number, moved, topic_id)
-    return number
+    if not places:
+        raise InputError("name the documents or threads to move")
+    moved = {document: topic for document, topic in places.items() if topic != topic_id}
+    listed = ", ".join(map(str, document_ids)) if len(document_ids) <= 10 else f"{len(moved)} documents"
+    return Plan("move", topic_id, list(moved), Counter(moved.values()), f"received {listed}")
 
 
-def undo(store: Store, number: int | None) -> int:
+def plan_undo(store: Store, number: int | None = None) -> Plan:
     """Undo a correction, by default the latest that stands."""
-    standing = {row["correction_id"] for row in read_corrections(store) if not row["is_undone"]}
+    standing = {row["correction_id"]: row for row in read_corrections(store) if not row["is_undone"]}
     if not standing or (number is not None and number not in standing):
         raise InputError("there is no such correction to undo; `topictide topic log` lists them")
-    number = number or max(standing)
-    if later := store.value(query("corrections/later"), id=number):
-        raise InputError(f"correction {later} builds on {number}; undo it first")
-    with store.transaction():
-        store.execute(query("corrections/undone_places"), id=number)
-        store.execute(query("corrections/regroup"))
-        store.execute(query("corrections/restore_merges"), id=number)
-        store.execute("delete from internal.corrected where correction_id = $id", id=number)
-        store.execute("update internal.corrections set is_undone = true where correction_id = $id", id=number)
-    return number
+    row = standing[number or max(standing)]
+    if later := store.value(query("corrections/later"), id=row["correction_id"]):
+        raise InputError(f"correction {later} builds on {row['correction_id']}; undo it first")
+    detail = f"{row['action']}, topic {row['topic_id']} {row['detail'] or ''}".strip()
+    return Plan("undo", row["topic_id"], detail=detail, undone=row["correction_id"])
+
+
+def carry_out(store: Store, plan: Plan) -> tuple[int, int]:
+    """Apply a plan in one transaction. Gives the correction's number, and the topic changed or made."""
+    with store.transaction() as write:
+        if plan.undone:
+            _undo(store, plan.undone)
+            return plan.undone, plan.topic_id
+        made = next_topic_id(store) if plan.action == "split" else None
+        if made:
+            store.execute(
+                "insert into internal.topics (topic_id, changed_write) values ($id, $write)",
+                id=made,
+                write=write,
+            )
+        topic_id = made or plan.topic_id
+        number = store.value(
+            query("corrections/record"), action=plan.action, topic_id=topic_id, detail=plan.detail, made=made
+        )
+        if plan.action in ("merge", "split", "move"):
+            store.execute(query("corrections/note_places"), id=number, topic_ids=plan.topic_ids)
+            store.execute(query("corrections/place"), id=number, ids=plan.moved, topic_id=topic_id)
+            store.execute(query("corrections/note_merges"), id=number)
+            _regroup(store)
+    return number, topic_id
+
+
+def label(store: Store, topic_id: int, action: str, title: str | None = None) -> int:
+    """Rename, mute or unmute a topic. Gives the correction's number."""
+    return carry_out(store, plan_label(store, topic_id, action, title))[0]
 
 
 def read_corrections(store: Store) -> list[Row]:
     return store.rows("from corrections order by correction_id")
 
 
-def members_among(store: Store, topic_id: int, document_ids: Sequence[int]) -> list[int]:
-    return sorted(set(_members(store, live_topic(store, topic_id))).intersection(document_ids))
+def read_version(store: Store, topic_ids: Sequence[int]) -> str:
+    """A value that changes whenever one of these topics does."""
+    return store.value(query("corrections/version"), ids=list(topic_ids))
 
 
-def _members(store: Store, topic_id: int) -> list[int]:
-    return (
-        store.value("select list(document_id) from internal.memberships where topic_id = $id", id=topic_id)
-        or []
-    )
+def _with_reprints(store: Store, document_ids: Sequence[int]) -> dict[int, int]:
+    return dict(store.tuples(query("corrections/with_reprints"), ids=list(document_ids)))
 
 
-def _with_reprints(store: Store, document_ids: Sequence[int]) -> list[int]:
-    return store.value(query("corrections/with_reprints"), ids=list(document_ids)) or []
-
-
-def _record(store: Store, action: str, topic_id: int, detail: str | None, made: int | None = None) -> int:
-    return store.value(
-        query("corrections/record"), action=action, topic_id=topic_id, detail=detail, made=made
-    )
-
-
-def _correct(store: Store, number: int, document_ids: list[int], topic_id: int) -> None:
-    """Move documents to a topic, noting first how things stood."""
-    store.execute(query("corrections/note_places"), id=number, ids=document_ids, topic_id=topic_id)
-    store.execute(query("corrections/place"), id=number, ids=document_ids, topic_id=topic_id)
-    store.execute(query("corrections/note_merges"), id=number)
+def _regroup(store: Store) -> None:
     store.execute(query("corrections/regroup"))
+    store.execute(query("corrections/rethread"))
+
+
+def _undo(store: Store, number: int) -> None:
+    store.execute(query("corrections/undone_places"), id=number)
+    _regroup(store)
+    store.execute(query("corrections/restore_merges"), id=number)
+    store.execute("delete from internal.corrected where correction_id = $id", id=number)
+    store.execute("update internal.corrections set is_undone = true where correction_id = $id", id=number)

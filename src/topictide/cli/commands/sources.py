@@ -1,13 +1,14 @@
-from typing import TYPE_CHECKING, TextIO
+from datetime import datetime, tzinfo
+from typing import TextIO
 
 import click
 
 from topictide.cli.options import current_workspace, workspace_option
-
-if TYPE_CHECKING:
-    from topictide.settings.sources import Source
-    from topictide.store.database import Row
-    from topictide.workspace import Workspace
+from topictide.cli.terminal import print_table
+from topictide.documents import Document
+from topictide.errors import TopictideError
+from topictide.logs import printable
+from topictide.services import sources
 
 
 @click.group("sources", invoke_without_command=True)
@@ -20,23 +21,14 @@ def command(context: click.Context) -> None:
     """
     if context.invoked_subcommand:
         return
-    from topictide.cli.terminal import print_table
-    from topictide.collect.web.urls import normalise_url
-
-    workspace = current_workspace()
-    crawled = _crawled(workspace)
     rows = [
         [
             *(row[name] for name in ("source", "state", "document_count", "waiting_count")),
-            *(row[name] and f"{row[name]:%Y-%m-%d %H:%M}" for name in ("last_article_at", "last_crawled_at")),
+            *(_minute(row[name]) for name in ("last_article_at", "last_crawled_at")),
             row["detail"],
         ]
-        for row in crawled
+        for row in sources.list_sites(current_workspace())
     ]
-    seen = {normalise_url(row["location"]) for row in crawled}
-    for source in workspace.settings.sources:
-        if source.is_web and normalise_url(source.location) not in seen:
-            rows.append([source.site_name, "new", 0, 0, None, None, "not crawled yet"])
     if rows:
         print_table(
             ("Source", "State", "Documents", "Waiting", "Last article", "Last crawled", "Detail"), rows
@@ -59,21 +51,12 @@ def add(urls: tuple[str, ...], listing: TextIO | None) -> None:
 
     Nothing is fetched until the next run. One that is there already is left alone.
     """
-    from topictide.collect.web.urls import normalise_url
-    from topictide.settings.editing import append_sources
-
-    lines = [line.strip() for line in (*urls, *(listing or ()))]
-    sources = [_source(line) for line in lines if line and not line.startswith("#")]
-    if not sources:
+    addresses = [*urls, *sources.addresses_in(listing.read() if listing else "")]
+    if not addresses:
         raise click.UsageError("give addresses, or a file of them with --from")
     workspace = current_workspace()
-    workspace.create()
-    present = {normalise_url(source.location) for source in workspace.settings.sources}
-    new = {
-        url: source.location for source in sources if (url := normalise_url(source.location)) not in present
-    }
-    append_sources(workspace.settings_path, list(new.values()))
-    click.echo(f"Added {len(new)} to {workspace.settings_path}; {len(sources) - len(new)} already there.")
+    added = len(sources.add_sites(workspace, addresses))
+    click.echo(f"Added {added} to {workspace.settings_path}; {len(addresses) - added} already there.")
 
 
 @command.command("remove")
@@ -84,92 +67,55 @@ def remove(names: tuple[str, ...]) -> None:
 
     Give each one's address, or the name that `sources` shows. Its documents stay until you `forget` them.
     """
-    from topictide.collect.web.source_health import delete_sites
-    from topictide.collect.web.urls import normalise_url
-    from topictide.errors import InputError
-    from topictide.services.amending import amending
-    from topictide.settings.editing import delete_sources
-
-    workspace = current_workspace()
-    configured = {place: each for place, each in enumerate(workspace.settings.sources) if each.is_web}
-    crawled = _crawled(workspace)
-    sites = [(each.site_name, each.location) for each in configured.values()]
-    sites += [(row["source"], row["location"]) for row in crawled]
-    gone = set()
-    for name in names:
-        url = normalise_url(_address(name))
-        if not (
-            found := [
-                at for called, at in sites if name in (called, at) or (url and url == normalise_url(at))
-            ]
-        ):
-            raise InputError(f"no site is named {name!r}; `topictide sources` lists them")
-        gone |= {normalise_url(at) or at for at in found}
-    locations = [at for _, at in sites if (normalise_url(at) or at) in gone]
-    delete_sources(
-        workspace.settings_path, [place for place, each in configured.items() if each.location in locations]
-    )
-    if any(row["location"] in locations for row in crawled):
-        with amending(workspace) as store, store.transaction():
-            delete_sites(store, locations)
-    click.echo(f"Removed {len(gone)} site{'s' * (len(gone) > 1)}; no document was removed.")
+    count = sources.remove_sites(current_workspace(), names)
+    click.echo(f"Removed {count} site{'s' * (count > 1)}; no document was removed.")
 
 
 @command.command("check")
 @click.argument("url")
-@click.option("--pages", type=click.IntRange(1), default=15, show_default=True, help="The most to fetch.")
+@click.option(
+    "--pages",
+    type=click.IntRange(1),
+    default=sources.PREVIEW_PAGES,
+    show_default=True,
+    help="The most to fetch.",
+)
 @workspace_option
 def check(url: str, pages: int) -> None:
     """Preview what a source would give, storing nothing.
 
     If it is in topictide.toml, its settings there are used.
     """
-    from topictide.cli.source_preview import print_preview
-    from topictide.collect.web.preview import preview
-    from topictide.collect.web.start import with_settings
-
-    settings = current_workspace().settings
-    source = with_settings(_source(url), settings.sources)
-    print_preview(preview(source, settings.timezone, pages), settings.zone)
-
-
-def _crawled(workspace: "Workspace") -> list["Row"]:
-    from topictide.collect.web.source_health import list_sources
-    from topictide.store.access import newest_copy, reading
-
-    if not newest_copy(workspace).exists():
-        return []
-    with reading(workspace) as store:
-        return list_sources(store)
-
-
-def _address(text: str) -> str:
-    return text if "://" in text else f"https://{text}"
-
-
-def _source(address: str) -> "Source":
-    from topictide.collect.web.start import root_of
-    from topictide.errors import InputError
-    from topictide.settings.sources import Source
-
-    if "://" not in address and _is_path(address):
-        raise InputError(
-            f"{address} looks like a file or folder: `topictide run` imports those, and `sources add --from` "
-            "reads a list of addresses. If it is a site, start it with https://"
-        )
-    source = Source(_address(address))
-    root_of(source)
-    return source
-
-
-def _is_path(text: str) -> bool:
-    from pathlib import Path
-
-    from topictide.collect.files.formats import named_format
-
-    host = text.partition("/")[0]
-    is_host = host == "localhost" or ":" in host or "." in host.strip(".")
-    # .md is also Moldova's domain.
-    return (
-        Path(text).is_file() or not is_host or (bool(named_format(Path(host))) and not host.endswith(".md"))
+    workspace = current_workspace()
+    preview = sources.check_site(workspace, url, pages)
+    health, findings = preview.health, preview.findings
+    entries, documents = findings.entries.values(), findings.backlog + findings.news
+    waiting = sum(entry.state == "waiting" for entry in entries)
+    click.echo(
+        printable(f"{health.name}: {health.state}; {len(documents)} articles read, {waiting} pages to go")
     )
+    for entry in entries:
+        if entry.role in ("feed", "sitemap", "index") and entry.state == "done" and entry.listing:
+            click.echo(f"  {entry.role}: {entry.url}")
+    if documents:
+        click.echo()
+        zone = workspace.settings.zone
+        rows = [(_published(each, zone), each.title, len(each.text), each.url) for each in documents]
+        print_table(("Published", "Title", "Characters", "Address"), rows)
+    if findings.rejects:
+        click.echo()
+        print_table(("Not stored", "Why"), [(reject.place, reject.reason) for reject in findings.rejects])
+    if health.state != "ok":
+        raise TopictideError(f"{health.name}: {health.detail}")
+
+
+def _minute(moment: datetime | None) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}" if moment else ""
+
+
+def _published(document: Document, zone: tzinfo) -> str:
+    if document.published_at is None:
+        return "undated"
+    if document.has_time:
+        return _minute(document.published_at.astimezone(zone))
+    return f"{document.published_at:%Y-%m-%d}"

@@ -1,12 +1,19 @@
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import click
 
-from topictide.cli.options import ID, current_workspace, format_option, workspace_option
+from topictide.cli.options import ID, PrintedId, current_workspace, format_option, workspace_option
+from topictide.cli.terminal import print_rows, print_table
+from topictide.ids import Id
+from topictide.logs import printable
+from topictide.report.masking import masker
+from topictide.services import corrections, suggestions
+from topictide.services.corrections import Correction, Merge, Move, Mute, Rename, Split, Undo
 
-if TYPE_CHECKING:
-    from topictide.store.database import Store
+PART = PrintedId("document", "thread")
+LOG_COLUMNS = ("correction_id", "made_at", "action", "topic_id", "detail", "is_undone")
+
+preview_option = click.option("--preview", is_flag=True, help="Say what it would do, and change nothing.")
 
 
 @click.group("topic")
@@ -14,61 +21,44 @@ def command() -> None:
     """Correct topics. Later runs keep the corrections."""
 
 
-def _apply(correct: Callable[["Store"], int]) -> None:
-    from topictide.discover.corrections import read_corrections
-    from topictide.logs import printable
-    from topictide.services.amending import amending
-
-    with amending(current_workspace()) as store:
-        number = correct(store)
-        row = read_corrections(store)[number - 1]
-    said = printable(f"{row['action']}, topic {row['topic_id']} {row['detail'] or ''}").strip()
-    click.echo(f"{'Undid correction' if row['is_undone'] else 'Correction'} {number}: {said}")
-
-
 @command.command()
 @click.argument("topics", metavar="TOPIC TOPIC...", type=ID, nargs=-1, required=True)
+@preview_option
 @workspace_option
-def merge(topics: tuple[int, ...]) -> None:
+def merge(topics: tuple[int, ...], preview: bool) -> None:
     """Make several topics one. The largest keeps its id."""
-    from topictide.discover import corrections
-
     if len(topics) < 2:
         raise click.UsageError("name two or more topics")
-    _apply(lambda store: corrections.merge(store, topics))
+    _apply(Merge(topics), preview)
 
 
 @command.command()
-@click.argument("topic", type=ID)
-@click.argument("documents", metavar="[DOCUMENT]...", type=ID, nargs=-1)
+@click.argument("whole", metavar="TOPIC", type=PrintedId("topic", "thread", "document"))
+@click.argument("parts", metavar="[DOCUMENT|THREAD]...", type=PART, nargs=-1)
 @click.option("--containing", metavar="PHRASE", help="Take the topic's documents that hold this phrase.")
+@click.option("--language", metavar="CODE", help="Take the topic's documents in this language, such as en.")
+@preview_option
 @workspace_option
-def split(topic: int, documents: tuple[int, ...], containing: str | None) -> None:
-    """Part some documents from the rest of a topic. The larger part keeps the id."""
-    from topictide.discover import corrections
-    from topictide.search.phrases import documents_containing
+def split(
+    whole: Id, parts: tuple[Id, ...], containing: str | None, language: str | None, preview: bool
+) -> None:
+    """Part some documents from the rest of a topic. The larger part keeps the id.
 
-    if not documents and not containing:
-        raise click.UsageError("name the documents to take, or use --containing")
-
-    def correct(store: "Store") -> int:
-        holders = documents_containing(store, containing).tolist() if containing else []
-        return corrections.split(
-            store, topic, [*documents, *corrections.members_among(store, topic, holders)]
-        )
-
-    _apply(correct)
+    `topic split T34` makes thread T34 a topic of its own.
+    """
+    named = (whole, *parts)
+    topic_id = whole.number if whole.kind == "topic" else None
+    _apply(Split(topic_id, _of(named, "document"), _of(named, "thread"), containing, language), preview)
 
 
 @command.command()
-@click.argument("documents", metavar="DOCUMENT...", type=ID, nargs=-1, required=True)
+@click.argument("parts", metavar="DOCUMENT|THREAD...", type=PART, nargs=-1, required=True)
 @click.argument("topic", type=ID)
+@preview_option
 @workspace_option
-def move(documents: tuple[int, ...], topic: int) -> None:
-    """Move documents, with their reprints, to a topic."""
-    from topictide.discover import corrections
-
-    _apply(lambda store: corrections.move(store, documents, topic))
+def move(parts: tuple[Id, ...], topic: int, preview: bool) -> None:
+    """Move documents, with their reprints, or threads to a topic."""
+    _apply(Move(topic, _of(parts, "document"), _of(parts, "thread")), preview)
 
 
 @command.command()
@@ -77,11 +67,7 @@ def move(documents: tuple[int, ...], topic: int) -> None:
 @workspace_option
 def rename(topic: int, words: tuple[str, ...]) -> None:
     """Give a topic your own title."""
-    from topictide.discover import corrections
-
-    if not (title := " ".join(words).strip()):
-        raise click.UsageError("the title is empty; `topic undo` brings back the chosen one")
-    _apply(lambda store: corrections.label(store, topic, "rename", title))
+    _apply(Rename(topic, " ".join(words)))
 
 
 @command.command()
@@ -90,19 +76,16 @@ def rename(topic: int, words: tuple[str, ...]) -> None:
 @workspace_option
 def mute(topic: int, off: bool) -> None:
     """Keep a topic off the hot list and out of alerts."""
-    from topictide.discover import corrections
-
-    _apply(lambda store: corrections.label(store, topic, "unmute" if off else "mute"))
+    _apply(Mute(topic, off))
 
 
 @command.command()
 @click.argument("correction", type=ID, required=False)
+@preview_option
 @workspace_option
-def undo(correction: int | None) -> None:
+def undo(correction: int | None, preview: bool) -> None:
     """Undo a correction, by default the latest."""
-    from topictide.discover import corrections
-
-    _apply(lambda store: corrections.undo(store, correction))
+    _apply(Undo(correction), preview)
 
 
 @command.command()
@@ -110,16 +93,10 @@ def undo(correction: int | None) -> None:
 @workspace_option
 def log(output_format: str) -> None:
     """List the corrections."""
-    from topictide.cli.prompt import answer
-    from topictide.cli.terminal import print_table
-    from topictide.discover.corrections import read_corrections
-    from topictide.store.access import reading
-
+    rows = corrections.list_corrections(current_workspace())
     if output_format != "table":
-        answer(current_workspace(), "from corrections order by correction_id", output_format)
+        print_rows(LOG_COLUMNS, ([row[name] for name in LOG_COLUMNS] for row in rows), output_format)
         return
-    with reading(current_workspace()) as store:
-        rows = read_corrections(store)
     print_table(
         ("Correction", "Made", "Action", "Topic", "Detail"),
         [
@@ -133,3 +110,51 @@ def log(output_format: str) -> None:
             for row in rows
         ],
     )
+
+
+@command.command()
+@click.argument("topic", type=ID, required=False)
+@workspace_option
+def suggest(topic: int | None) -> None:
+    """List topics that may be one story and, for one TOPIC, the documents that fit it badly."""
+    workspace = current_workspace()
+    hide = masker(workspace.settings)
+    twins = [
+        (" ".join(map(str, pair.topic_ids)), f"{pair.similarity:.2f}", *map(hide, pair.titles))
+        for pair in suggestions.near_twins(workspace, topic)
+    ]
+    misfits = suggestions.misfits(workspace, topic) if topic else []
+    if twins:
+        print_table(("Merge?", "Similarity", "Title", "Other title"), twins)
+    if misfits:
+        click.echo("\n" * bool(twins), nl=False)
+        rows = [
+            (Id("document", each.document_id), f"{each.fit:.2f}", hide(each.headline)) for each in misfits
+        ]
+        print_table(("Split off?", "Fit", "Headline"), rows)
+    if not twins and not misfits:
+        click.echo("Nothing to suggest.", err=True)
+
+
+def _of(ids: Sequence[Id], kind: str) -> tuple[int, ...]:
+    return tuple(each.number for each in ids if each.kind == kind)
+
+
+def _apply(correction: Correction, preview: bool = False) -> None:
+    workspace = current_workspace()
+    if preview:
+        effect, hide = corrections.preview(workspace, correction), masker(workspace.settings)
+        click.echo(printable(f"Preview of {effect.action}: {effect.summary}\n"))
+        print_table(
+            ("Topic", "Documents", "After", "Title"),
+            [
+                (part.topic_id or "new", part.before, part.after, hide(part.title or ""))
+                for part in effect.parts
+            ],
+        )
+        return
+    effect = corrections.correct(workspace, correction)
+    done = "Undid correction" if effect.action == "undo" else "Correction"
+    click.echo(printable(f"{done} {effect.number}: {effect.summary}"))
+    for path in effect.stale_reports:
+        click.echo(printable(f"Now out of date: {path}"), err=True)

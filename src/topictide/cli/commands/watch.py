@@ -82,15 +82,13 @@ def import_(file: Path, replace: bool) -> None:
 @workspace_option
 def list_(output_format: str) -> None:
     """List the watches."""
-    from topictide.cli.prompt import answer
+    from topictide.cli.terminal import print_rows
+    from topictide.services.sql import run_sql
     from topictide.store.database import query
 
     every_column = "from watches order by watch"
-    answer(
-        current_workspace(),
-        query("watches/list") if output_format == "table" else every_column,
-        output_format,
-    )
+    sql = query("watches/list") if output_format == "table" else every_column
+    print_rows(*run_sql(current_workspace(), sql), output_format)
 
 
 @command.command()

@@ -1,0 +1,33 @@
+"""Ids as they are printed: topic 12, thread T34, document D56."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from topictide.errors import InputError
+
+PREFIXES = {"topic": "", "thread": "T", "document": "D"}
+PRINTED = re.compile(r"#?([TD]?)(\d{1,18})", re.ASCII)
+
+
+class Id(NamedTuple):
+    kind: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{PREFIXES[self.kind]}{self.number}"
+
+
+def parse_id(given: str | int, *kinds: str) -> Id:
+    """Read an id of one of these kinds. A bare number is of the first kind.
+
+    >>> parse_id("t34", "topic", "thread")
+    Id(kind='thread', number=34)
+    """
+    found = PRINTED.fullmatch(unicodedata.normalize("NFKC", str(given)).strip().upper())
+    if found and int(found[2]):
+        kind = next(name for name, prefix in PREFIXES.items() if prefix == found[1]) if found[1] else kinds[0]
+        if kind in kinds:
+            return Id(kind, int(found[2]))
+    examples = " or ".join(f"a {kind} such as {Id(kind, 12)}" for kind in kinds)
+    raise InputError(f"{str(given)[:40]!r} is not the id of {examples}")

@@ -1,0 +1,203 @@
+"""Correcting topics: preview a correction, apply it, undo it, list them."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from topictide.discover import corrections as stored
+from topictide.discover.corrections import Plan
+from topictide.errors import InputError, OutOfDateError
+from topictide.search.phrases import documents_containing
+from topictide.services.amending import amending
+from topictide.store.access import reading
+from topictide.store.database import Row, Store
+from topictide.workspace import Workspace
+
+LONGEST_TITLE = 300
+
+
+@dataclass(frozen=True)
+class Merge:
+    topic_ids: tuple[int, ...]
+
+    def plan(self, store: Store) -> Plan:
+        return stored.plan_merge(store, self.topic_ids)
+
+
+@dataclass(frozen=True)
+class Split:
+    """Part from a topic the documents that any field chooses. A thread or a document implies its topic."""
+
+    topic_id: int | None = None
+    document_ids: tuple[int, ...] = ()
+    thread_ids: tuple[int, ...] = ()
+    containing: str | None = None
+    language: str | None = None
+
+    def plan(self, store: Store) -> Plan:
+        chosen = [*self.document_ids, *stored.members(store, thread_ids=self.thread_ids)]
+        if not (chosen or self.containing or self.language):
+            raise InputError("say what to split off: documents, a thread, a phrase or a language")
+        implied = "select min(topic_id) from internal.memberships where list_contains($ids, document_id)"
+        if not (named := self.topic_id or store.value(implied, ids=chosen[:1])):
+            raise InputError(f"there is no document {chosen[0]}" if chosen else "name the topic to split")
+        topic_id = stored.live_topic(store, named)
+        if self.containing:
+            whole = np.array(stored.members(store, [topic_id]), np.int64)
+            chosen += documents_containing(store, self.containing, whole).tolist()
+        if self.language:
+            written = "select document_id from documents where topic_id = $id and language = $language"
+            chosen += [row[0] for row in store.tuples(written, id=topic_id, language=self.language)]
+        return stored.plan_split(store, topic_id, chosen)
+
+    @property
+    def choice(self) -> str:
+        """The words that follow "documents" to say which are chosen."""
+        ways = {
+            "that you named": self.document_ids,
+            f"of thread {', '.join(f'T{thread}' for thread in self.thread_ids)}": self.thread_ids,
+            f'with "{self.containing}"': self.containing,
+            f"in language {self.language}": self.language,
+        }
+        return " or ".join(words for words, given in ways.items() if given)
+
+
+@dataclass(frozen=True)
+class Move:
+    topic_id: int
+    document_ids: tuple[int, ...] = ()
+    thread_ids: tuple[int, ...] = ()
+
+    def plan(self, store: Store) -> Plan:
+        chosen = [*self.document_ids, *stored.members(store, thread_ids=self.thread_ids)]
+        return stored.plan_move(store, chosen, self.topic_id)
+
+
+@dataclass(frozen=True)
+class Rename:
+    topic_id: int
+    title: str
+
+    def plan(self, store: Store) -> Plan:
+        if not (title := " ".join(self.title.split())):
+            raise InputError("the title is empty; `topic undo` brings back the chosen one")
+        if len(title) > LONGEST_TITLE:
+            raise InputError(f"a title has at most {LONGEST_TITLE} characters")
+        return stored.plan_label(store, self.topic_id, "rename", title)
+
+
+@dataclass(frozen=True)
+class Mute:
+    topic_id: int
+    off: bool = False
+
+    def plan(self, store: Store) -> Plan:
+        return stored.plan_label(store, self.topic_id, "unmute" if self.off else "mute")
+
+
+@dataclass(frozen=True)
+class Undo:
+    number: int | None = None  # The latest correction that stands.
+
+    def plan(self, store: Store) -> Plan:
+        return stored.plan_undo(store, self.number)
+
+
+Correction = Merge | Split | Move | Rename | Mute | Undo
+
+
+@dataclass(frozen=True)
+class Part:
+    """A topic that a correction touches, with its title before it and its size before and after."""
+
+    topic_id: int | None  # None for the topic that a split has yet to make.
+    title: str | None  # Not masked.
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a correction would do, or did."""
+
+    action: str  # merge, split, move, rename, mute, unmute or undo.
+    parts: list[Part]  # First the topic that is kept, labelled or receives; a split's new topic is second.
+    moved: list[int]  # The documents that change topic.
+    is_chosen_moved: bool  # False if a split's chosen documents are the larger part, and so stay.
+    version: str  # Give it to `correct`, to be refused if these topics have changed since.
+    summary: str = ""  # In English.
+    number: int | None = None  # Once applied: what `Undo` takes.
+    stale_reports: list[Path] = field(default_factory=list)
+
+
+def preview(workspace: Workspace, correction: Correction) -> Effect:
+    """What the correction would do now. Raises InputError where `correct` would."""
+    with reading(workspace) as store:
+        plan = correction.plan(store)
+        return _summarised(correction, plan, _effect(store, plan))
+
+
+def correct(workspace: Workspace, correction: Correction, version: str | None = None) -> Effect:
+    """Apply a correction, and bring titles, watches and the latest report up to date."""
+    with amending(workspace) as store:
+        plan = correction.plan(store)
+        effect = _effect(store, plan)
+        if version is not None and version != effect.version:
+            raise OutOfDateError("these topics have changed since you saw them; look at them again")
+        number, topic_id = stored.carry_out(store, plan)
+    parts = [replace(part, topic_id=part.topic_id or topic_id) for part in effect.parts]
+    return _summarised(correction, plan, replace(effect, parts=parts, number=number))
+
+
+def list_corrections(workspace: Workspace) -> list[Row]:
+    """The rows of the view `corrections`, oldest first."""
+    with reading(workspace) as store:
+        return stored.read_corrections(store)
+
+
+def _effect(store: Store, plan: Plan) -> Effect:
+    rows = store.rows(
+        "select topic_id, title, document_count from topics where topic_id in (from unnest($ids))",
+        ids=plan.topic_ids,
+    )
+    gains = {} if plan.action == "split" else {plan.topic_id: len(plan.moved)}
+    parts = [
+        Part(topic_id, title, count, count + gains.get(topic_id, 0) - plan.taken[topic_id])
+        for topic_id, title, count in (row.values() for row in rows)
+    ]
+    parts.sort(key=lambda part: (part.topic_id != plan.topic_id, part.topic_id))
+    if plan.action == "split":
+        parts.append(Part(None, None, 0, len(plan.moved)))
+    version = stored.read_version(store, plan.topic_ids)
+    return Effect(plan.action, parts, plan.moved, plan.is_chosen_moved, version)
+
+
+def _summarised(correction: Correction, plan: Plan, effect: Effect) -> Effect:
+    kept, *others = effect.parts
+    topic, givers = f"topic {kept.topic_id}", ", ".join(str(part.topic_id) for part in others)
+    moved = _documents(len(plan.moved))
+    match correction:
+        case Merge():
+            summary = f"{topic} absorbs {givers}, and has {_documents(kept.after)}"
+        case Split(choice=choice):
+            new = f"new topic {others[0].topic_id}" if others[0].topic_id else "a new topic"
+            summary = (
+                f"{new} takes the {moved} {choice}; {topic} keeps the other {kept.after:,}"
+                if plan.is_chosen_moved
+                else f"{topic} keeps the {_documents(kept.after)} {choice}, as the larger part; "
+                f"{new} takes the other {len(plan.moved):,}"
+            )
+        case Move():
+            summary = f"{topic} receives {moved}" + f" from {givers}" * bool(others)
+        case Rename():
+            summary = f'{topic} is titled "{plan.detail}"'
+        case Mute(off=off):
+            summary = f"{topic} is {'ranked again' if off else 'muted'}"
+        case Undo():
+            summary = str(plan.detail)
+    return replace(effect, summary=summary)
+
+
+def _documents(count: int) -> str:
+    return f"{count:,} document{'s' * (count != 1)}"

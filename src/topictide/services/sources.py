@@ -1,0 +1,121 @@
+"""The sites that a workspace crawls: their health, and adding, previewing and removing them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from topictide.collect.files.formats import named_format
+from topictide.collect.web.preview import Preview, preview
+from topictide.collect.web.source_health import delete_sites, list_sources
+from topictide.collect.web.start import root_of, with_settings
+from topictide.collect.web.urls import normalise_url
+from topictide.errors import InputError
+from topictide.services.amending import amending
+from topictide.settings import read_settings
+from topictide.settings.editing import append_sources, delete_sources
+from topictide.settings.sources import Source
+from topictide.store.access import newest_copy, reading
+from topictide.store.database import Row
+from topictide.workspace import Workspace
+
+PREVIEW_PAGES = 15
+NOT_CRAWLED: Row = {
+    "state": "new",
+    "document_count": 0,
+    "waiting_count": 0,
+    "last_article_at": None,
+    "last_crawled_at": None,
+    "detail": "not crawled yet",
+}
+
+
+def list_sites(workspace: Workspace) -> list[Row]:
+    """The rows of the view `sources`, then the configured sites that no run has crawled yet."""
+    rows = _crawled(workspace)
+    seen = {normalise_url(row["location"]) for row in rows}
+    return rows + [
+        {"source": source.site_name, "location": source.location, **NOT_CRAWLED}
+        for source in _configured(workspace)
+        if source.is_web and normalise_url(source.location) not in seen
+    ]
+
+
+def addresses_in(listing: str) -> list[str]:
+    """The addresses in a list of them, one a line."""
+    lines = map(str.strip, listing.splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def add_sites(workspace: Workspace, addresses: Sequence[str]) -> list[str]:
+    """Add sites to topictide.toml, all or none. Gives the addresses that were not there yet."""
+    sources = [_site(address.strip()) for address in addresses]
+    with workspace.lock():
+        present = {normalise_url(source.location) for source in _configured(workspace)}
+        new = {url: each.location for each in sources if (url := normalise_url(each.location)) not in present}
+        append_sources(workspace.settings_path, list(new.values()))
+    return list(new.values())
+
+
+def remove_sites(workspace: Workspace, names: Sequence[str]) -> int:
+    """Stop crawling the sites with these names or addresses, and say how many. Their documents stay."""
+    crawled = {row["location"]: row["source"] for row in _crawled(workspace)}
+    with workspace.lock():
+        configured = _configured(workspace)
+        sites = [*crawled.items(), *((each.location, each.site_name) for each in configured if each.is_web)]
+        gone = set()
+        for name in names:
+            found = {_key(at) for at, called in sites if name == called or _key(_address(name)) == _key(at)}
+            if not found:
+                raise InputError(f"no site is named {name!r}; `topictide sources` lists them")
+            gone |= found
+        places = [place for place, each in enumerate(configured) if _key(each.location) in gone]
+        delete_sources(workspace.settings_path, places)
+    if locations := [at for at in crawled if _key(at) in gone]:
+        with amending(workspace) as store, store.transaction():
+            delete_sites(store, locations)
+    return len(gone)
+
+
+def check_site(workspace: Workspace, address: str, pages: int = PREVIEW_PAGES) -> Preview:
+    """Crawl a few pages and store nothing. A site in topictide.toml is read with its settings there."""
+    source = with_settings(_site(address.strip()), _configured(workspace))
+    return preview(source, workspace.settings.timezone, pages)
+
+
+def _configured(workspace: Workspace) -> tuple[Source, ...]:
+    """From the file, since a Workspace keeps the settings that it first read."""
+    return read_settings(workspace.settings_path).sources
+
+
+def _crawled(workspace: Workspace) -> list[Row]:
+    if not newest_copy(workspace).exists():
+        return []
+    with reading(workspace) as store:
+        return list_sources(store)
+
+
+def _key(location: str) -> str:
+    return normalise_url(location) or location
+
+
+def _address(text: str) -> str:
+    return text if "://" in text else f"https://{text}"
+
+
+def _site(address: str) -> Source:
+    if "://" not in address and _is_path(address):
+        raise InputError(
+            f"{address} looks like a file or folder: `topictide run` imports those, and `sources add --from` "
+            "reads a list of addresses. If it is a site, start it with https://"
+        )
+    source = Source(_address(address))
+    root_of(source)
+    return source
+
+
+def _is_path(text: str) -> bool:
+    """Whether text with no scheme is more likely a file's name than a site's."""
+    host = text.partition("/")[0]
+    is_host = host == "localhost" or ":" in host or "." in host.strip(".")
+    # .md is also Moldova's domain.
+    is_file_name = bool(named_format(Path(host))) and not host.endswith(".md")
+    return not is_host or is_file_name or Path(text).is_file()

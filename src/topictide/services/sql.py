@@ -1,0 +1,36 @@
+"""Users' own SQL, on the published copy."""
+
+from importlib.resources import files
+
+import duckdb
+
+from topictide.errors import InputError
+from topictide.store.access import reading
+from topictide.store.database import Row, query
+from topictide.workspace import Workspace
+
+
+def run_sql(workspace: Workspace, sql: str) -> tuple[list[str], list[tuple]]:
+    """The column names and rows of the last statement. `sql` may also be the name of an example."""
+    sql = examples().get(sql.strip().rstrip(";"), sql)
+    with reading(workspace) as store:
+        try:
+            if not store.connection.extract_statements(sql):
+                raise InputError("the query is empty")
+            store.execute("set lock_configuration = true")
+            result = store.connection.execute(sql)
+            return [column[0] for column in result.description or ()], result.fetchall()
+        except duckdb.Error as error:
+            raise InputError(" ".join(str(error).split("\n\nLINE")[0].split())) from error
+
+
+def read_schema(workspace: Workspace) -> list[Row]:
+    """A row for each column of each view, with its meaning."""
+    with reading(workspace) as store:
+        return store.rows(query("schema"))
+
+
+def examples() -> dict[str, str]:
+    """The example queries by name. The first line of each is its question."""
+    paths = sorted(files("topictide.sql").joinpath("examples").iterdir(), key=lambda path: path.name)
+    return {path.name.removesuffix(".sql"): path.read_text(encoding="utf-8") for path in paths}
