@@ -4,8 +4,8 @@ import random
 from clean.sample_pages import CHINESE_TEXT, TEXT, article, chinese_article
 from crawl.crashing import clean_badly
 
+from topictide.collect import limits
 from topictide.collect.files import saved_pages
-from topictide.collect.web import limits
 
 
 def test_one_line_a_file_in_order_whatever_it_holds(cli, tmp_path):

@@ -4,8 +4,8 @@ import os
 import re
 
 from topictide.collect.clean.page import clean_page
-from topictide.collect.web.limits import PARSE_MEMORY
-from topictide.collect.web.reading import read
+from topictide.collect.limits import PARSE_MEMORY
+from topictide.collect.web.parsing import read
 
 
 def read_badly(body, context):

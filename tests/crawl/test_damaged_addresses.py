@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from crawl.loopback import feed, index
 
-from topictide.collect.web.reading import Context, read
+from topictide.collect.web.parsing import PageContext, read
 
 
 @pytest.mark.parametrize(
@@ -19,5 +19,5 @@ from topictide.collect.web.reading import Context, read
     ids=["surrogates", "link", "refresh", "base"],
 )
 def test_the_sound_link_is_read(text):
-    reading = read(text.encode(), Context("http://a.example/", datetime(2024, 3, 5, tzinfo=UTC)))
+    reading = read(text.encode(), PageContext("http://a.example/", datetime(2024, 3, 5, tzinfo=UTC)))
     assert [link.url for link in reading.links] == ["http://a.example/a"]

@@ -6,7 +6,7 @@ import pytest
 from crawl.loopback import article, feed, index, redirect
 
 from topictide.collect.web import guard
-from topictide.collect.web.guard import is_public
+from topictide.collect.web.connections import is_public
 
 PUBLIC, PRIVATE = "127.0.0.2", "127.0.0.1"
 

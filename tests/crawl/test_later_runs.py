@@ -6,7 +6,7 @@ from crawl.loopback import article, feed, index, prose, sitemap
 
 from topictide.collect.web import crawl as crawling
 from topictide.collect.web import crawl_rounds
-from topictide.collect.web.health import Health, Tally, assess
+from topictide.collect.web.health import CrawlStats, Health, assess
 
 
 def test_an_unchanged_site_costs_only_its_indexes_and_a_new_article_only_itself(serve, crawl):
@@ -167,6 +167,6 @@ def test_silence_is_judged_by_what_is_usual_for_the_source():
 
     def state(usual_gap):
         before = Health("x", "x", "ok", last_article_at=now - timedelta(days=5), longest_gap_days=usual_gap)
-        return assess(before, Tally(answered=1), now).state
+        return assess(before, CrawlStats(answered=1), now).state
 
     assert (state(0.5), state(7)) == ("stalled", "ok")

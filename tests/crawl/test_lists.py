@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topictide.collect.web.reading import Context, read
-from topictide.collect.web.robots import Robots
+from topictide.collect.web.parsing import PageContext, read
+from topictide.collect.web.politeness import Robots
 
 SAVED = Path("../shared/pages/feeds")
-CONTEXT = Context("https://example.com/list/", datetime(2024, 3, 5, 12, tzinfo=ZoneInfo("Asia/Shanghai")))
+CONTEXT = PageContext("https://example.com/list/", datetime(2024, 3, 5, 12, tzinfo=ZoneInfo("Asia/Shanghai")))
 
 
 def items(text):

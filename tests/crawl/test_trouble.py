@@ -9,8 +9,8 @@ from crawl.crashing import read_badly
 from crawl.loopback import article, feed, index, redirect
 
 from topictide.collect.web import limits, visit
+from topictide.collect.web.scheduling import PROBES, TRIALS
 from topictide.collect.web.step import crawl_sites
-from topictide.collect.web.traps import PROBES, TRIALS
 from topictide.settings.sources import Source
 from topictide.step import Run
 

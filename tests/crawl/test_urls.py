@@ -3,8 +3,7 @@ import requests
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topictide.collect.web.scope import Scope, Site
-from topictide.collect.web.urls import (
+from topictide.collect.urls import (
     as_on_page,
     day_in,
     looks_like_article,
@@ -13,6 +12,7 @@ from topictide.collect.web.urls import (
     path_of,
     shape_of,
 )
+from topictide.collect.web.scope import Scope, Site
 from topictide.settings.sources import Source
 
 BASE = "https://example.com/news/list.html?page=2"

@@ -13,7 +13,7 @@ import pytest
 from files.outcomes import outcomes
 
 from topictide.collect.files import limits
-from topictide.collect.web.isolation import Parsers
+from topictide.collect.isolation import Parsers
 
 ENTITIES = b'<!ENTITY e0 "ha">' + b"".join(
     b'<!ENTITY e%d "%s">' % (n + 1, b"&e%d;" % n * 10) for n in range(10)

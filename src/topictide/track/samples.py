@@ -23,13 +23,12 @@ def read_samples(path: Path, settings: Settings) -> list[Document]:
 
 def fetch_sample(url: str, settings: Settings) -> Document:
     """One article, fetched as the crawler would: within robots.txt and the crawl's limits."""
-    from topictide.collect.web.entries import Entry
+    from topictide.collect.isolation import Parsers
+    from topictide.collect.web.crawl import root_of
     from topictide.collect.web.fetch import Client
-    from topictide.collect.web.isolation import Parsers
-    from topictide.collect.web.polite_client import PoliteClient
-    from topictide.collect.web.politeness import Hosts
+    from topictide.collect.web.politeness import Hosts, PoliteClient
+    from topictide.collect.web.records import UrlRecord
     from topictide.collect.web.scope import Scope
-    from topictide.collect.web.start import root_of
     from topictide.collect.web.visit import Visitor
 
     if not (source := Source(url)).is_web:
@@ -37,7 +36,7 @@ def fetch_sample(url: str, settings: Settings) -> Document:
     root = root_of(source)
     with closing(Client()) as client, closing(Parsers()) as parsers:
         visitor = Visitor(PoliteClient(Scope(source, root, None), Hosts(), client), parsers, settings.zone)
-        visit = visitor.visit(Entry(root, "article", "source", may_leave=True, may_be_private=True))
+        visit = visitor.visit(UrlRecord(root, "article", "source", may_leave=True, may_be_private=True))
     if visit.error:
         raise TopictideError(f"{root}: {visit.error}; give the story with --file or --text instead")
     if not visit.document:

@@ -29,7 +29,7 @@ def command(files: tuple[Path, ...], choices: tuple[str, ...]) -> None:
 
     from topictide.collect.clean.page import check_selectors
     from topictide.collect.files.saved_pages import clean_saved_page
-    from topictide.collect.web.isolation import Parsers
+    from topictide.collect.isolation import Parsers
     from topictide.errors import InputError
     from topictide.workers import MOST_WORKERS, map_ahead
 

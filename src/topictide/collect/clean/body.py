@@ -1,12 +1,26 @@
-"""Finding the article's container: the box where prose is thickest."""
+"""Finding the main text, by the text density of the page's elements, as Readability does.
 
+First the surroundings are marked: sidebars, comments and teasers. Then the container with the most prose
+is chosen, and what is not the article is taken out of it. Weighting prose by its distance from the
+headline is ours.
+"""
+
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.layout import AMPLE_PROSE, Box, Layout, Line, Totals
-from topictide.collect.clean.surroundings import Surroundings
+from topictide.collect.clean.layout import AMPLE_PROSE, SHORT_LINE, Box, Layout, Line, Totals, prose_of
+
+HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+# Boxes of one kind side by side make a list from this many.
+MIN_RECORDS = 3
+# With more prose, a box under a linked heading is a section of the article.
+MAX_TEASER_PROSE = 600
+# With less, an <article> around the headline is only the article's header.
+MIN_OWN_PROSE = 200
 
 # What prose counts for in the surroundings. Not zero, since class names can mislead.
 SURROUNDING_WEIGHT = 0.15
@@ -23,6 +37,82 @@ DECAY = 0.6
 NAMED_BODY_WEIGHT = 1.5
 # The container grows outwards when that adds this share of prose, net of links and labels.
 GROWTH = 0.25
+
+# A part with more than this share of the prose is the article, whatever it looks like.
+MAIN_SHARE = 0.5
+# `Related stories` ends the article when less than this share of the prose follows it.
+TAIL_SHARE = 0.3
+# How many lines at either end may be datelines, buttons or orphaned headings.
+LOOSE_LINES = 4
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """Boxes with prose that is probably not the article's. None of them holds the headline."""
+
+    marked: list[Box]  # By their tag, name or style.
+    teasers: list[Box]  # Each a link to an article, with its summary.
+    posts: list[Box]  # Each a comment or a forum post, with its time and a link to its sender.
+
+    @property
+    def boxes(self) -> set[Box]:
+        return {*self.marked, *self.teasers, *self.posts}
+
+
+def find_surroundings(layout: Layout, headline: Line | None) -> Surroundings:
+    prose = layout.prose
+    boxes = [box for box in layout.boxes if box.depth > 1 and prose[box]]
+    marked = [box for box in boxes if not box.holds(headline) and is_marked(box) and layout.fills_lines(box)]
+    own = next((box for box in headline.box.outwards() if box.tag == "article"), None) if headline else None
+    if own and prose[own] > MIN_OWN_PROSE:
+        marked += [
+            box for box in boxes if box.tag == "article" and (box.end <= own.start or box.start >= own.end)
+        ]
+
+    headlines = Totals(line.is_headline_link for line in layout.lines)
+    teasers: list[Box] = []
+    posts: list[Box] = []
+    for row in _rows(boxes):
+        others = [box for box in row if not box.holds(headline)]
+        if found := _if_most(
+            [box for box in others if headlines[box] and prose[box] < MAX_TEASER_PROSE], row
+        ):
+            teasers += found
+        # Plain boxes in a row, or a row with the headline in it, are how the page is laid out.
+        elif len(others) == len(row) and (row[0].names or row[0].tag in ("li", "article")):
+            posts += _if_most([box for box in row if _is_post(box, layout)], row)
+    return Surroundings(marked, teasers, posts)
+
+
+def is_marked(box: Box) -> bool:
+    if box.tag in rules.SURROUNDING_TAGS or box.is_named("surrounding"):
+        return True
+    return box.element.attr("hidden") is not None or bool(HIDDEN.search(box.element.attr("style") or ""))
+
+
+def _rows(boxes: list[Box]) -> list[list[Box]]:
+    """Siblings that were made from one template."""
+    rows = defaultdict(list)
+    for box in boxes:
+        if box.tag != "p":
+            name = box.element.attr("class") or box.element.attr("id") or ""
+            rows[box.parent, box.tag, name.partition(" ")[0].rstrip("0123456789")].append(box)
+    return [row for row in rows.values() if len(row) >= MIN_RECORDS]
+
+
+def _is_post(box: Box, layout: Layout) -> bool:
+    if box.height < 3 or not layout.linked[box]:
+        return False
+    # Its sender and its time stand at one end or the other.
+    ends = (
+        layout.lines[box.start : min(box.end, box.start + 30)]
+        + layout.lines[max(box.start, box.end - 10) : box.end]
+    )
+    return any(line.is_timestamp for line in ends)
+
+
+def _if_most(some: list[Box], row: list[Box]) -> list[Box]:
+    return some if len(some) >= MIN_RECORDS and 3 * len(some) >= 2 * len(row) else []
 
 
 def find_container(layout: Layout, headline: Line | None, surroundings: Surroundings) -> Box | None:
@@ -96,3 +186,90 @@ def _gain(line: Line, is_surrounding: bool) -> float:
     if not is_surrounding and not line.link_share and line.block.tag in ("td", "th"):
         return max(line.prose, line.size / 2)
     return line.prose if line.prose and not is_surrounding else -min(line.size, 40) / 2
+
+
+def article_lines(
+    layout: Layout, container: Box, headline: Line | None, surroundings: Surroundings
+) -> list[Line]:
+    lines = layout.lines[container.start : container.end]
+    inside = [
+        box
+        for box in layout.boxes
+        if box.depth > container.depth and container.start <= box.start < container.end
+    ]
+    minor = [box for box in inside if layout.prose[box] <= MAIN_SHARE * layout.prose[container]]
+    marked, records = set(surroundings.marked), {*surroundings.teasers, *surroundings.posts}
+    lines = _outside(
+        lines, [box for box in minor if box in marked or _is_bare_furniture(box, layout)], layout
+    )
+    # These two signs can mislead, so they are dropped if they would take most of the text.
+    for boxes in ([box for box in minor if box in records], _named_furniture(minor, layout)):
+        rest = _outside(lines, boxes, layout)
+        lines = rest if prose_of(rest) >= TAIL_SHARE * prose_of(lines) else lines
+    lines = _before_ending(_after_headline(lines, headline))
+    return _without_loose_ends([line for line in lines if not _is_furniture_line(line)])
+
+
+def text_without_credits(lines: list[Line]) -> str:
+    kept = (
+        line.text for line in lines if line.size > SHORT_LINE or not rules.CREDIT_LINE.fullmatch(line.text)
+    )
+    return "\n".join(filter(None, (rules.CREDIT_IN_LINE.sub("", text).strip() for text in kept)))
+
+
+def _outside(lines: list[Line], boxes: list[Box], layout: Layout) -> list[Line]:
+    cover = layout.cover(boxes)
+    return [line for line in lines if not cover[line.index]]
+
+
+def _is_bare_furniture(box: Box, layout: Layout) -> bool:
+    """A list of links, or a part of the surroundings that has no prose."""
+    if box.height > 1 and box.tag != "blockquote" and layout.linked[box] > layout.size[box] / 2:
+        return True
+    return not layout.prose[box] and is_marked(box) and layout.fills_lines(box)
+
+
+def _named_furniture(boxes: list[Box], layout: Layout) -> list[Box]:
+    # A quoted post is part of the story, though its box is named for social media.
+    quoted = Totals(layout.cover(box for box in boxes if box.tag == "blockquote"))
+    named = (box for box in boxes if box.is_named("furniture"))
+    return [box for box in named if layout.fills_lines(box) and quoted[box] <= box.height / 2]
+
+
+def _after_headline(lines: list[Line], headline: Line | None) -> list[Line]:
+    after = [line for line in lines if not headline or line.index > headline.index]
+    return after if prose_of(after) >= MAIN_SHARE * prose_of(lines) else lines
+
+
+def _before_ending(lines: list[Line]) -> list[Line]:
+    remaining = total = prose_of(lines)
+    for place, line in enumerate(lines):
+        if remaining < TAIL_SHARE * total and rules.ENDING_LINE.fullmatch(line.text[:SHORT_LINE]):
+            return lines[:place]
+        remaining -= line.prose
+    return lines
+
+
+def _is_furniture_line(line: Line) -> bool:
+    if line.link_share > 0.85 and not line.text.startswith(("http", "www.")):
+        return True
+    return line.size <= SHORT_LINE and bool(rules.FURNITURE_LINE.fullmatch(line.text))
+
+
+def _without_loose_ends(lines: list[Line]) -> list[Line]:
+    start, end = 0, len(lines)
+    while start < min(LOOSE_LINES, end - 1) and (lines[start].is_timestamp or _is_buttons(lines[start])):
+        start += 1
+    while end > max(start + 1, len(lines) - LOOSE_LINES) and _is_loose_end(lines[end - 1]):
+        end -= 1
+    return lines[start:end]
+
+
+def _is_loose_end(line: Line) -> bool:
+    if rules.SMALL_PRINT.match(line.text.lower().lstrip("【[（( ")):
+        return True
+    return _is_buttons(line) or (line.block.tag in rules.HEADING_TAGS and not line.is_sentence)
+
+
+def _is_buttons(line: Line) -> bool:
+    return line.link_share > 0.3 and not line.is_sentence and "://" not in line.text

@@ -1,11 +1,24 @@
-"""The headline: the line that the page both shows and states as its title."""
+"""Finding the headline: the line that the page both shows and states as its title.
+
+The stated titles, in the title tag and the meta tags, often add the section and the site to it.
+"""
 
 import re
+import unicodedata
 from itertools import islice, product
 
 from topictide.collect.clean import rules
 from topictide.collect.clean.layout import Box, Layout, Line, size_of, tidy
-from topictide.collect.clean.titles import Title, letters
+from topictide.collect.clean.metadata import Metadata
+
+TITLE_TAGS = ("articletitle", "ogtitle", "twittertitle", "headline", "title", "dctitle")
+# A bare hyphen separates only beside Chinese or Tibetan: elsewhere it joins words.
+SEPARATOR = re.compile(
+    r" [-–—·•»/]+ |[|｜_]|--+|>>|::"
+    r"|(?<=[\u0f00-\u0fff\u3400-\u9fff？！”》）])-(?!\d)|(?<!\d)-(?=[\u3400-\u9fff])"
+)
+NOT_LETTERS = re.compile(r"[\W_]+")
+MAX_LENGTH = 600
 
 HOME_PAGE = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?")
 LARGE_TYPE = re.compile(r"font-size:\s*(?:1[6-9]|[2-9]\d)|font-weight:\s*bold", re.IGNORECASE)
@@ -16,6 +29,34 @@ MIN_MATCH = 0.6
 REACH = 25
 # The prominence of a first-level heading that is not a link.
 TOP_HEADING = 0.9
+
+
+def letters(text: str) -> str:
+    """What is left to compare when a title has been typeset twice."""
+    return NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text)).lower()
+
+
+class Title:
+    def __init__(self, text: str) -> None:
+        parts = [part.strip() for part in SEPARATOR.split(text)]
+        longest = max(parts, key=size_of)
+        # The headline comes first, unless another part is far longer.
+        self.main = parts[0] if size_of(parts[0]) > 0.7 * size_of(longest) else longest
+        self.letters = letters(text)
+        self.main_letters = letters(self.main)
+        self.first_letters = letters(parts[0])
+
+    def match(self, shown: str) -> float:
+        """How nearly a line, given as letters, is this title's main part: from 0 to 1."""
+        if shown in self.letters:
+            return min(1, size_of(shown) / max(size_of(self.main_letters), 1))
+        return len(self.main_letters) / len(shown) if self.main_letters in shown else 0
+
+
+def stated_titles(metadata: Metadata) -> list[Title]:
+    site = letters(metadata.first("ogsitename", "sitename"))
+    texts = dict.fromkeys([*map(metadata.first, TITLE_TAGS), metadata.title])
+    return [Title(text[:MAX_LENGTH]) for text in texts if letters(text) not in ("", site)]
 
 
 def confirmed_headline(layout: Layout, titles: list[Title]) -> Line | None:

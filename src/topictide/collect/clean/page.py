@@ -8,16 +8,19 @@ from datetime import datetime
 import turbohtml
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.article import find_article
-from topictide.collect.clean.dateline import find_dateline
-from topictide.collect.clean.layout import tidy
+from topictide.collect.clean.article import Signs, find_article, why_not_an_article
+from topictide.collect.clean.body import text_without_credits
+from topictide.collect.clean.dates import (
+    TimeReader,
+    declared_times,
+    find_dateline,
+    implied_times,
+    most_exact,
+    reconciled,
+)
+from topictide.collect.clean.headline import stated_titles
+from topictide.collect.clean.layout import lay_out, tidy
 from topictide.collect.clean.metadata import read_metadata
-from topictide.collect.clean.page_times import TimeReader, most_exact, reconciled
-from topictide.collect.clean.published import declared_times, implied_times
-from topictide.collect.clean.titles import stated_titles
-from topictide.collect.clean.trim import text_without_credits
-from topictide.collect.clean.verdict import Signs, why_not_an_article
-from topictide.collect.clean.walk import lay_out
 from topictide.collect.times import StatedTime
 
 SELECTABLE = ("title", "text", "time")

@@ -15,8 +15,8 @@ from topictide.collect.files.folders import digest, finished_files, list_files
 from topictide.collect.files.formats import UNKNOWN, named_format
 from topictide.collect.files.reading import FileError, read_documents
 from topictide.collect.files.rows import FileRow
-from topictide.collect.web.isolation import Parsers
-from topictide.collect.web.urls import host_of
+from topictide.collect.isolation import Parsers
+from topictide.collect.urls import host_of
 from topictide.documents import Reject
 from topictide.errors import InputError
 from topictide.settings.sources import Source

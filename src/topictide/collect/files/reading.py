@@ -16,8 +16,8 @@ from topictide.collect.files.opening import DAMAGE, UNREADABLE
 from topictide.collect.files.rows import FileRow, laid_out, read_rows
 from topictide.collect.files.single import read_page, read_plain_text
 from topictide.collect.files.tables import Table
+from topictide.collect.isolation import Parsers
 from topictide.collect.times import parse_time
-from topictide.collect.web.isolation import Parsers
 from topictide.documents import Reject
 from topictide.errors import InputError
 

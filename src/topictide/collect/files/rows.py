@@ -11,7 +11,7 @@ from topictide.collect.files.columns import Layout, Options, plain
 from topictide.collect.files.dates import FileTimes
 from topictide.collect.files.opening import DAMAGE
 from topictide.collect.files.tables import Table
-from topictide.collect.web.urls import normalise_url
+from topictide.collect.urls import normalise_url
 from topictide.documents import Document, Reject
 
 

@@ -8,8 +8,8 @@ from topictide.collect.clean.page import Page, clean_page
 from topictide.collect.decoding import decode
 from topictide.collect.files import limits
 from topictide.collect.files.opening import open_bytes
-from topictide.collect.web.isolation import Parsers
-from topictide.collect.web.limits import PageError
+from topictide.collect.isolation import Parsers
+from topictide.collect.limits import PageError
 
 
 def clean_saved_page(

@@ -8,8 +8,8 @@ from topictide.collect.files import limits
 from topictide.collect.files.cells import as_text
 from topictide.collect.files.opening import DAMAGE, UNREADABLE, read_text
 from topictide.collect.files.rows import FileRow
-from topictide.collect.web.isolation import Parsers
-from topictide.collect.web.urls import normalise_url
+from topictide.collect.isolation import Parsers
+from topictide.collect.urls import normalise_url
 from topictide.documents import Document
 from topictide.errors import InputError
 

@@ -16,7 +16,7 @@ def import_files(store: Store, run: Run) -> Outcome:
         if source.is_web:
             continue
         from topictide.collect.files.file_import import FileImport
-        from topictide.collect.web.isolation import Parsers
+        from topictide.collect.isolation import Parsers
 
         try:
             with closing(Parsers()) as parsers:

@@ -1,26 +1,35 @@
-"""The unit of crawling: a few addresses of one source on one server, for a bounded time.
+"""The unit of crawling, a few URLs of one source on one server, and the pools that run it.
 
-A batch and its harvest pickle, and nothing here reads the workspace, so batches can run anywhere.
+A batch and its result can be pickled, and nothing here reads the workspace, so batches can run anywhere.
 """
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Protocol
 from zoneinfo import ZoneInfo
 
-from topictide.collect.web.entries import Entry
+from topictide.collect.isolation import Parsers
 from topictide.collect.web.fetch import Client
-from topictide.collect.web.isolation import Parsers
-from topictide.collect.web.polite_client import PoliteClient
-from topictide.collect.web.politeness import Hosts
+from topictide.collect.web.politeness import Hosts, PoliteClient
+from topictide.collect.web.records import UrlRecord
 from topictide.collect.web.scope import Scope
 from topictide.collect.web.visit import Visit, Visitor
 from topictide.settings.sources import Source
+from topictide.workers import Spread
 
 # Sitemaps can be huge: a batch ends once it has gathered this many links.
 MOST_LINKS = 20_000
+
+# Hosts in progress at once. Each holds a thread, a connection and a page.
+MOST_THREADS = 64
+# Hosts mostly wait, so one task of a cluster takes several. Fewer would spread cleaning wider.
+HOSTS_A_TASK = 16
+MOST_TASKS = 64
+# Storing costs much the same for one result or many, so those that end this close are stored together.
+GATHER_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -29,38 +38,89 @@ class Batch:
     root: str
     home: str | None
     timezone: str
-    entries: list[Entry]
+    records: list[UrlRecord]
     seconds: float
     wait: float  # Before the first request. Durations travel, not times: machines' clocks differ.
 
 
 @dataclass(frozen=True)
-class Harvest:
-    visits: list[Visit]  # Of the batch's first entries, in order.
+class BatchResult:
+    visits: list[Visit]  # Of the batch's first records, in order.
     wait: float
     is_closed: bool  # The server is not to be asked again in this run.
 
 
-def crawl_batch(batch: Batch, hosts: Hosts, parsers: Parsers) -> Harvest:
-    deadline, url = time.monotonic() + batch.seconds, batch.entries[0].url
-    pace, server = hosts.pace(batch.source, url), hosts.server(url)
-    pace.pause(batch.wait)
+def crawl_batch(batch: Batch, hosts: Hosts, parsers: Parsers) -> BatchResult:
+    deadline, url = time.monotonic() + batch.seconds, batch.records[0].url
+    limiter, server = hosts.limiter(batch.source, url), hosts.server(url)
+    limiter.pause(batch.wait)
     visits: list[Visit] = []
     is_closed, link_count = False, 0
     with closing(Client()) as client:
         polite = PoliteClient(Scope(batch.source, batch.root, batch.home), hosts, client)
         visitor = Visitor(polite, parsers, ZoneInfo(batch.timezone))
-        for entry in batch.entries:
-            visits.append(visit := visitor.visit(entry))
+        for record in batch.records:
+            visits.append(visit := visitor.visit(record))
             link_count += len(visit.links)
-            is_closed = server.is_down or bool(visit.error and visit.error.trouble == "paused")
+            is_closed = server.is_down or bool(visit.error and visit.error.kind == "paused")
             if is_closed or link_count > MOST_LINKS or time.monotonic() > deadline:
                 break
-    return Harvest(visits, pace.wait, is_closed)
+    return BatchResult(visits, limiter.wait, is_closed)
 
 
-def crawl_batches(batches: Sequence[Batch]) -> list[Harvest]:
+def crawl_batches(batches: Sequence[Batch]) -> list[BatchResult]:
     """Crawl batches side by side, with everything that takes. This is what a Dask worker is given."""
     hosts = Hosts()
     with closing(Parsers()) as parsers, ThreadPoolExecutor(len(batches)) as threads:
         return list(threads.map(lambda batch: crawl_batch(batch, hosts, parsers), batches))
+
+
+class Pool(Protocol):
+    size: int
+
+    def exchange(self, batches: list[Batch]) -> list[tuple[Batch, BatchResult]]:
+        """Start these batches, and wait until at least one of all those started has ended."""
+
+    def close(self) -> None: ...
+
+
+class ThreadPool:
+    """No host waits for another: each is given more as soon as its last batch is stored."""
+
+    size = MOST_THREADS
+
+    def __init__(self) -> None:
+        self._hosts, self._parsers = Hosts(), Parsers()
+        self._threads = ThreadPoolExecutor(self.size)
+        self._running: dict[Future[BatchResult], Batch] = {}
+
+    def exchange(self, batches: list[Batch]) -> list[tuple[Batch, BatchResult]]:
+        for batch in batches:
+            self._running[self._threads.submit(crawl_batch, batch, self._hosts, self._parsers)] = batch
+        wait(self._running, return_when=FIRST_COMPLETED)
+        ended = wait(self._running, GATHER_SECONDS).done
+        return [
+            (self._running.pop(future), future.result()) for future in list(self._running) if future in ended
+        ]
+
+    def close(self) -> None:
+        self._hosts.stop.set()
+        self._threads.shutdown(cancel_futures=True)
+        self._parsers.close()
+
+
+class ClusterPool:
+    """Rounds: every host's batch ends before the next are given out."""
+
+    size = HOSTS_A_TASK * MOST_TASKS
+
+    def __init__(self, spread: Spread) -> None:
+        self._spread = spread
+
+    def exchange(self, batches: list[Batch]) -> list[tuple[Batch, BatchResult]]:
+        groups = [batches[start : start + HOSTS_A_TASK] for start in range(0, len(batches), HOSTS_A_TASK)]
+        results = [result for group in self._spread(crawl_batches, groups) for result in group]
+        return list(zip(batches, results, strict=True))
+
+    def close(self) -> None:
+        pass

@@ -1,24 +1,29 @@
-"""Crawling several sources: giving out batches within each one's budget, one a host at a time."""
+"""Crawling several sources: giving out batches within each one's budget, one to a host at a time."""
 
 import time
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from topictide.collect.web.batches import Batch, Harvest
-from topictide.collect.web.crews import Crew
-from topictide.collect.web.entries import Entry
-from topictide.collect.web.frontier import Frontier
-from topictide.collect.web.order import in_order, is_urgent
-from topictide.collect.web.polite_client import FORBIDDEN
-from topictide.collect.web.politeness import lane_of
-from topictide.collect.web.urls import origin_of
+import msgspec
+import turbohtml
+
+from topictide.collect.urls import normalise_url, origin_of
+from topictide.collect.web.batches import Batch, BatchResult, Pool
+from topictide.collect.web.frontier import Frontier, Lookup
+from topictide.collect.web.politeness import FORBIDDEN, slot_of
+from topictide.collect.web.records import UrlRecord
+from topictide.collect.web.scheduling import ShapeStats, in_order, is_urgent, revisits
+from topictide.collect.web.scope import Scope
+from topictide.errors import InputError
+from topictide.settings.sources import Source
 
 # A batch is what an interruption loses. Smaller ones cost more writes.
 BATCH_PAGES, BATCH_SECONDS = 100, 15.0
 # A site's subdomains are often one machine.
-MOST_LANES_A_SOURCE = 8
+MOST_SLOTS_A_SOURCE = 8
 # No further sitemap is opened in a run that has met this many addresses of the source.
 MOST_KNOWN = 100_000
 
@@ -31,7 +36,7 @@ class Crawl:
     timezone: str
     began: float | None = None
     spent: Counter[str] = field(default_factory=Counter)  # Pages by origin, those in progress included.
-    running: dict[str, Batch] = field(default_factory=dict)  # By lane.
+    running: dict[str, Batch] = field(default_factory=dict)  # By slot.
     closed: set[str] = field(default_factory=set)
     is_out_of_budget: bool = False
 
@@ -39,73 +44,128 @@ class Crawl:
         scope, waiting = self.frontier.scope, self.frontier.waiting
         origins = [origin for origin in waiting if waiting[origin] and origin not in self.closed]
         self.is_out_of_budget = False
-        free = [origin for origin in origins if lane_of(scope.source, f"{origin}/") not in busy]
+        free = [origin for origin in origins if slot_of(scope.source, f"{origin}/") not in busy]
         if free and (
             urgent := {origin for origin in origins if any(map(is_urgent, waiting[origin].values()))}
         ):
             free = [origin for origin in free if origin in urgent]
         for origin in sorted(free, key=self.spent.__getitem__):
-            lane = lane_of(scope.source, f"{origin}/")
+            slot = slot_of(scope.source, f"{origin}/")
             pages = scope.source.max_pages - self.spent.total()
             seconds = 60 * scope.source.max_minutes - (time.monotonic() - (self.began or time.monotonic()))
             self.is_out_of_budget = pages <= 0 or seconds <= 0
-            if self.is_out_of_budget or room <= 0 or len(self.running) >= MOST_LANES_A_SOURCE:
+            if self.is_out_of_budget or room <= 0 or len(self.running) >= MOST_SLOTS_A_SOURCE:
                 return
             share = min(BATCH_PAGES, max(pages // len(origins), 1))
-            if lane in busy or not (entries := list(islice(self._next_entries(origin), share))):
+            if slot in busy or not (records := list(islice(self._next_records(origin), share))):
                 continue
-            wait = max(ready.get(lane, 0.0) - time.time(), 0.0)
+            wait = max(ready.get(slot, 0.0) - time.time(), 0.0)
             seconds = min(seconds, BATCH_SECONDS)
-            batch = Batch(scope.source, scope.root, scope.home, self.timezone, entries, seconds, wait)
+            batch = Batch(scope.source, scope.root, scope.home, self.timezone, records, seconds, wait)
             self.began = self.began or time.monotonic()
-            self.spent[origin] += len(entries)
-            self.running[lane] = batch
-            busy.add(lane)
+            self.spent[origin] += len(records)
+            self.running[slot] = batch
+            busy.add(slot)
             room -= 1
             yield batch
 
-    def finish_batch(self, lane: str, harvest: Harvest) -> None:
-        entries = self.running.pop(lane).entries
-        origin = origin_of(entries[0].url)
-        fetched = sum(str(visit.error) != FORBIDDEN for visit in harvest.visits)
-        self.spent[origin] -= len(entries) - fetched
-        if harvest.is_closed:
+    def finish_batch(self, slot: str, result: BatchResult) -> None:
+        records = self.running.pop(slot).records
+        origin = origin_of(records[0].url)
+        fetched = sum(str(visit.error) != FORBIDDEN for visit in result.visits)
+        self.spent[origin] -= len(records) - fetched
+        if result.is_closed:
             self.closed.add(origin)
-        self.frontier.absorb(harvest.visits, time.time())
+        self.frontier.add_visits(result.visits, time.time())
 
-    def _next_entries(self, origin: str) -> Iterator[Entry]:
+    def _next_records(self, origin: str) -> Iterator[UrlRecord]:
         frontier = self.frontier
         shapes = frontier.shapes.copy()
         if urgent := list(filter(is_urgent, frontier.waiting[origin].values())):
             yield from urgent
             return
         is_full = len(frontier.known) > MOST_KNOWN
-        for entry in in_order(frontier.waiting[origin].values(), shapes, time.time()):
-            if shapes.allows(entry) and not (is_full and entry.role == "sitemap"):
-                shapes.spend(entry)
-                yield entry
+        for record in in_order(frontier.waiting[origin].values(), shapes, time.time()):
+            if shapes.allows(record) and not (is_full and record.role == "sitemap"):
+                shapes.spend(record)
+                yield record
 
 
-def crawl_sources(crawls: Sequence[Crawl], crew: Crew, ready: dict[str, float]) -> Iterator[list[Crawl]]:
-    """Crawl until nothing is left or allowed, pausing to yield the crawls that have findings to store.
+def crawl_sources(crawls: Sequence[Crawl], pool: Pool, ready: dict[str, float]) -> Iterator[list[Crawl]]:
+    """Crawl until nothing is left or allowed, pausing to yield the crawls that have changes to store.
 
-    `ready` holds the Unix time before which each lane is to be left alone, and is kept up to date.
+    `ready` holds the Unix time before which each slot is to be left alone, and is kept up to date.
     """
     by_location = {crawl.frontier.scope.source.location: crawl for crawl in crawls}
     busy: set[str] = set()
     while True:
         batches: list[Batch] = []
         for crawl in sorted(crawls, key=lambda crawl: crawl.spent.total()):
-            batches += crawl.start_batches(busy, ready, crew.size - len(busy))
+            batches += crawl.start_batches(busy, ready, pool.size - len(busy))
         if not busy:
             for crawl in crawls:
-                crawl.frontier.tally.is_underway = False
+                crawl.frontier.stats.is_underway = False
             return
         advanced = {}
-        for batch, harvest in crew.exchange(batches):
-            lane = lane_of(batch.source, batch.entries[0].url)
-            busy.remove(lane)
-            ready[lane] = time.time() + harvest.wait
+        for batch, result in pool.exchange(batches):
+            slot = slot_of(batch.source, batch.records[0].url)
+            busy.remove(slot)
+            ready[slot] = time.time() + result.wait
             crawl = advanced[batch.source.location] = by_location[batch.source.location]
-            crawl.finish_batch(lane, harvest)
+            crawl.finish_batch(slot, result)
         yield list(advanced.values())
+
+
+def root_of(source: Source) -> str:
+    """The address at which a source's crawl starts. Raises for settings that cannot work."""
+    if "@" in source.location.split("/")[2]:
+        raise InputError("a source's address cannot hold a login; put it in the source's headers")
+    if (root := normalise_url(source.location)) is None:
+        raise InputError(f"{source.location} is not a valid web address")
+    for css in source.selectors.values():
+        try:
+            turbohtml.parse("").select(css)
+        except ValueError as error:
+            raise InputError(f"{source.location}: {css!r} is not a CSS selector") from error
+    return root
+
+
+def with_settings(source: Source, configured: Sequence[Source]) -> Source:
+    """A bare address takes the settings that topictide.toml has for it."""
+    if source != Source(source.location):
+        return source
+    root = normalise_url(source.location)
+    match = next((each for each in configured if root and normalise_url(each.location) == root), source)
+    return msgspec.structs.replace(match, location=source.location)
+
+
+def settings_digest(source: Source) -> str:
+    """Two fingerprints: of the settings that clean articles, and of those that find them."""
+    cleaning = [source.selectors.get(name) for name in ("title", "text", "time")]
+    finding = source.include, source.exclude, source.selectors.get("links"), source.link_template
+    access = source.depth, source.allow_private, sorted(source.headers)
+    return " ".join(f"{zlib.crc32(repr(part).encode()):08x}" for part in (cleaning, (finding, access)))
+
+
+def start_crawl(
+    source: Source,
+    timezone: str,
+    *,
+    home: str | None = None,
+    pending: Sequence[UrlRecord] = (),
+    indexes: Sequence[UrlRecord] = (),
+    shapes: ShapeStats | None = None,
+    lookup: Lookup = lambda urls: (),
+) -> Crawl:
+    """With no more than the source and the workspace's zone, this is a first crawl."""
+    root, now = root_of(source), time.time()
+    scope = Scope(source, root, home)
+    first = UrlRecord(root, "source", "source", may_leave=True, may_be_private=True, freshness=now)
+    due = [
+        record
+        for record in (*revisits(indexes, now), *pending)
+        if record.url != root and not scope.is_excluded(record.url)
+        if record.may_leave or scope.is_on_site(record.url)
+    ]
+    frontier = Frontier(scope, [next(iter(lookup([root])), first), *due], shapes or ShapeStats(), lookup)
+    return Crawl(frontier, source.timezone or timezone)

@@ -10,10 +10,10 @@ from urllib.parse import quote
 import requests
 from urllib3.exceptions import TimeoutError as PoolTimeoutError
 
+from topictide.collect.limits import ErrorKind, PageError
+from topictide.collect.urls import host_of
 from topictide.collect.web import guard, limits
-from topictide.collect.web.limits import PageError, Trouble
-from topictide.collect.web.transport import Session
-from topictide.collect.web.urls import host_of
+from topictide.collect.web.connections import Session
 
 ROBOT_NAME = "topictide"
 USER_AGENT = f"{ROBOT_NAME} (news topic monitor; obeys robots.txt)"
@@ -75,7 +75,7 @@ def _response(url: str, answer: requests.Response, most_bytes: int | None) -> Re
     elif 200 <= status < 300:
         body = _read(answer, most_bytes)
     elif status != 304:
-        raise PageError(f"HTTP {status}", _trouble(status), _retry_after(headers.get("retry-after", "")))
+        raise PageError(f"HTTP {status}", _error_kind(status), _retry_after(headers.get("retry-after", "")))
     etag, modified = (_validator(headers.get(name, "")) for name in ("etag", "last-modified"))
     return Response(url, body, location, etag, modified, headers.get("x-robots-tag", ""))
 
@@ -99,7 +99,7 @@ def _validator(value: str) -> str | None:
     return value if re.fullmatch(r"[!-~][ -~]{0,200}", value) else None
 
 
-def _trouble(status: int) -> Trouble:
+def _error_kind(status: int) -> ErrorKind:
     if status in (408, 429) or status >= 500:
         return "busy"
     return "missing" if status in (404, 410) else "refused"
@@ -122,7 +122,7 @@ def _network_error(error: requests.RequestException) -> PageError:
         causes.append(cause)
     if any(getattr(cause, "reason", None) in NOT_TLS for cause in causes):
         return PageError("it does not answer in https; try its address with http://", "down")
-    explanations: tuple[tuple[type | tuple[type, ...], str, Trouble], ...] = (
+    explanations: tuple[tuple[type | tuple[type, ...], str, ErrorKind], ...] = (
         (requests.exceptions.ProxyError, "the proxy could not be reached, or refused", "down"),
         (requests.exceptions.InvalidSchema, "a SOCKS proxy needs the package PySocks", "down"),
         (ConnectionRefusedError, "the connection was refused", "down"),
@@ -130,7 +130,7 @@ def _network_error(error: requests.RequestException) -> PageError:
         (requests.exceptions.SSLError, "its TLS certificate or handshake is not valid", "down"),
         (requests.exceptions.ContentDecodingError, "its compression is damaged", "down"),
     )
-    for kind, reason, trouble in explanations:
+    for kind, reason, kind in explanations:
         if any(isinstance(cause, kind) for cause in causes):
-            return PageError(reason, trouble)
+            return PageError(reason, kind)
     return PageError("the connection failed", "busy")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from topictide.collect.web.limits import PageError
-from topictide.collect.web.polite_client import FORBIDDEN
+from topictide.collect.limits import PageError
+from topictide.collect.web.politeness import FORBIDDEN
 
 # A source has stalled when it has been silent this long, and twice as long as it ever was before.
 SHORTEST_SILENCE_DAYS = 3.0
@@ -31,7 +31,7 @@ class Health:
 
 
 @dataclass
-class Tally:
+class CrawlStats:
     source_error: PageError | None = None
     is_shell: bool = False  # The source's own page needs JavaScript.
     is_underway: bool = True
@@ -42,13 +42,13 @@ class Tally:
     last_miss: str | None = None
 
 
-def assess(before: Health, tally: Tally, now: datetime) -> Health:
+def assess(before: Health, stats: CrawlStats, now: datetime) -> Health:
     silence = (now - (before.last_article_at or now)) / timedelta(days=1)
-    state, detail = _verdict(before, tally, silence)
+    state, detail = _verdict(before, stats, silence)
     health = replace(before, state=state, detail=detail, last_crawled_at=now)
     if state in DOWN:
         health = replace(health, last_failed_at=now)
-    if tally.articles:
+    if stats.articles:
         # One long outage must not make such silences look normal.
         gap = min(silence, _patience(before))
         return replace(health, last_article_at=now, longest_gap_days=max(before.longest_gap_days, gap))
@@ -59,19 +59,19 @@ def _patience(health: Health) -> float:
     return max(SHORTEST_SILENCE_DAYS, 2 * health.longest_gap_days)
 
 
-def _verdict(before: Health, tally: Tally, silence: float) -> tuple[str, str | None]:
-    error = tally.source_error
+def _verdict(before: Health, stats: CrawlStats, silence: float) -> tuple[str, str | None]:
+    error = stats.source_error
     # A site may close its front page to robots and still offer them a sitemap.
-    if error and not (str(error) == FORBIDDEN and (tally.answered or tally.is_underway)):
-        return "blocked" if error.trouble == "refused" else "failing", str(error)
-    if tally.articles:
+    if error and not (str(error) == FORBIDDEN and (stats.answered or stats.is_underway)):
+        return "blocked" if error.kind == "refused" else "failing", str(error)
+    if stats.articles:
         return "ok", None
     has_given = before.last_article_at is not None
-    if (tally.is_shell and not has_given) or 2 * tally.shells > max(tally.misses, FEWEST_MISSES * has_given):
+    if (stats.is_shell and not has_given) or 2 * stats.shells > max(stats.misses, FEWEST_MISSES * has_given):
         return "needs_javascript", NEEDS_SCRIPT
-    if tally.misses >= (FEWEST_MISSES if has_given else 1):
+    if stats.misses >= (FEWEST_MISSES if has_given else 1):
         detail = (
-            f"no page that should be an article was one ({tally.misses} tried); the last: {tally.last_miss}"
+            f"no page that should be an article was one ({stats.misses} tried); the last: {stats.last_miss}"
         )
         return "stalled" if has_given else "empty", detail
     if before.detail and before.state in ("needs_javascript", "stalled", "empty"):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from topictide.collect.web.listings import Item
+from topictide.collect.web.feeds import Item
 
 # JSON, alone or wrapped for a script: `callback({...})` or `var list = [...]`.
 OPENING = re.compile(r"\s*(?:/\*\*/\s*)?(?:(?:var\s+)?[\w$.]{1,80}\s*[(=]\s*)?(?=[\[{])")

@@ -1,4 +1,4 @@
-"""The links of an HTML page, each with a guess at what it leads to."""
+"""The links of an HTML page: what each probably leads to, and which is the next page or part."""
 
 import re
 from contextlib import suppress
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from turbohtml import Document, Element, parse
 
-from topictide.collect.web.entries import Link, Role
+from topictide.collect.urls import looks_like_article, normalise_url, origin_of, path_of
 from topictide.collect.web.fetch import ROBOT_NAME
-from topictide.collect.web.urls import looks_like_article, normalise_url, path_of
+from topictide.collect.web.records import Link, Role
 
 MOST_LINKS = 10_000
 LONGEST_LABEL = 300
@@ -41,6 +41,24 @@ SCRIPT_REDIRECT = re.compile(r"""location(?:\.href\s*=|\s*=|\.replace\()\s*["'](
 LONGEST_REFRESH = 10
 # A page with less text and fewer links than this is a shell for something else to fill.
 SHELL_CHARACTERS, SHELL_LINKS = 200, 5
+
+NEXT = re.compile(
+    r"\W*(下一?[页頁]|[后後]一?[页頁]|next(\s*page)?|older(\s*(posts|records|stories))?|ཤོག་(ངོས|ལྷེ)་(རྗེས|འོག)་མ|རྗེས་མ)\W*"
+    r"|[>›»→]",
+    re.IGNORECASE,
+)
+NUMBER = re.compile(r"\W*(?:第|page)?\s*([0-9]{1,4})\s*[页頁]?\W*", re.IGNORECASE)
+JUMP = re.compile(r"\W*([尾末][页頁]|最[后後]一[页頁]|last(\s*page)?)\W*|>>|»»", re.IGNORECASE)
+PREVIOUS = re.compile(r"\W*(上一?[页頁]|prev\w* page)\W*", re.IGNORECASE)
+PAGING = re.compile("|".join(label.pattern for label in (NEXT, PREVIOUS, NUMBER)), re.IGNORECASE)
+PAGE_PARAMETER = re.compile(r"(?<=[?&])(?:page|p|pn|pg|page_?(?:no|num|index))=([0-9]{1,2})(?:&|$)", re.I)
+PAGE_SUFFIX = re.compile(r"(?:[_-]p?|/(?:page/)?)([0-9]{1,2})(?=(?:\.\w+|/)?(?:\?|$))")
+# The pagers that most Chinese government sites write by script. With a box to draw in, pages count from 1.
+PAGER_CALL = re.compile(
+    r"createPageHTML\((?P<box>[a-z][\w-]{0,40},)?(?P<count>\d{1,5}),(?P<page>\d{1,5}),(?P<name>\w+),(?P<end>\w+)"
+)
+PAGER_VARIABLE = re.compile(r"(currentPage|countPage)=(\d{1,5})")
+NUMBERED_INDEX = re.compile(r"/(?:(?P<name>[a-z]+)(?:_\d+)?\.(?P<end>s?html?))?$")
 
 
 @dataclass(frozen=True)
@@ -131,3 +149,67 @@ def redirect_of(document: Document, base: str, anchors: list[Anchor]) -> str | N
         targets = SCRIPT_REDIRECT.findall(" ".join(script.text for script in document.select("script")))
         return normalise_url(targets[0], base) if len(targets) == 1 else None
     return None
+
+
+def next_page(anchors: list[Anchor], url: str, number: int) -> str | None:
+    """The page after page `number`: by its label, or else by its number."""
+    others = [anchor for anchor in anchors if anchor.url != url]
+    named = (anchor.url for anchor in others if anchor.is_next or NEXT.fullmatch(anchor.label))
+    numbered = (anchor.url for anchor in others if _number(anchor) == number + 1)
+    return next(named, None) or next(numbered, None)
+
+
+def scripted_next_page(script: str, url: str) -> str | None:
+    """The next page of a list whose script numbers them index.html, index_1.html and so on."""
+    script = re.sub(r"""[\s"']+""", "", script)
+    if named := PAGER_CALL.search(script):
+        page, last = int(named["page"]), int(named["count"]) - (not named["box"])
+    else:
+        values = dict(PAGER_VARIABLE.findall(script))
+        page, last = int(values.get("currentPage", 0)), int(values.get("countPage", 0)) - 1
+        named = NUMBERED_INDEX.search(url)
+    if not named or page >= last:
+        return None
+    return normalise_url(f"{named['name'] or 'index'}_{page + 1}.{named['end'] or 'html'}", url)
+
+
+def is_pager(anchor: Anchor) -> bool:
+    """Whether it is one of a pager's links to some page far or near."""
+    return _number(anchor) is not None or bool(JUMP.fullmatch(anchor.label))
+
+
+def next_part(anchors: list[Anchor], first: str, url: str, number: int) -> str | None:
+    """As `next_page`, among the addresses that continue the article at `first`: not the next article."""
+    paging = (anchor for anchor in anchors if anchor.is_next or PAGING.fullmatch(anchor.label))
+    return next_page([anchor for anchor in paging if continues(anchor.url, first)], url, number)
+
+
+def first_part(anchors: list[Anchor], url: str) -> str | None:
+    """If this page is a later part of an article, the address of the article."""
+    back = (anchor for anchor in anchors if _number(anchor) == 1 or PREVIOUS.fullmatch(anchor.label))
+    earlier = [anchor.url for anchor in back if continues(url, anchor.url)]
+    return min(earlier, key=lambda url: _split(url)[1], default=None)
+
+
+def continues(url: str, first: str) -> bool:
+    """Whether the address is the first one with a page number added, or raised."""
+    (stem, number), (first_stem, first_number) = _split(url), _split(first)
+    return (
+        origin_of(url) == origin_of(first)
+        and number >= 0
+        and (stem == _bare(first) or (stem == first_stem and number > first_number))
+    )
+
+
+def _split(url: str) -> tuple[str, int]:
+    match = PAGE_PARAMETER.search(url) or PAGE_SUFFIX.search(url)
+    return (_bare(url[: match.start()] + url[match.end() :]), int(match[1])) if match else (_bare(url), -1)
+
+
+def _bare(url: str) -> str:
+    return url.rstrip("?&/")
+
+
+def _number(anchor: Anchor) -> int | None:
+    match = NUMBER.fullmatch(anchor.label)
+    return int(match[1]) if match else None

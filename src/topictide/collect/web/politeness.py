@@ -1,16 +1,23 @@
-"""One request at a time to each host, with a pause after it that grows when the host is in trouble."""
+"""Polite fetching: robots.txt (RFC 9309), one request at a time to each host, delays and retries."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from topictide.collect.web.entries import DAY
-from topictide.collect.web.limits import PageError
-from topictide.collect.web.robots import Robots
-from topictide.collect.web.urls import host_of, is_loopback, origin_of
+from protego import Protego
+
+from topictide.collect.limits import MOST_REDIRECTS, PageError
+from topictide.collect.urls import host_of, is_loopback, normalise_url, origin_of
+from topictide.collect.web.fetch import ROBOT_NAME, Client, Response
+from topictide.collect.web.records import DAY
+from topictide.collect.web.scope import Scope
 from topictide.settings.sources import Source
+
+# The RFC has a crawler read at least this much.
+ROBOTS_BYTES = 512 * 1024
 
 DEFAULT_DELAY = 1.0
 # A longer Retry-After, or a longer Crawl-delay, is kept by leaving the host to a later run.
@@ -18,8 +25,49 @@ LONGEST_RETRY_WAIT = 30.0
 LONGEST_DELAY_WAIT = 300.0
 LONGEST_PAUSE = DAY
 # A server that fails this many pages in a row, or for this long, is left alone for the rest of the run.
-MOST_STRIKES = 10
+MOST_FAILED_PAGES = 10
 LONGEST_FAILING = 60.0
+
+# The waits before the second and third tries, unless Retry-After or the delay is longer.
+RETRY_WAITS = (0.5, 1.5)
+FORBIDDEN = "robots.txt forbids it"
+
+
+class Robots:
+    def __init__(self, body: bytes = b"") -> None:
+        self._rules = Protego.parse(body.decode("utf-8-sig", errors="replace"))
+
+    def allows(self, url: str) -> bool:
+        return self._rules.can_fetch(url, ROBOT_NAME)
+
+    @property
+    def delay(self) -> float:
+        delay = self._rules.crawl_delay(ROBOT_NAME) or 0.0
+        return delay if math.isfinite(delay) else 0.0
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return list(self._rules.sitemaps)
+
+
+def fetch_robots(origin: str, get: Callable[[str], Response]) -> Robots:
+    """A file that is missing allows everything. One that cannot be reached allows nothing, and raises."""
+    url: str | None = f"{origin}/robots.txt"
+    for _ in range(MOST_REDIRECTS + 1):
+        if url is None:
+            break
+        try:
+            response = get(url)
+        except PageError as error:
+            if error.kind in ("missing", "refused"):
+                break
+            if str(error).startswith("HTTP"):
+                raise PageError(f"robots.txt answered {error}, which forbids crawling", "down") from None
+            raise
+        if response.location is None:
+            return Robots(response.body or b"")
+        url = normalise_url(response.location, url)
+    return Robots()
 
 
 def delay_for(source: Source, url: str) -> float:
@@ -28,15 +76,15 @@ def delay_for(source: Source, url: str) -> float:
     return 0.0 if is_loopback(host_of(url)) else DEFAULT_DELAY
 
 
-def lane_of(source: Source, url: str) -> str:
-    """What shares one pace: a host, whatever the port. Undelayed servers on loopback have one each."""
+def slot_of(source: Source, url: str) -> str:
+    """What shares one limiter: a host, whatever the port. Undelayed servers on loopback have one each."""
     host = host_of(url)
     return origin_of(url) if is_loopback(host) and not source.delay else host
 
 
 @dataclass
-class Pace:
-    """One lane's turn-taking."""
+class RateLimiter:
+    """One slot's turn-taking."""
 
     stop: threading.Event
     ready: float = 0.0  # By the monotonic clock.
@@ -69,7 +117,7 @@ class Server:
     """What a run has learnt of one origin."""
 
     robots: Robots | PageError | None = None
-    strikes: int = 0
+    failures: int = 0
     failing_since: float = 0.0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -81,18 +129,18 @@ class Server:
                 except PageError as error:
                     self.robots = error
         if isinstance(self.robots, PageError):
-            raise PageError(str(self.robots), self.robots.trouble)
+            raise PageError(str(self.robots), self.robots.kind)
         return self.robots
 
     def note(self, began: float, *, has_failed: bool) -> None:
-        if has_failed and not self.strikes:
+        if has_failed and not self.failures:
             self.failing_since = began
-        self.strikes = self.strikes + 1 if has_failed else 0
+        self.failures = self.failures + 1 if has_failed else 0
 
     @property
     def is_down(self) -> bool:
-        is_lasting = self.strikes > 1 and time.monotonic() - self.failing_since > LONGEST_FAILING
-        return isinstance(self.robots, PageError) or self.strikes >= MOST_STRIKES or is_lasting
+        is_lasting = self.failures > 1 and time.monotonic() - self.failing_since > LONGEST_FAILING
+        return isinstance(self.robots, PageError) or self.failures >= MOST_FAILED_PAGES or is_lasting
 
 
 class Hosts:
@@ -100,11 +148,61 @@ class Hosts:
 
     def __init__(self) -> None:
         self.stop = threading.Event()
-        self._paces: dict[str, Pace] = {}
+        self._limiters: dict[str, RateLimiter] = {}
         self._servers: dict[str, Server] = {}
 
-    def pace(self, source: Source, url: str) -> Pace:
-        return self._paces.setdefault(lane_of(source, url), Pace(self.stop))
+    def limiter(self, source: Source, url: str) -> RateLimiter:
+        return self._limiters.setdefault(slot_of(source, url), RateLimiter(self.stop))
 
     def server(self, url: str) -> Server:
         return self._servers.setdefault(origin_of(url), Server())
+
+
+class PoliteClient:
+    def __init__(self, scope: Scope, hosts: Hosts, client: Client) -> None:
+        self.scope, self.hosts, self.client = scope, hosts, client
+
+    def check(self, url: str, may_be_private: bool) -> bool:
+        """Refuse a private address unless it is allowed. Tell whether what it leads to may be private."""
+        return self.client.check(url, may_be_private or self.scope.source.allow_private)
+
+    def get(self, url: str, may_be_private: bool, conditions: dict[str, str]) -> Response:
+        """Fetch an address that has passed `check`."""
+        robots = self.robots(url, may_be_private)
+        if not robots.allows(url):
+            raise PageError(FORBIDDEN, "refused")
+        return self._retrying(url, max(delay_for(self.scope.source, url), robots.delay), conditions)
+
+    def robots(self, url: str, may_be_private: bool) -> Robots:
+        def get(hop: str) -> Response:
+            nonlocal may_be_private
+            may_be_private = self.check(hop, may_be_private)
+            return self._retrying(hop, delay_for(self.scope.source, hop), {}, ROBOTS_BYTES)
+
+        def fetch() -> Robots:
+            robots = fetch_robots(origin_of(url), get)
+            # In full, a very long delay would leave every run with robots.txt and nothing else.
+            self.hosts.limiter(self.scope.source, url).pause(min(robots.delay, LONGEST_RETRY_WAIT))
+            return robots
+
+        return self.hosts.server(url).rules(fetch)
+
+    def _retrying(
+        self, url: str, delay: float, conditions: dict[str, str], most_bytes: int | None = None
+    ) -> Response:
+        server, limiter = self.hosts.server(url), self.hosts.limiter(self.scope.source, url)
+        headers = self.scope.headers_for(url) | conditions
+        waits = [] if server.failures else list(RETRY_WAITS)
+        began = time.monotonic()
+        while True:
+            try:
+                with limiter.turn(delay):
+                    response = self.client.get(url, headers, most_bytes=most_bytes)
+            except PageError as error:
+                if error.kind != "busy" or not waits or error.retry_after > LONGEST_RETRY_WAIT:
+                    server.note(began, has_failed=error.kind in ("busy", "down"))
+                    raise
+                limiter.pause(waits.pop(0))
+            else:
+                server.note(began, has_failed=False)
+                return response

@@ -1,14 +1,26 @@
-"""Which addresses belong to a source."""
+"""Which URLs belong to a source, and which of a page's links enter its frontier."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 from urllib.parse import urlsplit
 
 from turbohtml.extract import extract_links
 
-from topictide.collect.web.urls import path_of
+from topictide.collect.urls import day_in, path_of, shape_of
+from topictide.collect.web.records import DAY, HOUR, Link, UrlRecord
+from topictide.collect.web.scheduling import LinkSnapshot
+from topictide.collect.web.visit import Visit
 from topictide.settings.sources import Source
+
+# A page that seems older than this is not news, however lately it was found.
+NEWS_AGE = 7 * DAY
+# Articles link to older ones.
+RELATED_AGE = 30 * DAY
+# Keeps undated links in their list's order.
+PLACE_SECONDS = 0.001
 
 
 @dataclass(frozen=True)
@@ -70,3 +82,63 @@ def _section(url: str) -> str:
     folder, _, name = urlsplit(url).path.rpartition("/")
     is_front = re.fullmatch(r"((index|default|home|main)\.\w+)?", name, re.IGNORECASE)
     return folder if is_front else f"{folder}/{name.partition('.')[0]}"
+
+
+def admit(parent: UrlRecord, visit: Visit, scope: Scope, now: float) -> Iterator[tuple[Link, UrlRecord]]:
+    """The links to follow, each as a new record. `parent` is as it was before the visit."""
+    before = None if parent.listing is None else LinkSnapshot(parent.listing)
+    admitted: dict[str, tuple[Link, UrlRecord]] = {}
+    for place, link in enumerate(visit.links):
+        if link.url in admitted or link.url in (parent.url, visit.final_url):
+            continue
+        if record := _record(link, parent, visit, scope):
+            is_new = not before.has(link) if before else not parent.is_backlog and visit.kind != "article"
+            record.freshness = _freshness(link, parent, visit, now, is_new) - place * PLACE_SECONDS
+            record.is_backlog = not is_new or record.freshness < now - NEWS_AGE
+            admitted[link.url] = link, record
+    articles = [record.freshness for _, record in admitted.values() if record.role in ("article", "listed")]
+    for link, record in admitted.values():
+        if record.role == "next" and articles:
+            record.freshness = median(articles) - HOUR
+        yield link, record
+
+
+def _record(link: Link, parent: UrlRecord, visit: Visit, scope: Scope) -> UrlRecord | None:
+    url, role = link.url, link.role
+    may_leave = parent.may_leave and visit.kind == "feed" and role == "listed"
+    if not (may_leave or scope.is_on_site(url)) or scope.is_excluded(url):
+        return None
+    if role in ("article", "listed", "mapped") and not scope.is_included(url):
+        return None
+    record = UrlRecord(url, role, shape_of(url), parent_shape=parent.shape, depth=parent.depth + 1)
+    record.title, record.published = link.title, link.published
+    record.may_leave, record.may_be_private = may_leave, visit.may_be_private
+    if role == "next":
+        record.depth, record.page_number = parent.depth, parent.page_number + 1
+        record.may_leave = parent.may_leave and visit.kind == "feed"
+    elif role in ("listed", "mapped"):
+        record.is_leaf = True
+    elif visit.kind != "sitemap":
+        is_inside = scope.is_in_section(url)
+        if not is_inside and (role == "feed" or visit.kind == "article"):
+            return None
+        if role in ("feed", "sitemap") and parent.role == "source":
+            record.depth = 0
+        if record.depth > scope.source.depth:
+            return None
+        record.is_leaf = not is_inside or (
+            role in ("article", "index") and record.depth == scope.source.depth
+        )
+    return record
+
+
+def _freshness(link: Link, parent: UrlRecord, visit: Visit, now: float, is_new: bool) -> float:
+    stated = link.freshness or day_in(link.url)
+    if stated and stated < now + DAY:
+        return min(stated, now)
+    if is_new and parent.listing is not None:
+        return now
+    # A sitemap that has just joined an index of sitemaps holds new pages. Any other may hold the archive.
+    if stated or (visit.kind == "sitemap" and not (is_new and parent.depth)):
+        return 0.0
+    return parent.freshness - (RELATED_AGE if visit.kind == "article" else HOUR)

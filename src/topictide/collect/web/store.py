@@ -1,28 +1,34 @@
-"""The frontier: every address that a source has led to, and what came of it."""
+"""The crawler's tables: the frontier, the sources' health and the hosts' pauses."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
-from dataclasses import fields
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from topictide.collect.web.entries import Entry
-from topictide.collect.web.traps import Shapes
-from topictide.store.database import Store, query
+from topictide.collect.web.records import UrlRecord
+from topictide.collect.web.scheduling import ShapeStats
+from topictide.store.database import Row, Store, query
 
 # The indexes among which a run chooses those to read again.
 MOST_INDEXES = 2000
 
-
-def read_pending(store: Store, location: str, most: int) -> list[Entry]:
-    return [Entry(**row) for row in store.rows(query("crawl/pending"), location=location, most=most)]
-
-
-def read_indexes(store: Store, location: str) -> list[Entry]:
-    return [Entry(**row) for row in store.rows(query("crawl/indexes"), location=location, most=MOST_INDEXES)]
+if TYPE_CHECKING:
+    from topictide.collect.web.health import Health
 
 
-def read_entries(store: Store, location: str, urls: Collection[str]) -> list[Entry]:
+def read_pending(store: Store, location: str, most: int) -> list[UrlRecord]:
+    return [UrlRecord(**row) for row in store.rows(query("crawl/pending"), location=location, most=most)]
+
+
+def read_indexes(store: Store, location: str) -> list[UrlRecord]:
+    return [
+        UrlRecord(**row) for row in store.rows(query("crawl/indexes"), location=location, most=MOST_INDEXES)
+    ]
+
+
+def read_records(store: Store, location: str, urls: Collection[str]) -> list[UrlRecord]:
     if not urls:
         return []
     rows = store.rows(
@@ -31,24 +37,26 @@ def read_entries(store: Store, location: str, urls: Collection[str]) -> list[Ent
         wanted=pa.table({"url": list(urls)}),
         location=location,
     )
-    return [Entry(**row) for row in rows]
+    return [UrlRecord(**row) for row in rows]
 
 
-def read_shapes(store: Store, location: str) -> Shapes:
+def read_shapes(store: Store, location: str) -> ShapeStats:
     rows = store.rows(query("crawl/shapes"), location=location)
-    return Shapes(
+    return ShapeStats(
         Counter({row["shape"]: row["tried"] for row in rows}),
         {row["shape"] for row in rows if row["is_article"]},
         {row["shape"] for row in rows if row["is_parent"]},
     )
 
 
-def write_entries(store: Store, entries: Iterable[tuple[str, Entry]]) -> None:
-    """Store entries, each given with its source's location, in place of any before."""
-    pairs = list(entries)
+def write_records(store: Store, records: Iterable[tuple[str, UrlRecord]]) -> None:
+    """Store records, each given with its source's location, in place of any before."""
+    pairs = list(records)
     if not pairs:
         return
-    columns = {field.name: [getattr(entry, field.name) for _, entry in pairs] for field in fields(Entry)}
+    columns = {
+        field.name: [getattr(record, field.name) for _, record in pairs] for field in fields(UrlRecord)
+    }
     batch = pa.table(columns | {"location": [location for location, _ in pairs]})
     store.execute(
         "delete from internal.frontier using batch "
@@ -58,7 +66,7 @@ def write_entries(store: Store, entries: Iterable[tuple[str, Entry]]) -> None:
     store.execute("insert into internal.frontier by name from batch", batch=batch)
 
 
-def reopen_entries(store: Store, location: str, *, articles_too: bool) -> None:
+def reopen_records(store: Store, location: str, *, articles_too: bool) -> None:
     store.execute(query("crawl/reopen"), location=location, articles_too=articles_too)
 
 
@@ -73,3 +81,30 @@ def write_pauses(store: Store, pauses: dict[str, float]) -> None:
         hosts=list(pauses),
         ready=list(pauses.values()),
     )
+
+
+def list_sources(store: Store) -> list[Row]:
+    return store.rows("from sources order by state = 'ok', source, location")
+
+
+def read_health(store: Store) -> dict[str, Row]:
+    return {row["location"]: row for row in store.rows("from internal.sources")}
+
+
+def write_health(store: Store, sources: Sequence["Health"]) -> None:
+    import pyarrow as pa  # LinkSnapshot the sources does without it.
+
+    batch = pa.Table.from_pylist([asdict(health) for health in sources])
+    store.execute("delete from internal.sources where location in (select location from batch)", batch=batch)
+    store.execute("insert into internal.sources by name from batch", batch=batch)
+
+
+def delete_sites(store: Store, locations: Sequence[str]) -> None:
+    """Their health and frontier. Their documents stay."""
+    for table in ("sources", "frontier"):
+        store.execute(f"delete from internal.{table} where list_contains($gone, location)", gone=locations)
+
+
+def rename_source(store: Store, old: str, new: str) -> None:
+    for table in ("sources", "frontier"):
+        store.execute(f"update internal.{table} set location = $new where location = $old", old=old, new=new)

@@ -1,27 +1,35 @@
-"""Visiting one address: its redirects, its reading, and the later parts of its article."""
+"""Visiting one URL: following its redirects, parsing it, and joining the parts of its article."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from topictide.collect.clean.page import Page
-from topictide.collect.web.articles import document_of, is_same_article
-from topictide.collect.web.entries import Entry, Link
+from topictide.collect.isolation import Parsers
+from topictide.collect.limits import MOST_PARTS, MOST_REDIRECTS, PageError
+from topictide.collect.times import StatedTime, parse_time
+from topictide.collect.urls import normalise_url, origin_of
 from topictide.collect.web.feeds import sitemap_role
 from topictide.collect.web.fetch import Response
-from topictide.collect.web.isolation import Parsers
-from topictide.collect.web.limits import MOST_PARTS, MOST_REDIRECTS, PageError
-from topictide.collect.web.polite_client import FORBIDDEN, PoliteClient
-from topictide.collect.web.reading import Context, Reading, read
-from topictide.collect.web.urls import normalise_url, origin_of
+from topictide.collect.web.parsing import PageContext, Parsed, read
+from topictide.collect.web.politeness import FORBIDDEN, PoliteClient
+from topictide.collect.web.records import Link, UrlRecord
 from topictide.documents import Document
 
 MOST_SITEMAPS = 20
 
+# A feed's time further than this from the page's is the time of some later change.
+SAME_MOMENT = timedelta(hours=36)
+PAGE_MARK = re.compile(
+    r"[(（\[【]\s*[\d一二三四五六七八九十/]{1,5}\s*[)）\]】]|第\w{1,3}[页頁]|\bpage \d+( of \d+)?", re.I
+)
+
 
 @dataclass
 class Visit:
-    """What came of an entry. With no error and no kind, the page is unchanged."""
+    """What came of an record. With no error and no kind, the page is unchanged."""
 
     url: str
     final_url: str
@@ -44,25 +52,25 @@ class Visitor:
         self.client, self.parsers, self.zone = client, parsers, zone
         self.scope = client.scope
 
-    def visit(self, entry: Entry) -> Visit:
-        visit = Visit(entry.url, entry.url, entry.may_be_private)
+    def visit(self, record: UrlRecord) -> Visit:
+        visit = Visit(record.url, record.url, record.may_be_private)
         try:
-            if reading := self._arrive(entry, visit):
-                self._take(reading, entry, visit)
+            if parsed := self._arrive(record, visit):
+                self._take(parsed, record, visit)
         except PageError as error:
-            visit.error = PageError(str(error), error.trouble)  # Without the frames, which hold the body.
+            visit.error = PageError(str(error), error.kind)  # Without the frames, which hold the body.
         except (ValueError, OSError) as error:  # Such as a cookie that cannot be sent back.
             visit.error = PageError(f"the request failed ({type(error).__name__})", "down")
         is_front = visit.kind == "page" or str(visit.error) == FORBIDDEN
-        if entry.role == "source" and is_front and not self.scope.section:
+        if record.role == "source" and is_front and not self.scope.section:
             visit.links += self._sitemaps(visit)
         return visit
 
-    def _arrive(self, entry: Entry, visit: Visit) -> Reading | None:
+    def _arrive(self, record: UrlRecord, visit: Visit) -> Parsed | None:
         """Follow redirects of every kind."""
-        validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
+        validators = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}
         conditions = {name: value for name, value in validators.items() if value}
-        url = entry.url
+        url = record.url
         passed: list[str] = []
         # A site may set a cookie and send the visitor back, so one return to an address is not a loop.
         while len(passed) <= MOST_REDIRECTS and passed.count(url) < 2:
@@ -70,15 +78,15 @@ class Visitor:
             response = self._get(url, visit, conditions)
             visit.final_url, visit.etag, visit.last_modified = url, response.etag, response.last_modified
             if response.location is not None:
-                url = self._admitted(normalise_url(response.location, url), entry)
+                url = self._admitted(normalise_url(response.location, url), record)
                 continue
             if response.body is None:
                 return None
-            reading = self._read(response, page_number=entry.page_number, is_leaf=entry.is_leaf)
-            target = reading.redirect
+            parsed = self._read(response, page_number=record.page_number, is_leaf=record.is_leaf)
+            target = parsed.redirect
             if not target or target in passed:
-                return reading
-            url, conditions = self._admitted(target, entry), {}
+                return parsed
+            url, conditions = self._admitted(target, record), {}
         raise PageError("it redirects in a loop, or too many times")
 
     def _get(self, url: str, visit: Visit, conditions: dict[str, str]) -> Response:
@@ -87,49 +95,49 @@ class Visitor:
         visit.began_public |= url == visit.url and not visit.may_be_private
         return self.client.get(url, visit.may_be_private, conditions)
 
-    def _admitted(self, url: str | None, entry: Entry) -> str:
+    def _admitted(self, url: str | None, record: UrlRecord) -> str:
         if url is None:
             raise PageError("it redirects to something that is not a web address")
-        if not entry.may_leave and not self.scope.is_on_site(url):
+        if not record.may_leave and not self.scope.is_on_site(url):
             raise PageError("it redirects to another site")
         if self.scope.is_excluded(url):
             raise PageError("it redirects to an excluded address")
         return url
 
-    def _read(self, response: Response, **place: Any) -> Reading:
+    def _read(self, response: Response, **place: Any) -> Parsed:
         source, now = self.scope.source, datetime.now(self.zone)
-        context = Context(
+        context = PageContext(
             response.url, now, source.selectors, source.link_template, response.robots_tag, **place
         )
         return self.parsers.call(read, response.body, context)
 
-    def _take(self, reading: Reading, entry: Entry, visit: Visit) -> None:
-        if reading.kind == "article":
-            reading = self._rewind(reading, visit)
-            parts = self._parts(reading, visit)
-            visit.document = document_of(parts, visit.final_url, entry, self.zone)
-        visit.kind, visit.links, visit.reason = reading.kind, reading.links, reading.reason
-        visit.needs_script, visit.canonical = reading.needs_script, reading.canonical
+    def _take(self, parsed: Parsed, record: UrlRecord, visit: Visit) -> None:
+        if parsed.kind == "article":
+            parsed = self._rewind(parsed, visit)
+            parts = self._parts(parsed, visit)
+            visit.document = document_of(parts, visit.final_url, record, self.zone)
+        visit.kind, visit.links, visit.reason = parsed.kind, parsed.links, parsed.reason
+        visit.needs_script, visit.canonical = parsed.needs_script, parsed.canonical
 
-    def _rewind(self, reading: Reading, visit: Visit) -> Reading:
+    def _rewind(self, parsed: Parsed, visit: Visit) -> Parsed:
         """From a later part of an article, go back to its beginning."""
         for _ in range(MOST_PARTS):
-            url = reading.first_part
-            if not url or not (earlier := self._part(url, reading, visit, 1, None)):
+            url = parsed.first_part
+            if not url or not (earlier := self._part(url, parsed, visit, 1, None)):
                 break
-            reading, visit.final_url = earlier, url
-        return reading
+            parsed, visit.final_url = earlier, url
+        return parsed
 
-    def _parts(self, first: Reading, visit: Visit) -> list[Page]:
-        readings = [first]
-        while (url := readings[-1].next_part) and url not in visit.parts and len(readings) < MOST_PARTS:
-            if not (part := self._part(url, first, visit, len(readings) + 1, visit.final_url)):
+    def _parts(self, first: Parsed, visit: Visit) -> list[Page]:
+        parts = [first]
+        while (url := parts[-1].next_part) and url not in visit.parts and len(parts) < MOST_PARTS:
+            if not (part := self._part(url, first, visit, len(parts) + 1, visit.final_url)):
                 break
             visit.parts.append(url)
-            readings.append(part)
-        return [reading.page for reading in readings if reading.page]
+            parts.append(part)
+        return [parsed.page for parsed in parts if parsed.page]
 
-    def _part(self, url: str, known: Reading, visit: Visit, number: int, first: str | None) -> Reading | None:
+    def _part(self, url: str, known: Parsed, visit: Visit, number: int, first: str | None) -> Parsed | None:
         """The page at an address, if it is another part of the known article."""
         if self.scope.is_excluded(url):
             return None
@@ -141,7 +149,7 @@ class Visitor:
                 else None
             )
         except PageError as error:
-            if error.trouble in ("busy", "down", "paused"):
+            if error.kind in ("busy", "down", "paused"):
                 raise  # A later run can have the whole article.
             return None
         is_part = (
@@ -159,3 +167,43 @@ class Visitor:
         named = self.client.robots(visit.final_url, visit.may_be_private).sitemaps or ["/sitemap.xml"]
         links = [Link(url, sitemap_role(url)) for name in named if (url := normalise_url(name, origin))]
         return sorted(links, key=lambda link: link.role != "feed")[:MOST_SITEMAPS]
+
+
+def is_same_article(first: Page, other: Page) -> bool:
+    """The titles of one article's parts differ by a page number or a suffix at most."""
+    one, another = sorted(
+        (re.sub(r"\W", "", PAGE_MARK.sub("", page.title)) for page in (first, other)), key=len
+    )
+    return another.startswith(one) and not (one[-1:].isdigit() and another[len(one) :][:1].isdigit())
+
+
+def document_of(parts: Sequence[Page], url: str, record: UrlRecord, zone: tzinfo) -> Document:
+    first = parts[0]
+    published = _best_time(first.published, parse_time(record.published), zone)
+    return Document(
+        title=first.title or record.title or "",
+        text=_joined([part.text for part in parts]),
+        keywords=first.keywords,
+        description=first.description,
+        published_at=published.in_zone(zone) if published else None,
+        has_time=bool(published and published.has_time),
+        url=url,
+    )
+
+
+def _joined(texts: list[str]) -> str:
+    """Later parts repeat the standfirst and the credits."""
+    lines = texts[0].split("\n")
+    for text in texts[1:]:
+        seen = set(lines)
+        lines += [line for line in text.split("\n") if line and line not in seen]
+    return "\n".join(lines)
+
+
+def _best_time(own: StatedTime | None, listed: StatedTime | None, zone: tzinfo) -> StatedTime | None:
+    """The page's own time, unless the feed gives the same moment more exactly."""
+    if not own or not listed:
+        return own or listed
+    is_vague = not own.has_time or not own.value.tzinfo or own.is_relative
+    is_same = abs(own.in_zone(zone) - listed.in_zone(zone)) <= SAME_MOMENT
+    return listed if is_vague and is_same and listed.has_time else own

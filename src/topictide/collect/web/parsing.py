@@ -1,4 +1,4 @@
-"""From a response's bytes to what they hold. This is all that runs in the parsing processes."""
+"""Parsing a response into an article or a list of links. This runs in the parser processes."""
 
 import re
 import zlib
@@ -10,12 +10,12 @@ import turbohtml
 
 from topictide.collect.clean.page import Page, clean_page
 from topictide.collect.decoding import decode
+from topictide.collect.limits import PageError
+from topictide.collect.urls import as_on_page, normalise_url, path_of
 from topictide.collect.web import feeds, limits, links, pagination
-from topictide.collect.web.entries import Link
+from topictide.collect.web.feeds import Item, links_of
 from topictide.collect.web.json_lists import parse_json, read_json_list
-from topictide.collect.web.limits import PageError
-from topictide.collect.web.listings import Item, links_of
-from topictide.collect.web.urls import as_on_page, normalise_url, path_of
+from topictide.collect.web.records import Link
 
 FRONT_PAGE = re.compile(r"/((index|default)\.\w+)?")
 # Two of the reasons that cleaning gives.
@@ -23,7 +23,7 @@ INDEX_PAGE, NEEDS_SCRIPT = "index page", "needs JavaScript"
 
 
 @dataclass(frozen=True)
-class Context:
+class PageContext:
     """What is known of a page before it is read."""
 
     url: str
@@ -37,7 +37,7 @@ class Context:
 
 
 @dataclass
-class Reading:
+class Parsed:
     kind: Literal["article", "page", "feed", "sitemap"]
     links: list[Link] = field(default_factory=list)
     page: Page | None = None
@@ -49,14 +49,14 @@ class Reading:
     next_part: str | None = None
 
 
-def read(body: bytes, context: Context) -> Reading:
-    reading = _read(body, context)
-    for link in reading.links:
+def read(body: bytes, context: PageContext) -> Parsed:
+    parsed = _read(body, context)
+    for link in parsed.links:
         link.url = as_on_page(link.url, context.url)
-    return reading
+    return parsed
 
 
-def _read(body: bytes, context: Context) -> Reading:
+def _read(body: bytes, context: PageContext) -> Parsed:
     if body.startswith(b"\x1f\x8b"):
         body = zlib.decompressobj(wbits=31).decompress(body, limits.LARGEST_SITEMAP + 1)
         if len(body) > limits.LARGEST_SITEMAP:
@@ -66,13 +66,13 @@ def _read(body: bytes, context: Context) -> Reading:
     text = decode(body).lstrip("\ufeff")
     if listing := _listing(text, context):
         kind, items = listing
-        return Reading(kind, links_of(items, context.url, context.now), reason="a list, not an article")
+        return Parsed(kind, links_of(items, context.url, context.now), reason="a list, not an article")
     if len(body) > limits.LARGEST_PAGE:
         raise limits.too_large(limits.LARGEST_PAGE)
     return _web_page(text, context)
 
 
-def _listing(text: str, context: Context) -> tuple[Literal["feed", "sitemap"], list[Item]] | None:
+def _listing(text: str, context: PageContext) -> tuple[Literal["feed", "sitemap"], list[Item]] | None:
     """Servers label these with any content type, so the content decides."""
     if (value := parse_json(text)) is not None:
         return "feed", read_json_list(value, context.link_template)
@@ -86,26 +86,26 @@ def _listing(text: str, context: Context) -> tuple[Literal["feed", "sitemap"], l
     return None
 
 
-def _web_page(html: str, context: Context) -> Reading:
+def _web_page(html: str, context: PageContext) -> Parsed:
     document = turbohtml.parse(html, positions=False)
     selectors = {name: css for name, css in context.selectors.items() if name != "links"}
     page = clean_page(html, context.url, context.now, selectors)
     is_article = context.first_part or (page.is_article and not FRONT_PAGE.fullmatch(path_of(context.url)))
-    reading = (_article if is_article else _other_page)(document, page, context)
+    parsed = (_article if is_article else _other_page)(document, page, context)
     stated = links.directives(document, context.robots_tag)
     if "nofollow" in stated:
-        reading.links = []
-    if "noindex" in stated and reading.kind == "article":
-        reading.kind, reading.reason = "page", "it asks not to be indexed"
-    return reading
+        parsed.links = []
+    if "noindex" in stated and parsed.kind == "article":
+        parsed.kind, parsed.reason = "page", "it asks not to be indexed"
+    return parsed
 
 
-def _article(document: turbohtml.Document, page: Page, context: Context) -> Reading:
+def _article(document: turbohtml.Document, page: Page, context: PageContext) -> Parsed:
     url, base = context.url, document.base_url(context.url)
     is_leaf = context.is_leaf or "links" in context.selectors
     anchors = links.anchors_of(document, base, pagination.PAGING if is_leaf else None)
     onward = [] if is_leaf else [anchor for anchor in anchors if not pagination.is_pager(anchor)]
-    return Reading(
+    return Parsed(
         "article",
         [link for link in links.links_in(onward) if link.role != "feed"],  # Its feed is of its comments.
         page,
@@ -115,11 +115,11 @@ def _article(document: turbohtml.Document, page: Page, context: Context) -> Read
     )
 
 
-def _other_page(document: turbohtml.Document, page: Page, context: Context) -> Reading:
+def _other_page(document: turbohtml.Document, page: Page, context: PageContext) -> Parsed:
     base = document.base_url(context.url)
     anchors = links.anchors_of(document, base) + links.anchors_in_data(document, base)
     needs_script = page.reason == NEEDS_SCRIPT or links.is_shell(document, anchors)
-    return Reading(
+    return Parsed(
         "page",
         _index_links(document, base, anchors, context),
         reason=NEEDS_SCRIPT if needs_script else page.reason or INDEX_PAGE,
@@ -129,7 +129,7 @@ def _other_page(document: turbohtml.Document, page: Page, context: Context) -> R
 
 
 def _index_links(
-    document: turbohtml.Document, base: str, anchors: list[links.Anchor], context: Context
+    document: turbohtml.Document, base: str, anchors: list[links.Anchor], context: PageContext
 ) -> list[Link]:
     following = pagination.next_page(anchors, context.url, context.page_number)
     if not following:

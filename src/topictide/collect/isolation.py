@@ -15,8 +15,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from topictide.collect.web import limits
-from topictide.collect.web.limits import PageError
+from topictide.collect import limits
+from topictide.collect.limits import PageError
 from topictide.errors import TopictideError
 from topictide.workers import MOST_WORKERS
 

@@ -15,7 +15,7 @@ PARSE_SECONDS = 20.0
 # For each parsing process. A sitemap of 50,000 pages and 50 MB takes about a quarter of it.
 PARSE_MEMORY = 2048 * MEGABYTE
 
-Trouble = Literal[
+ErrorKind = Literal[
     "busy",  # Worth another try at once.
     "down",  # The server is unreachable or slow: try in a later run.
     "refused",  # By robots.txt or by the server, which may relent.
@@ -28,9 +28,9 @@ Trouble = Literal[
 class PageError(Exception):
     """Its message is for the user, and quotes neither the page nor a header."""
 
-    def __init__(self, reason: str, trouble: Trouble = "unfit", retry_after: float = 0.0) -> None:
+    def __init__(self, reason: str, kind: ErrorKind = "unfit", retry_after: float = 0.0) -> None:
         super().__init__(reason)
-        self.trouble, self.retry_after = trouble, retry_after
+        self.kind, self.retry_after = kind, retry_after
 
 
 def too_large(limit: int) -> PageError:

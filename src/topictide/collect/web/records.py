@@ -1,4 +1,4 @@
-"""What the crawler remembers of an address, and what one page says of another."""
+"""What the crawler remembers of a URL, and what one page says of another."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -31,7 +31,7 @@ class Link:
 
 
 @dataclass(slots=True)
-class Entry:
+class UrlRecord:
     """A row of the frontier."""
 
     url: str

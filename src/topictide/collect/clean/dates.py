@@ -1,0 +1,205 @@
+"""A page's publication time: from its markup, from the dateline that it shows, or from weaker signs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, timezone
+
+from turbohtml import Document, Element
+
+from topictide.collect.clean import rules
+from topictide.collect.clean.layout import DENSE_SCRIPT, Layout, Line, tidy
+from topictide.collect.clean.metadata import Metadata
+from topictide.collect.times import StatedTime, find_time, parse_time
+
+MAX_DATELINE = 250
+YEAR_LAST = re.compile(r"\b\d\d?([-/.])\d\d?\1\d{4}(?P<half>.{1,10}[ap]m\b)?", re.IGNORECASE)
+DAY_MONTH_YEAR = re.compile(r"\b(\d\d?)\.? (?:de )?([^\s\d,.]{2,12})\.?,? (?:del? )?(\d{4})")
+MONTH_DAY_YEAR = re.compile(r"\b([^\s\d,.]{3,12}) (\d\d?), (\d{4})")
+HALF_HOUR = timedelta(minutes=30)
+MINUTE = timedelta(minutes=1)
+
+URL_DAYS = (
+    re.compile(r"[/_-]t?((?:19|20)\d\d)[-/_]?([01]\d)[-/_]?([0-3]\d)(?!\d)"),
+    re.compile(r"/((?:19|20)\d\d)/(\d\d?|[a-z]{3})/(\d\d?)/"),
+)
+SCRIPT_TIME = re.compile(
+    r"""ub(?<=[pP]ub)(?:(?:lish(?:ed)?|lication)?_?(?:[dD]ate|[tT]ime|[aA]t)|lished)"""
+    r"""\\?["']?\s?[:=]\s?\\?["']?(\d[^"'\\,;}]{7,30})"""
+)
+TIME_ELEMENTS = (
+    ":is(time[datetime], [class*=time][title], [class*=date][title]):not(aside *, nav *, footer *)"
+)
+
+# These are counted in lines of distance from the headline. A dateline is at most this far:
+REACH = 13
+# Handicaps. Above the headline is where a site shows today's date.
+FROM_START, FROM_END, ABOVE_HEADLINE, SAYS_UPDATED = 2, 8, 4, 4
+# Advantages.
+SAYS_PUBLISHED, HAS_CLOCK, IS_MARKED_UP = 8, 3, 2
+# A dateline with no box of its own may share one of this many lines with the headline.
+HEADER_LINES = 3
+
+MAY_HOLD_TIME = re.compile(
+    r"\d{4}|\d ?[-/.:月]|[前昨今刚剛〇○]|ago|day|now|\d\w{0,2} [A-Z]\w\w|[A-Z]\w\w\w{0,6}\.? \d"
+)
+
+
+@dataclass(frozen=True)
+class TimeReader:
+    """Knows the page's order of day and month, and takes no time from the future."""
+
+    now: datetime | None
+    language: str
+    title: str
+
+    def value(self, text: str) -> StatedTime | None:
+        return self._past(parse_time(text, order=self._order(text))) if text else None
+
+    def text(self, text: str) -> StatedTime | None:
+        text = MONTH_DAY_YEAR.sub(r"\2 \1 \3", text[:MAX_DATELINE])
+        text = DAY_MONTH_YEAR.sub(_in_english, text)
+        return self._past(find_time(text, now=self.now, order=self._order(text)))
+
+    def element(self, element: Element) -> StatedTime | None:
+        values = (element.attr(name) or "" for name in ("datetime", "content", "title"))
+        return reconciled(most_exact(map(self.value, values)), self.text(element.text.strip()))
+
+    def _order(self, text: str) -> str | None:
+        """What `03/04/2024` means. A page in plain English does not say."""
+        year_last = YEAR_LAST.search(text)
+        if year_last and year_last[1] == ".":
+            return "dmy"
+        if DENSE_SCRIPT.search(self.title):
+            return "ymd" if not year_last else "mdy" if year_last["half"] else "dmy"
+        return {"": None, "en": None, "en-us": "mdy"}.get(self.language.lower().replace("_", "-"), "dmy")
+
+    def _past(self, stated: StatedTime | None) -> StatedTime | None:
+        # A day's leeway, as the page's zone may be ahead of ours.
+        return None if stated and self.now and (stated.value.date() - self.now.date()).days > 1 else stated
+
+
+def most_exact(times: Iterable[StatedTime | None]) -> StatedTime | None:
+    """The first time, or a later one that adds the time of day to it."""
+    first = None
+    for stated in filter(None, times):
+        first = first or stated
+        if stated.has_time and stated.value.date() == first.value.date():
+            return stated
+    return first
+
+
+def reconciled(declared: StatedTime | None, shown: StatedTime | None) -> StatedTime | None:
+    """The markup's time, unless the visible one adds its zone or time of day, or is earlier."""
+    if not declared or not shown or not shown.has_time or shown.is_relative:
+        return declared or shown
+    gap = shown.value.replace(tzinfo=None) - declared.value.replace(tzinfo=None)
+    if declared.value.utcoffset() == timedelta(0):
+        # Markup often gives in UTC the moment that readers see on the local clock.
+        offset = round(gap / HALF_HOUR) * HALF_HOUR
+        if abs(gap - offset) < MINUTE and abs(offset) <= timedelta(hours=14):
+            return replace(declared, value=declared.value.astimezone(timezone(offset)))
+        return declared
+    # Some systems write the time at which they last built the page. Whole hours apart, it is another zone.
+    is_other_zone = declared.value.tzinfo and (shown.value.tzinfo or -gap % HALF_HOUR < MINUTE)
+    if gap < -MINUTE and not is_other_zone:
+        return replace(shown, value=shown.value.replace(tzinfo=shown.value.tzinfo or declared.value.tzinfo))
+    return most_exact([declared, shown])
+
+
+def _in_english(match: re.Match[str]) -> str:
+    name = match[2].lower()
+    month = next((month for month, stems in rules.MONTH_STEMS.items() if name.startswith(stems)), name)
+    return f"{match[1]} {month} {match[3]} "
+
+
+def declared_times(document: Document, metadata: Metadata, reader: TimeReader) -> Iterator[StatedTime | None]:
+    """What the markup names as the publication time, the most trusted first."""
+    yield reader.value(metadata.first("articlepublishedtime"))
+    yield reader.value(metadata.first("datePublished", "pubDate"))
+    for pattern in rules.PUBLISHED_TAGS:
+        yield from (reader.value(metadata.first(name)) for name in metadata.tags if pattern.fullmatch(name))
+    if marked := document.select_one("[itemprop~=datePublished], time[pubdate]"):
+        yield reader.element(marked)
+
+
+def implied_times(
+    html: str, url: str | None, document: Document, metadata: Metadata, reader: TimeReader
+) -> Iterator[StatedTime | None]:
+    """Weaker signs, for a page that neither declares nor shows its time."""
+    yield reader.value(metadata.first("dateCreated", "uploadDate"))
+    for address in (url, metadata.canonical_url, metadata.first("ogurl")):
+        days = filter(None, (form.search(address or "") for form in URL_DAYS))
+        yield from (reader.value("-".join(day.groups())) for day in days)
+    yield _on_one_day([reader.value(value) for value in SCRIPT_TIME.findall(html)[:20]])
+    yield _on_one_day([reader.element(element) for element in document.select(TIME_ELEMENTS)[:20]])
+    yield from (
+        reader.value(metadata.first(name)) for name in metadata.tags if rules.MODIFIED_TAG.fullmatch(name)
+    )
+
+
+def _on_one_day(times: list[StatedTime | None]) -> StatedTime | None:
+    """Times on several days belong to a list of other articles."""
+    found = [stated for stated in times if stated]
+    return found[0] if len({stated.value.date() for stated in found}) == 1 else None
+
+
+def find_dateline(
+    layout: Layout, headline: Line | None, text: list[Line], reader: TimeReader
+) -> StatedTime | None:
+    ranked = []
+    for index, distance in _distances(headline, text, len(layout.lines)).items():
+        line, previous = layout.lines[index], layout.lines[max(0, index - 1)]
+        if line is headline or line.size > MAX_DATELINE or not MAY_HOLD_TIME.search(line.text):
+            continue
+        if stated := _time_in(line, reader):
+            advantage = _advantage(line, previous, stated)
+            if advantage is not None and distance - advantage <= REACH:
+                ranked.append((distance - advantage, stated))
+    return most_exact(stated for _, stated in sorted(ranked, key=lambda pair: pair[0]))
+
+
+def _distances(headline: Line | None, text: list[Line], line_count: int) -> dict[int, int]:
+    anchors = [(headline.index + 1, 0)] if headline else []
+    anchors += [(text[0].index, FROM_START), (text[-1].index, FROM_END)] if text else []
+    distances: dict[int, int] = {}
+    for anchor, handicap in anchors:
+        for index in range(max(0, anchor - REACH), min(line_count, anchor + REACH)):
+            is_above = headline is not None and index < headline.index
+            distance = abs(index - anchor) + handicap + ABOVE_HEADLINE * is_above
+            distances[index] = min(distance, distances.get(index, distance))
+    return distances
+
+
+def _time_in(line: Line, reader: TimeReader) -> StatedTime | None:
+    label = rules.PUBLISHED_LABEL.search(line.text)
+    element = _time_element(line)
+    labelled = reader.text(line.text[label.end() :]) if label else None
+    return most_exact([reader.element(element) if element else None, labelled or reader.text(line.text)])
+
+
+def _time_element(line: Line) -> Element | None:
+    if line.box.height > HEADER_LINES:
+        return None
+    element = line.box.element.closest("time") or line.box.element.select_one("time[datetime], abbr[title]")
+    return element if element and (line.box.height == 1 or tidy(element.text) in line.text) else None
+
+
+def _advantage(line: Line, previous: Line, stated: StatedTime) -> int | None:
+    """None for a date within a sentence, or beside a link to another article."""
+    # In a table, the label is the cell before.
+    wording = f"{previous.text} {line.text}" if previous.size < 20 else line.text
+    if rules.PUBLISHED_LABEL.search(wording):
+        return SAYS_PUBLISHED + HAS_CLOCK * stated.has_time
+    is_named = any(box.is_named("time") for box in line.box.outwards(max_height=2))
+    is_marked_up = is_named or _time_element(line) is not None
+    if not is_marked_up and (line.is_headline_link or (previous.is_headline_link and not stated.has_time)):
+        return None
+    if (
+        not is_marked_up
+        and line.is_sentence
+        and (not stated.has_time or line.text.endswith(("。", "：", ":")))
+    ):
+        return None
+    is_update = rules.MODIFIED_LABEL.search(wording) is not None
+    return HAS_CLOCK * stated.has_time + IS_MARKED_UP * is_marked_up - SAYS_UPDATED * is_update
