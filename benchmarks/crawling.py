@@ -20,10 +20,10 @@ from pathlib import Path
 
 import requests
 
-from topictide.collect.web.step import crawl_sites
+from topictide.collect.web.step import crawl_sites, store_pages
 from topictide.settings.sources import Source
 from topictide.step import Run
-from topictide.store.access import open_store, prepare_store
+from topictide.store.access import locked_store, prepare_store
 from topictide.workspace import Workspace
 
 HOSTS, PAGES_A_HOST, DELAY = 50, 8, 1.0
@@ -87,8 +87,14 @@ def crawler(sites: list[Site], delay: float) -> Iterator[Callable[[], Counter[st
         workspace = Workspace(Path(folder))
         with workspace.lock():
             prepare_store(workspace)
-            with open_store(workspace) as store:
-                yield lambda: crawl_sites(store, Run(workspace, 1, sources)).counts
+
+        def crawl() -> Counter[str]:
+            run = Run(workspace, 1, sources)
+            counts = crawl_sites(run).counts
+            with locked_store(workspace) as store:
+                return counts + store_pages(store, run).counts
+
+        yield crawl
 
 
 def usual_script(sites: list[Site]) -> Counter[str]:

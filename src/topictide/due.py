@@ -18,6 +18,10 @@ def sites(store: Store, run: Run) -> bool:
     return any(source.is_web for source in run.sources)
 
 
+def pages(store: Store, run: Run) -> bool:
+    return bool(store.value("select count(*) from internal.fetched_pages"))
+
+
 def tokens(store: Store, run: Run) -> bool:
     return bool(store.tuples(query("tokens/waiting"), after=store.progress("tokenise"), limit=1))
 

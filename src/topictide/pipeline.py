@@ -4,15 +4,18 @@ import logging
 import re
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from pkgutil import resolve_name
 
 import msgspec
 
 from topictide import due
+from topictide.collect.sources import SOURCE_KINDS
 from topictide.errors import InputError, TopictideError
 from topictide.settings.sources import Source
 from topictide.step import Outcome, Run, Step
-from topictide.store.access import open_store, prepare_store, publish
+from topictide.store.access import locked_store, open_store, prepare_store, publish
 from topictide.store.runs import finish_run, start_run
 from topictide.workers import Spread, spread_locally
 from topictide.workspace import Workspace
@@ -28,8 +31,8 @@ ANALYSIS = (
     Step("report", "topictide.report.step:write_report", due.report),
 )
 STEPS: tuple[Step, ...] = (
-    Step("import files", "topictide.collect.files.step:import_files", due.files),
-    Step("crawl sites", "topictide.collect.web.step:crawl_sites", due.sites, uses_network=True),
+    *(kind.fetch for kind in SOURCE_KINDS if kind.fetch),
+    *(kind.store for kind in SOURCE_KINDS),
     *ANALYSIS,
     Step("alert", "topictide.alert.step:send_alerts", due.alerts, uses_network=True),
     Step("drop old text", "topictide.store.retention:apply_retention", due.retention),
@@ -38,8 +41,13 @@ STEPS: tuple[Step, ...] = (
 
 def perform(step: Step, run: Run) -> Outcome:
     began = time.perf_counter()
-    with open_store(run.workspace) as store:
-        outcome = step.work(store, run)
+    if step.is_fetch:
+        with locked_store(run.workspace) as store:
+            is_due = step.is_due(store, run)
+        outcome = resolve_name(step.function)(run) if is_due else Outcome()
+    else:
+        with open_store(run.workspace) as store:
+            outcome = step.work(store, run)
     counts = ", ".join(_counted(count, name) for name, count in outcome.counts.items() if count)
     log.info("%s: %s (%.1f s)", step.name.capitalize(), counts or "nothing new", time.perf_counter() - began)
     return outcome
@@ -72,18 +80,23 @@ def run_pipeline(
 ) -> Outcome:
     """Wait for the workspace, take every step and publish. With no sources, use the configured ones."""
     sources = tuple(sources) or configured_sources(workspace)
-    with workspace.lock():
-        prepare_store(workspace)
-        with open_store(workspace) as store:
-            run = Run(workspace, start_run(store, flow_run_id), sources, spread)
-        total, error = Outcome(), None
+    with workspace.run_lock(), ExitStack() as writer:
+        with workspace.lock():
+            prepare_store(workspace)
+            with open_store(workspace) as store:
+                run = Run(workspace, start_run(store, flow_run_id), sources, spread)
+        total = Outcome()
         try:
-            for step in STEPS:
+            for step in (step for step in STEPS if step.is_fetch):
+                total.add(perform(step, run))
+            # From here to publishing, documents may lack a topic, so no other writer may come between.
+            writer.enter_context(workspace.lock())
+            for step in (step for step in STEPS if not step.is_fetch):
                 total.add(perform(step, run))
             error = _failure(total, run)
         except Exception as failure:
-            # Half a run is not published: its documents may have no topic yet.
-            with open_store(workspace) as store:
+            writer.close()
+            with locked_store(workspace) as store:
                 finish_run(store, run.run_id, total.counts, str(failure) or type(failure).__name__)
             raise
         with open_store(workspace) as store:

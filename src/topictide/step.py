@@ -43,6 +43,8 @@ class Step:
     function: str
     is_due: Callable[[Store, Run], bool]
     uses_network: bool = False
+    # It runs first, without the writer's lock. Its function takes only the run, and opens the store itself.
+    is_fetch: bool = False
 
     def work(self, store: Store, run: Run) -> Outcome:
         return resolve_name(self.function)(store, run) if self.is_due(store, run) else Outcome()

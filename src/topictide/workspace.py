@@ -16,6 +16,8 @@ from topictide.settings import Settings, read_settings
 log = logging.getLogger(__name__)
 
 KEY_BYTES = 32
+# A shorter wait for a lock is not worth a message.
+QUIET_WAIT_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Workspace:
     @property
     def lock_path(self) -> Path:
         return self.private_folder / "writer.lock"
+
+    @property
+    def run_lock_path(self) -> Path:
+        return self.private_folder / "run.lock"
 
     @property
     def reports_folder(self) -> Path:
@@ -99,12 +105,23 @@ class Workspace:
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Wait to be the only writer. The system frees the lock when its holder dies."""
+        with self._holding(self.lock_path):
+            yield
+
+    @contextmanager
+    def run_lock(self) -> Iterator[None]:
+        """Wait to be the only run. Take it before the writer's lock, which a crawl leaves free."""
+        with self._holding(self.run_lock_path):
+            yield
+
+    @contextmanager
+    def _holding(self, path: Path) -> Iterator[None]:
         import filelock  # Costs readers a tenth of a second.
 
         self.create()
-        lock = filelock.FileLock(self.lock_path)
+        lock = filelock.FileLock(path)
         try:
-            lock.acquire(blocking=False)
+            lock.acquire(timeout=QUIET_WAIT_SECONDS)
         except filelock.Timeout:
             log.info("Waiting for another run in %s to finish", self.folder)
             lock.acquire()

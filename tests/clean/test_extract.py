@@ -1,6 +1,7 @@
 import json
 import random
 
+import pytest
 from clean.sample_pages import CHINESE_TEXT, TEXT, article, chinese_article
 from crawl.crashing import clean_badly
 
@@ -43,6 +44,7 @@ def test_a_mistaken_selector_is_bad_usage(process, tmp_path):
     assert "p[" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_saved_page_that_hangs_its_parser_costs_that_page(cli, sql, tmp_path, monkeypatch):
     monkeypatch.setattr(saved_pages, "_clean", clean_badly)
     monkeypatch.setattr(limits, "PARSE_SECONDS", 2.0)

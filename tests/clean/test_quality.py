@@ -17,6 +17,7 @@ FLOORS = {
 
 @pytest.mark.skipif(not (SHARED / "pages").is_dir(), reason="needs the saved pages in ../shared")
 @pytest.mark.parametrize("name", FLOORS)
+@pytest.mark.slow
 def test_scores_stay_above_their_floors(name, cli, monkeypatch):
     monkeypatch.syspath_prepend(SHARED / "bench")
     bench = importlib.import_module("extraction")

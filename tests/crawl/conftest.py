@@ -1,13 +1,15 @@
 import ipaddress
 import os
 import socket
+from contextlib import nullcontext
 from itertools import count
 
 import pytest
 from crawl.loopback import Site
 
-from topictide.collect.web import crews, isolation, polite_client
-from topictide.collect.web.step import crawl_sites
+from topictide.collect import isolation
+from topictide.collect.web import batches, politeness, step
+from topictide.collect.web.step import crawl_sites, store_pages
 from topictide.settings.sources import Source
 from topictide.step import Run
 
@@ -48,8 +50,9 @@ def parsers():
 def brisk(monkeypatch, parsers):
     """Keep the parsing processes from one crawl to the next, and retry without waiting."""
     monkeypatch.setattr(parsers, "close", lambda: None)
-    monkeypatch.setattr(crews, "Parsers", lambda: parsers)
-    monkeypatch.setattr(polite_client, "RETRY_WAITS", (0.0, 0.0))
+    monkeypatch.setattr(batches, "Parsers", lambda: parsers)
+    monkeypatch.setattr(batches, "GATHER_SECONDS", 0.01)
+    monkeypatch.setattr(politeness, "RETRY_WAITS", (0.0, 0.0))
 
 
 @pytest.fixture
@@ -70,13 +73,18 @@ def serve():
 
 
 @pytest.fixture
-def crawl(store, workspace):
-    """Take the crawling step over addresses or sources. Keywords are settings for the addresses."""
+def crawl(store, workspace, monkeypatch):
+    """Crawl addresses or sources into the test's open store. Keywords are settings for the addresses."""
+    monkeypatch.setattr(step, "locked_store", lambda workspace: nullcontext(store))
     run_ids = count(1)
 
     def run(*sources, **settings):
         sources = tuple(Source(each, **settings) if isinstance(each, str) else each for each in sources)
-        return crawl_sites(store, Run(workspace, next(run_ids), sources))
+        this_run = Run(workspace, next(run_ids), sources)
+        outcome = crawl_sites(this_run)
+        outcome.counts.pop("articles", None)
+        outcome.add(store_pages(store, this_run))
+        return outcome
 
     return run
 

@@ -62,6 +62,7 @@ def test_checking_previews_and_stores_nothing(cli, serve, workspace):
         cli("sources", "check", f"{site.url}/nowhere")
 
 
+@pytest.mark.slow
 def test_a_run_goes_on_past_a_dead_source_and_sources_shows_both(cli, serve, sql):
     site = serve({"/": index("/a"), "/a": article("a")})
     cli("run", "--direct", f"{site.url}/nowhere", site.url)
@@ -71,6 +72,7 @@ def test_a_run_goes_on_past_a_dead_source_and_sources_shows_both(cli, serve, sql
     assert healthy.split()[1:3] == ["ok", "1"]
 
 
+@pytest.mark.slow
 def test_an_address_on_the_command_line_keeps_its_settings(cli, serve, workspace):
     site = serve({"/": index("/a", "/ad"), "*": article("a")})
     workspace.create()
@@ -79,6 +81,7 @@ def test_an_address_on_the_command_line_keeps_its_settings(cli, serve, workspace
     assert {"/a", "/ad"} & set(site.take_paths()) == {"/a"}
 
 
+@pytest.mark.slow
 def test_a_removed_site_leaves_the_settings_and_the_report_but_keeps_its_documents(
     cli, serve, sql, workspace
 ):

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 import pytest
 from crawl.loopback import article, feed, index, redirect
 
-from topictide.collect.web import guard
+from topictide.collect.web import connections
 from topictide.collect.web.connections import is_public
 
 PUBLIC, PRIVATE = "127.0.0.2", "127.0.0.1"
@@ -14,7 +14,7 @@ PUBLIC, PRIVATE = "127.0.0.2", "127.0.0.1"
 @pytest.fixture
 def sites(serve, names, monkeypatch):
     """A public site, and a private one at the same port."""
-    monkeypatch.setattr(guard, "is_public", lambda address: address == PUBLIC)
+    monkeypatch.setattr(connections, "is_public", lambda address: address == PUBLIC)
     names |= {"gazette.test": PUBLIC, "inside.gazette.test": PRIVATE}
     public = serve({"/a": article("a")}, PUBLIC, name="gazette.test")
     return public, serve({"*": article("secret")}, name="inside.gazette.test", port=public.server_port)

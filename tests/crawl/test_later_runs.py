@@ -5,7 +5,7 @@ import pytest
 from crawl.loopback import article, feed, index, prose, sitemap
 
 from topictide.collect.web import crawl as crawling
-from topictide.collect.web import crawl_rounds
+from topictide.collect.web import store as tables
 from topictide.collect.web.health import CrawlStats, Health, assess
 
 
@@ -87,24 +87,24 @@ def test_news_comes_before_the_archive_and_only_news_is_dated_by_being_found(ser
     assert [path for path, row in stored().items() if row["counted_at"]] == ["/today"]
 
 
-def test_an_interrupted_crawl_resumes_and_is_still_the_first(serve, crawl, stored, monkeypatch):
+def test_an_interrupted_crawl_resumes_and_is_still_the_first(serve, crawl, store, stored, monkeypatch):
     paths = [f"/a{number}" for number in range(6)]
     site = serve({"/": index(*paths)})
     site.add_articles(*paths, time=None)
     monkeypatch.setattr(crawling, "BATCH_PAGES", 2)
-    write = crawl_rounds.write_health
+    write = tables.write_health
 
     def write_until_interrupted(*arguments):
-        if len(stored()) > 2:
+        if store.value("select count(*) from internal.fetched_pages") > 2:
             raise KeyboardInterrupt
         write(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(crawl_rounds, "write_health", write_until_interrupted)
+        patch.setattr(tables, "write_health", write_until_interrupted)
         crawl(site.url)
-    assert set(stored()) == set(paths[:2])
+    assert not stored()
     site.take_paths()
-    assert crawl(site.url).counts == {"new": 4}
+    assert crawl(site.url).counts == {"new": 6}
     assert site.take_paths() == ["/", *paths[2:]]
     assert not any(row["counted_at"] for row in stored().values())
 

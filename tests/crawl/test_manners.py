@@ -43,6 +43,7 @@ def test_what_the_answer_for_robots_txt_means(serve, crawl, health, robots, stat
     assert ("/" in site.take_paths()) == (state == "ok")
 
 
+@pytest.mark.slow
 def test_crawl_delay_and_retry_after_are_kept(serve, crawl, stored):
     answers = iter([(429, {"Retry-After": "1"}, ""), article("a")])
     site = serve(

@@ -8,9 +8,10 @@ import pytest
 from crawl.crashing import read_badly
 from crawl.loopback import article, feed, index, redirect
 
-from topictide.collect.web import limits, visit
+from topictide.collect import limits
+from topictide.collect.web import visit
 from topictide.collect.web.scheduling import PROBES, TRIALS
-from topictide.collect.web.step import crawl_sites
+from topictide.collect.web.step import crawl_sites, store_pages
 from topictide.settings.sources import Source
 from topictide.step import Run
 
@@ -24,6 +25,7 @@ def calendar(handler):
     return index(**days, Next=f"/calendar/{int(month[1]) + 1}")
 
 
+@pytest.mark.slow
 def test_a_slow_site_a_failing_one_a_dead_one_and_a_trap_do_not_stop_the_others(serve, crawl, health):
     def slowly(handler):
         time.sleep(0.2)
@@ -58,6 +60,7 @@ def test_a_source_that_is_out_of_time_leaves_the_rest_for_later(serve, crawl, he
     assert crawl(f"{site.url}/rss").counts == {"new": 2}
 
 
+@pytest.mark.slow
 def test_a_page_is_bounded_in_size_time_and_redirects(serve, crawl, stored, rejects, monkeypatch):
     monkeypatch.setattr(limits, "RESPONSE_SECONDS", 1.0)
     bomb = gzip.compress(bytes(limits.MEGABYTE)) * 2000
@@ -86,6 +89,7 @@ def test_a_page_is_bounded_in_size_time_and_redirects(serve, crawl, stored, reje
     }
 
 
+@pytest.mark.slow
 def test_a_page_that_crashes_or_hangs_its_parser_costs_that_page(serve, crawl, stored, rejects, monkeypatch):
     monkeypatch.setattr(visit, "read", read_badly)
     monkeypatch.setattr(limits, "PARSE_SECONDS", 1.5)
@@ -106,7 +110,7 @@ def test_so_does_one_that_takes_too_much_memory(serve, crawl, stored, rejects, m
     assert (set(stored()), rejects()) == ({"/a"}, {"/bloat": "it took too much memory to parse"})
 
 
-def test_batches_and_harvests_survive_the_trip_to_a_cluster(serve, store, workspace, stored, rejects):
+def test_batches_and_results_survive_the_trip_to_a_cluster(serve, crawl, store, workspace, stored, rejects):
     def spread(function, items):
         for item in items:
             call, argument = pickle.loads(pickle.dumps((function, item)))
@@ -117,7 +121,9 @@ def test_batches_and_harvests_survive_the_trip_to_a_cluster(serve, store, worksp
     workspace.settings_path.write_text('dask_scheduler = "tcp://127.0.0.1:1"')
     sites = [serve({"/rss": feed(path, "/gone"), path: article(path)}) for path in ("/a", "/b")]
     sources = tuple(Source(f"{site.url}/rss") for site in sites)
-    crawl_sites(store, Run(type(workspace)(workspace.folder), 1, sources, spread))
+    run = Run(type(workspace)(workspace.folder), 1, sources, spread)
+    crawl_sites(run)
+    store_pages(store, run)
     assert [len(batches) for batches in rounds] == [2, 2]
     assert set(stored()) == {"/a", "/b"}
     assert rejects() == {"/gone": "HTTP 404"}

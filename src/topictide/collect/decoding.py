@@ -1,14 +1,16 @@
 """Bytes into text: valid UTF-8 first, then the declared charset, then detection.
 
 BeautifulSoup finds the declaration. turbohtml decodes by its meaning in the WHATWG Encoding Standard,
-where gb2312 is GBK and big5 includes HKSCS, and detects as Firefox does.
+where gb2312 is GBK and big5 includes HKSCS. resiliparse detects, and forgives damaged bytes.
 """
 
 from contextlib import suppress
+from typing import cast
 
 import chardet
+import turbohtml.detect  # noqa: F401 (it registers the whatwg-* codecs)
 from bs4.dammit import EncodingDetector
-from turbohtml.detect import detect  # Importing it also registers the whatwg-* codecs.
+from resiliparse.parse.encoding import detect_encoding
 
 # The share of the characters beyond ASCII that may be unreadable. Sites cut their summaries in
 # mid-character, so the right encoding leaves a few. A wrong one leaves most.
@@ -45,9 +47,8 @@ def decode_page(data: bytes, charset: str | None = None) -> tuple[str, str]:
     text, encoding = min(readings, key=lambda reading: _damage(reading[0]))
     if _damage(text) <= MOST_DAMAGE:
         return text, encoding
-    # The detector believes a label in the first 1,024 bytes, and this page's label has proved wrong.
-    found = detect(b" " * 1024 + data)
-    return data.decode(found.codec or "whatwg-utf-8"), found.encoding or "utf-8"
+    encoding = cast(str, detect_encoding(data, max_len=len(data)))
+    return data.decode(encoding, "replace"), encoding
 
 
 def _damage(text: str) -> float:

@@ -15,6 +15,8 @@ PARSE_SECONDS = 20.0
 # For each parsing process. A sitemap of 50,000 pages and 50 MB takes about a quarter of it.
 PARSE_MEMORY = 2048 * MEGABYTE
 
+FORBIDDEN = "robots.txt forbids it"
+
 ErrorKind = Literal[
     "busy",  # Worth another try at once.
     "down",  # The server is unreachable or slow: try in a later run.

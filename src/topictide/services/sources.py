@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from topictide.collect.files.formats import named_format
+from topictide.collect.urls import normalise_url
+from topictide.collect.web.crawl import root_of, with_settings
 from topictide.collect.web.preview import Preview, preview
-from topictide.collect.web.source_health import delete_sites, list_sources
-from topictide.collect.web.start import root_of, with_settings
-from topictide.collect.web.urls import normalise_url
+from topictide.collect.web.store import delete_sites, list_sources
 from topictide.errors import InputError
 from topictide.services.amending import amending
 from topictide.settings import read_settings

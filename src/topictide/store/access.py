@@ -44,6 +44,13 @@ def open_store(workspace: Workspace) -> Iterator[Store]:
         yield store
 
 
+@contextmanager
+def locked_store(workspace: Workspace) -> Iterator[Store]:
+    """The private store, for a short write by a run that has prepared it and does not hold the lock."""
+    with workspace.lock(), open_store(workspace) as store:
+        yield store
+
+
 def prepare_store(workspace: Workspace) -> None:
     """Create or upgrade the private store. Call it once, on taking the lock."""
     timezone, path = workspace.settings.timezone, workspace.store_path

@@ -1,6 +1,5 @@
 """Sample stories from outside the workspace. They are read, and not stored as documents."""
 
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -23,22 +22,13 @@ def read_samples(path: Path, settings: Settings) -> list[Document]:
 
 def fetch_sample(url: str, settings: Settings) -> Document:
     """One article, fetched as the crawler would: within robots.txt and the crawl's limits."""
-    from topictide.collect.isolation import Parsers
-    from topictide.collect.web.crawl import root_of
-    from topictide.collect.web.fetch import Client
-    from topictide.collect.web.politeness import Hosts, PoliteClient
-    from topictide.collect.web.records import UrlRecord
-    from topictide.collect.web.scope import Scope
-    from topictide.collect.web.visit import Visitor
+    from topictide.collect.web.preview import fetch_article
 
     if not (source := Source(url)).is_web:
         raise InputError(f"{url} is not a web address; start it with http:// or https://")
-    root = root_of(source)
-    with closing(Client()) as client, closing(Parsers()) as parsers:
-        visitor = Visitor(PoliteClient(Scope(source, root, None), Hosts(), client), parsers, settings.zone)
-        visit = visitor.visit(UrlRecord(root, "article", "source", may_leave=True, may_be_private=True))
+    visit = fetch_article(source, settings.zone)
     if visit.error:
-        raise TopictideError(f"{root}: {visit.error}; give the story with --file or --text instead")
+        raise TopictideError(f"{visit.url}: {visit.error}; give the story with --file or --text instead")
     if not visit.document:
-        raise InputError(f"{root} is not an article{f': {visit.reason}' if visit.reason else ''}")
+        raise InputError(f"{visit.url} is not an article{f': {visit.reason}' if visit.reason else ''}")
     return visit.document

@@ -88,8 +88,8 @@ def check(url: str, pages: int) -> None:
     """
     workspace = current_workspace()
     preview = sources.check_site(workspace, url, pages)
-    health, findings = preview.health, preview.findings
-    entries, documents = findings.entries.values(), findings.backlog + findings.news
+    health, findings = preview.health, preview
+    entries, documents = findings.records, findings.documents
     waiting = sum(entry.state == "waiting" for entry in entries)
     click.echo(
         printable(f"{health.name}: {health.state}; {len(documents)} articles read, {waiting} pages to go")

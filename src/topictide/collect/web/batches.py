@@ -14,9 +14,9 @@ from zoneinfo import ZoneInfo
 from topictide.collect.isolation import Parsers
 from topictide.collect.web.fetch import Client
 from topictide.collect.web.politeness import Hosts, PoliteClient
-from topictide.collect.web.records import UrlRecord
+from topictide.collect.web.records import UrlRecord, Visit
 from topictide.collect.web.scope import Scope
-from topictide.collect.web.visit import Visit, Visitor
+from topictide.collect.web.visit import Visitor
 from topictide.settings.sources import Source
 from topictide.workers import Spread
 

@@ -10,10 +10,11 @@ from itertools import islice
 import msgspec
 import turbohtml
 
+from topictide.collect.limits import FORBIDDEN
 from topictide.collect.urls import normalise_url, origin_of
 from topictide.collect.web.batches import Batch, BatchResult, Pool
 from topictide.collect.web.frontier import Frontier, Lookup
-from topictide.collect.web.politeness import FORBIDDEN, slot_of
+from topictide.collect.web.politeness import slot_of
 from topictide.collect.web.records import UrlRecord
 from topictide.collect.web.scheduling import ShapeStats, in_order, is_urgent, revisits
 from topictide.collect.web.scope import Scope
@@ -28,7 +29,7 @@ MOST_SLOTS_A_SOURCE = 8
 MOST_KNOWN = 100_000
 
 
-@dataclass
+@dataclass(eq=False)
 class Crawl:
     """One source's crawl in one run."""
 
@@ -91,8 +92,10 @@ class Crawl:
                 yield record
 
 
-def crawl_sources(crawls: Sequence[Crawl], pool: Pool, ready: dict[str, float]) -> Iterator[list[Crawl]]:
-    """Crawl until nothing is left or allowed, pausing to yield the crawls that have changes to store.
+def crawl_sources(
+    crawls: Sequence[Crawl], pool: Pool, ready: dict[str, float]
+) -> Iterator[list[tuple[Crawl, str, BatchResult]]]:
+    """Crawl until nothing is left or allowed. Yields each round's results, to be given to `finish_batch`.
 
     `ready` holds the Unix time before which each slot is to be left alone, and is kept up to date.
     """
@@ -106,14 +109,13 @@ def crawl_sources(crawls: Sequence[Crawl], pool: Pool, ready: dict[str, float]) 
             for crawl in crawls:
                 crawl.frontier.stats.is_underway = False
             return
-        advanced = {}
+        finished = []
         for batch, result in pool.exchange(batches):
             slot = slot_of(batch.source, batch.records[0].url)
             busy.remove(slot)
             ready[slot] = time.time() + result.wait
-            crawl = advanced[batch.source.location] = by_location[batch.source.location]
-            crawl.finish_batch(slot, result)
-        yield list(advanced.values())
+            finished.append((by_location[batch.source.location], slot, result))
+        yield finished
 
 
 def root_of(source: Source) -> str:
@@ -155,7 +157,7 @@ def start_crawl(
     pending: Sequence[UrlRecord] = (),
     indexes: Sequence[UrlRecord] = (),
     shapes: ShapeStats | None = None,
-    lookup: Lookup = lambda urls: (),
+    lookup: Lookup = lambda column, values: (),
 ) -> Crawl:
     """With no more than the source and the workspace's zone, this is a first crawl."""
     root, now = root_of(source), time.time()
@@ -167,5 +169,7 @@ def start_crawl(
         if record.url != root and not scope.is_excluded(record.url)
         if record.may_leave or scope.is_on_site(record.url)
     ]
-    frontier = Frontier(scope, [next(iter(lookup([root])), first), *due], shapes or ShapeStats(), lookup)
+    frontier = Frontier(
+        scope, [next(iter(lookup("url", [root])), first), *due], shapes or ShapeStats(), lookup
+    )
     return Crawl(frontier, source.timezone or timezone)

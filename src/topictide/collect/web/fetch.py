@@ -10,10 +10,10 @@ from urllib.parse import quote
 import requests
 from urllib3.exceptions import TimeoutError as PoolTimeoutError
 
+from topictide.collect import limits
 from topictide.collect.limits import ErrorKind, PageError
 from topictide.collect.urls import host_of
-from topictide.collect.web import guard, limits
-from topictide.collect.web.connections import Session
+from topictide.collect.web.connections import Destination, Session, locate
 
 ROBOT_NAME = "topictide"
 USER_AGENT = f"{ROBOT_NAME} (news topic monitor; obeys robots.txt)"
@@ -37,7 +37,7 @@ class Client:
     """One thread's connections and cookies."""
 
     def __init__(self) -> None:
-        self._destinations: dict[str, guard.Destination] = {}
+        self._destinations: dict[str, Destination] = {}
         self._session = Session(self._destinations)
         self._session.headers["User-Agent"] = USER_AGENT
 
@@ -49,7 +49,7 @@ class Client:
         host = host_of(url)
         if host not in self._destinations:
             proxy = requests.utils.select_proxy(url, requests.utils.get_environ_proxies(url))
-            self._destinations[host] = guard.locate(host, is_proxied=bool(proxy))
+            self._destinations[host] = locate(host, is_proxied=bool(proxy))
         if self._destinations[host].is_private and not may_be_private:
             raise PageError("a public site led to this private address; allow_private permits it", "refused")
         return self._destinations[host].is_private
@@ -130,7 +130,7 @@ def _network_error(error: requests.RequestException) -> PageError:
         (requests.exceptions.SSLError, "its TLS certificate or handshake is not valid", "down"),
         (requests.exceptions.ContentDecodingError, "its compression is damaged", "down"),
     )
-    for kind, reason, kind in explanations:
-        if any(isinstance(cause, kind) for cause in causes):
+    for cause_type, reason, kind in explanations:
+        if any(isinstance(cause, cause_type) for cause in causes):
             return PageError(reason, kind)
     return PageError("the connection failed", "busy")

@@ -3,34 +3,22 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from topictide.collect.limits import PageError
 from topictide.collect.urls import host_of, origin_of, shape_of
-from topictide.collect.web import changes
 from topictide.collect.web.health import CrawlStats
 from topictide.collect.web.identity import canonical_url
 from topictide.collect.web.parsing import INDEX_PAGE
-from topictide.collect.web.records import ARTICLE_ROLES, Link, UrlRecord
-from topictide.collect.web.scheduling import ShapeStats
+from topictide.collect.web.records import ARTICLE_ROLES, Changes, Link, UrlRecord, Visit
+from topictide.collect.web.scheduling import LinkSnapshot, ShapeStats, is_announced, is_due_a_check
 from topictide.collect.web.scope import Scope, admit
-from topictide.collect.web.visit import Visit
 from topictide.documents import Document, Reject
 
 # Runs in which a page is tried before it is given up.
 MOST_FAILURES = 5
 
-Lookup = Callable[[Collection[str]], Iterable[UrlRecord]]
-
-
-@dataclass
-class Changes:
-    """What has to be stored, all or nothing."""
-
-    records: dict[str, UrlRecord] = field(default_factory=dict)
-    news: list[Document] = field(default_factory=list)
-    backlog: list[Document] = field(default_factory=list)
-    rejects: list[Reject] = field(default_factory=list)
+Lookup = Callable[[str, Collection[str]], Iterable[UrlRecord]]
 
 
 class Frontier:
@@ -53,7 +41,7 @@ class Frontier:
         mentioned |= {
             url for visit in visits for url in (visit.final_url, visit.canonical, *visit.parts) if url
         }
-        self.known |= {record.url: record for record in self._lookup(mentioned.difference(self.known))}
+        self.known |= {record.url: record for record in self._lookup("url", mentioned.difference(self.known))}
         for visit in visits:
             self._add_visit(self.known[visit.url], visit, now)
 
@@ -92,7 +80,7 @@ class Frontier:
             return False
         admitted = list(admit(parent, visit, self.scope, now))
         has_news = any(record.url not in self.known and record.role != "next" for _, record in admitted)
-        before, listing = changes.LinkSnapshot(parent.listing or b""), changes.LinkSnapshot.pack(visit.links)
+        before, listing = LinkSnapshot(parent.listing or b""), LinkSnapshot.pack(visit.links)
         for link, found in admitted:
             if (record := self.known.get(found.url)) is None:
                 self.known[found.url] = found
@@ -136,15 +124,15 @@ class Frontier:
         if record != before:
             self.changes.records[record.url] = record
 
-    def _recheck(self, record: UrlRecord, link: Link, before: changes.LinkSnapshot, now: float) -> None:
+    def _recheck(self, record: UrlRecord, link: Link, before: LinkSnapshot, now: float) -> None:
         if record.url in self._visited or record.state == "waiting":
             return
-        if changes.is_announced(record, link, before):
+        if is_announced(record, link, before):
             # Its first page may be as it was, while a later part has changed.
             record.etag = record.last_modified = None
             record.freshness = max(record.freshness, link.freshness or 0.0)
             self._reopen(record)
-        elif changes.is_due_a_check(record, now):
+        elif is_due_a_check(record, now):
             self._reopen(record)
 
     def _fail(self, record: UrlRecord, error: PageError) -> None:
@@ -165,7 +153,7 @@ class Frontier:
         is_elsewhere = not source.name and not self.scope.is_on_site(url)
         document.url = url
         document.source = host_of(url).removeprefix("www.") if is_elsewhere else source.site_name
-        (self.changes.backlog if record.is_backlog else self.changes.news).append(document)
+        self.changes.pages[record.url] = document
         digest = hashlib.blake2b(f"{document.title}\n{document.text}".encode(), digest_size=8).hexdigest()
         has_changed, record.digest = digest != record.digest, digest
         record.canonical, record.title = url, document.title

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from topictide.collect.limits import PageError
-from topictide.collect.web.politeness import FORBIDDEN
+from topictide.collect.limits import FORBIDDEN, PageError
 
 # A source has stalled when it has been silent this long, and twice as long as it ever was before.
 SHORTEST_SILENCE_DAYS = 3.0

@@ -1,9 +1,8 @@
 """Which document a page is. A wrong answer would merge different articles, so in doubt it is a new one."""
 
 from topictide.collect.urls import path_of
-from topictide.collect.web.records import UrlRecord
+from topictide.collect.web.records import UrlRecord, Visit
 from topictide.collect.web.scope import Site
-from topictide.collect.web.visit import Visit
 from topictide.documents import Document
 
 

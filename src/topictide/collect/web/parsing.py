@@ -8,11 +8,12 @@ from typing import Literal
 
 import turbohtml
 
+from topictide.collect import limits
 from topictide.collect.clean.page import Page, clean_page
 from topictide.collect.decoding import decode
 from topictide.collect.limits import PageError
 from topictide.collect.urls import as_on_page, normalise_url, path_of
-from topictide.collect.web import feeds, limits, links, pagination
+from topictide.collect.web import feeds, links
 from topictide.collect.web.feeds import Item, links_of
 from topictide.collect.web.json_lists import parse_json, read_json_list
 from topictide.collect.web.records import Link
@@ -103,15 +104,15 @@ def _web_page(html: str, context: PageContext) -> Parsed:
 def _article(document: turbohtml.Document, page: Page, context: PageContext) -> Parsed:
     url, base = context.url, document.base_url(context.url)
     is_leaf = context.is_leaf or "links" in context.selectors
-    anchors = links.anchors_of(document, base, pagination.PAGING if is_leaf else None)
-    onward = [] if is_leaf else [anchor for anchor in anchors if not pagination.is_pager(anchor)]
+    anchors = links.anchors_of(document, base, links.PAGING if is_leaf else None)
+    onward = [] if is_leaf else [anchor for anchor in anchors if not links.is_pager(anchor)]
     return Parsed(
         "article",
         [link for link in links.links_in(onward) if link.role != "feed"],  # Its feed is of its comments.
         page,
         canonical=page.canonical_url and normalise_url(page.canonical_url, base),
-        first_part=pagination.first_part(anchors, url),
-        next_part=pagination.next_part(anchors, context.first_part or url, url, context.page_number),
+        first_part=links.first_part(anchors, url),
+        next_part=links.next_part(anchors, context.first_part or url, url, context.page_number),
     )
 
 
@@ -131,14 +132,14 @@ def _other_page(document: turbohtml.Document, page: Page, context: PageContext) 
 def _index_links(
     document: turbohtml.Document, base: str, anchors: list[links.Anchor], context: PageContext
 ) -> list[Link]:
-    following = pagination.next_page(anchors, context.url, context.page_number)
+    following = links.next_page(anchors, context.url, context.page_number)
     if not following:
         script = ";".join(element.text for element in document.select("script"))
-        following = pagination.scripted_next_page(script, context.url)
+        following = links.scripted_next_page(script, context.url)
     found = [Link(following, "next")] if following else []
     if css := context.selectors.get("links"):
         chosen = [anchor for element in document.select(css) for anchor in links.anchors_of(element, base)]
         return found + links.links_in(chosen, "article")
     # Pages are reached one after another, so that a list is followed only as far as it is of use.
-    rest = [anchor for anchor in anchors if not (following and pagination.is_pager(anchor))]
+    rest = [anchor for anchor in anchors if not (following and links.is_pager(anchor))]
     return links.declared_feeds(document, base) + found + links.links_in(rest)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from protego import Protego
 
-from topictide.collect.limits import MOST_REDIRECTS, PageError
+from topictide.collect.limits import FORBIDDEN, MOST_REDIRECTS, PageError
 from topictide.collect.urls import host_of, is_loopback, normalise_url, origin_of
 from topictide.collect.web.fetch import ROBOT_NAME, Client, Response
 from topictide.collect.web.records import DAY
@@ -30,7 +30,6 @@ LONGEST_FAILING = 60.0
 
 # The waits before the second and third tries, unless Retry-After or the delay is longer.
 RETRY_WAITS = (0.5, 1.5)
-FORBIDDEN = "robots.txt forbids it"
 
 
 class Robots:

@@ -1,7 +1,10 @@
 """What the crawler remembers of a URL, and what one page says of another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from topictide.collect.limits import PageError
+from topictide.documents import Document, Reject
 
 Role = Literal[
     "source",  # The address that the user gave.
@@ -32,7 +35,7 @@ class Link:
 
 @dataclass(slots=True)
 class UrlRecord:
-    """A row of the frontier."""
+    """A row of the frontier: a URL, and what came of fetching it."""
 
     url: str
     role: Role
@@ -56,3 +59,41 @@ class UrlRecord:
     visited: float | None = None
     failures: int = 0  # Runs in a row in which it failed.
     idle_visits: int = 0  # Visits in a row that found nothing new.
+    guid: str | None = None  # A hash of its id in a feed.
+    feed_text: str | None = None  # What its feed gave as its text, until the page has been tried.
+    is_as_listed: bool = True  # Its page matched the title that a list gave it, or with none, had a date.
+    checks: int = 0  # Times that its article has been fetched again to look for an unannounced edit.
+
+
+@dataclass
+class Visit:
+    """What came of a record. With no error and no kind, the page is unchanged."""
+
+    url: str
+    final_url: str
+    may_be_private: bool  # For what it leads to.
+    began_public: bool = False
+    error: PageError | None = None
+    kind: str | None = None
+    links: list[Link] = field(default_factory=list)
+    document: Document | None = None
+    reason: str | None = None  # Why there is no document.
+    needs_script: bool = False
+    canonical: str | None = None  # As the page declares it.
+    parts: list[str] = field(default_factory=list)
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass
+class Changes:
+    """What a round of a source's crawl has to store, all or nothing."""
+
+    records: dict[str, UrlRecord] = field(default_factory=dict)
+    # By their record's URL. None withdraws a page that an earlier round of this run gave.
+    pages: dict[str, Document | None] = field(default_factory=dict)
+    rejects: list[Reject] = field(default_factory=list)
+
+    @property
+    def documents(self) -> list[Document]:
+        return [document for document in self.pages.values() if document]

@@ -10,9 +10,8 @@ from urllib.parse import urlsplit
 from turbohtml.extract import extract_links
 
 from topictide.collect.urls import day_in, path_of, shape_of
-from topictide.collect.web.records import DAY, HOUR, Link, UrlRecord
+from topictide.collect.web.records import DAY, HOUR, Link, UrlRecord, Visit
 from topictide.collect.web.scheduling import LinkSnapshot
-from topictide.collect.web.visit import Visit
 from topictide.settings.sources import Source
 
 # A page that seems older than this is not news, however lately it was found.

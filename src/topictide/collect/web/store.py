@@ -1,21 +1,23 @@
 """The crawler's tables: the frontier, the sources' health and the hosts' pauses."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, fields
-from typing import TYPE_CHECKING
 
+import msgspec
 import pyarrow as pa
 
-from topictide.collect.web.records import UrlRecord
+from topictide.collect.web.health import Health
+from topictide.collect.web.records import Changes, UrlRecord
 from topictide.collect.web.scheduling import ShapeStats
+from topictide.documents import Document
 from topictide.store.database import Row, Store, query
 
 # The indexes among which a run chooses those to read again.
 MOST_INDEXES = 2000
 
-if TYPE_CHECKING:
-    from topictide.collect.web.health import Health
+# Fetched pages that become documents in one transaction. More takes more memory.
+PAGES_AT_ONCE = 2000
 
 
 def read_pending(store: Store, location: str, most: int) -> list[UrlRecord]:
@@ -28,13 +30,14 @@ def read_indexes(store: Store, location: str) -> list[UrlRecord]:
     ]
 
 
-def read_records(store: Store, location: str, urls: Collection[str]) -> list[UrlRecord]:
-    if not urls:
+def read_records(store: Store, location: str, column: str, values: Collection[str]) -> list[UrlRecord]:
+    """A source's records that have one of these values in a column."""
+    if not values:
         return []
     rows = store.rows(
-        "select * exclude (location) from internal.frontier "
-        "semi join wanted using (url) where location = $location",
-        wanted=pa.table({"url": list(urls)}),
+        f"select * exclude (location) from internal.frontier semi join wanted using ({column}) "
+        "where location = $location",
+        wanted=pa.table({column: list(values)}),
         location=location,
     )
     return [UrlRecord(**row) for row in rows]
@@ -49,9 +52,52 @@ def read_shapes(store: Store, location: str) -> ShapeStats:
     )
 
 
-def write_records(store: Store, records: Iterable[tuple[str, UrlRecord]]) -> None:
-    """Store records, each given with its source's location, in place of any before."""
-    pairs = list(records)
+def write_changes(store: Store, changed: Mapping[str, Changes]) -> None:
+    """Store the records and pages of each source, by its location, in place of any before."""
+    _write_records(
+        store, [(where, record) for where, each in changed.items() for record in each.records.values()]
+    )
+    pages = [
+        {
+            "location": location,
+            "requested_url": url,
+            "url": document and document.url,
+            "is_backlog": changes.records[url].is_backlog,
+            "page": document and msgspec.json.encode(document).decode(),
+        }
+        for location, changes in changed.items()
+        for url, document in changes.pages.items()
+    ]
+    if pages:
+        batch = pa.Table.from_pylist(pages)
+        store.execute(
+            "delete from internal.fetched_pages as old using batch "
+            "where old.location = batch.location and old.requested_url = batch.requested_url",
+            batch=batch,
+        )
+        store.execute(
+            "insert into internal.fetched_pages by name from batch where page is not null", batch=batch
+        )
+
+
+def has_fetched_pages(store: Store) -> bool:
+    return bool(store.value("select count(*) from internal.fetched_pages"))
+
+
+def take_fetched_pages(store: Store) -> dict[bool, list[Document]]:
+    """Remove the earliest fetched pages, and return them by whether they are backlog."""
+    rows = store.tuples(
+        "select rowid, is_backlog, page from internal.fetched_pages order by rowid limit $most",
+        most=PAGES_AT_ONCE,
+    )
+    store.execute("delete from internal.fetched_pages where rowid <= $last", last=rows[-1][0])
+    pages: dict[bool, list[Document]] = {True: [], False: []}
+    for _, is_backlog, page in rows:
+        pages[is_backlog].append(msgspec.json.decode(page, type=Document))
+    return pages
+
+
+def _write_records(store: Store, pairs: list[tuple[str, UrlRecord]]) -> None:
     if not pairs:
         return
     columns = {
@@ -87,13 +133,11 @@ def list_sources(store: Store) -> list[Row]:
     return store.rows("from sources order by state = 'ok', source, location")
 
 
-def read_health(store: Store) -> dict[str, Row]:
-    return {row["location"]: row for row in store.rows("from internal.sources")}
+def read_health(store: Store) -> dict[str, Health]:
+    return {row["location"]: Health(**row) for row in store.rows("from internal.sources")}
 
 
-def write_health(store: Store, sources: Sequence["Health"]) -> None:
-    import pyarrow as pa  # LinkSnapshot the sources does without it.
-
+def write_health(store: Store, sources: Sequence[Health]) -> None:
     batch = pa.Table.from_pylist([asdict(health) for health in sources])
     store.execute("delete from internal.sources where location in (select location from batch)", batch=batch)
     store.execute("insert into internal.sources by name from batch", batch=batch)

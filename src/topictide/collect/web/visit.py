@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from topictide.collect.clean.page import Page
 from topictide.collect.isolation import Parsers
-from topictide.collect.limits import MOST_PARTS, MOST_REDIRECTS, PageError
+from topictide.collect.limits import FORBIDDEN, MOST_PARTS, MOST_REDIRECTS, PageError
 from topictide.collect.times import StatedTime, parse_time
 from topictide.collect.urls import normalise_url, origin_of
 from topictide.collect.web.feeds import sitemap_role
 from topictide.collect.web.fetch import Response
 from topictide.collect.web.parsing import PageContext, Parsed, read
-from topictide.collect.web.politeness import FORBIDDEN, PoliteClient
-from topictide.collect.web.records import Link, UrlRecord
+from topictide.collect.web.politeness import PoliteClient
+from topictide.collect.web.records import Link, UrlRecord, Visit
 from topictide.documents import Document
 
 MOST_SITEMAPS = 20
@@ -25,26 +24,6 @@ SAME_MOMENT = timedelta(hours=36)
 PAGE_MARK = re.compile(
     r"[(（\[【]\s*[\d一二三四五六七八九十/]{1,5}\s*[)）\]】]|第\w{1,3}[页頁]|\bpage \d+( of \d+)?", re.I
 )
-
-
-@dataclass
-class Visit:
-    """What came of an record. With no error and no kind, the page is unchanged."""
-
-    url: str
-    final_url: str
-    may_be_private: bool  # For what it leads to.
-    began_public: bool = False
-    error: PageError | None = None
-    kind: str | None = None
-    links: list[Link] = field(default_factory=list)
-    document: Document | None = None
-    reason: str | None = None  # Why there is no document.
-    needs_script: bool = False
-    canonical: str | None = None  # As the page declares it.
-    parts: list[str] = field(default_factory=list)
-    etag: str | None = None
-    last_modified: str | None = None
 
 
 class Visitor:

@@ -1,0 +1,17 @@
+-- collect/web/records.py explains these columns.
+alter table internal.frontier add column guid varchar;
+alter table internal.frontier add column feed_text varchar;
+alter table internal.frontier add column is_as_listed boolean default true;
+alter table internal.frontier add column checks integer default 0;
+
+-- One row is a crawled page that waits to become a document. The crawl runs without the writer's lock,
+-- so what another writer publishes meanwhile must not include pages that have no topic yet.
+create table internal.fetched_pages (
+    location varchar not null,
+    -- Its row in the frontier.
+    requested_url varchar not null,
+    url varchar not null,
+    is_backlog boolean not null,
+    -- The Document, as JSON.
+    page varchar not null
+);
