@@ -16,7 +16,7 @@ from topictide.discover.labels import fellows, renumber
 from topictide.documents import Document
 from topictide.sparse.neighbours import nearest
 from topictide.sparse.vectors import entry_rows, only, vectorise
-from topictide.text.batches import Recipe
+from topictide.text.recipe import Recipe
 from topictide.text.tokens import Frequencies, Tokens
 
 UNLABELLED = -1

@@ -1,5 +1,5 @@
 from topictide.documents import Document
-from topictide.text.batches import Recipe
+from topictide.text.recipe import Recipe
 
 COMPLAINTS = [
     "A2区岚汐雅苑附近的搅拌站噪音很大",

@@ -110,7 +110,7 @@ def read_file(
     from topictide.collect.files.reading import FileError, read_documents
     from topictide.documents import Reject
     from topictide.methods.method import Corpus
-    from topictide.text.batches import Recipe
+    from topictide.text.recipe import Recipe
 
     def read(extra: str | None) -> list:
         rows = read_documents(path, Options(extra=extra, **layout), zone=settings.zone)

@@ -11,7 +11,7 @@ from topictide.describe.dossier import Dossier, Sample, TermRows
 from topictide.describe.forms import find_forms
 from topictide.describe.threads import find_threads
 from topictide.sparse.vectors import TERMS_KEPT, vectorise
-from topictide.text.tibetan import TSHEG
+from topictide.text.scripts import TSHEG
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 # Terms looked for in the text. Each costs time, and most topics are too small to repay many.

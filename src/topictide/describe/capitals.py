@@ -7,7 +7,7 @@ from functools import cache
 
 import pytz
 
-from topictide.text.lexicon import common_words
+from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.tokens import Kind
 
 _WORD = r"(?:(?:[A-Z]\.){2,}|(?:al-)?[A-ZÀ-Þ][A-Za-zÀ-ɏ]*(?:-[A-Za-z]+)*)"
@@ -79,7 +79,7 @@ def _mentions(text: str) -> Iterator[tuple[str, Kind | None, bool]]:
         if role >= 0 and words[:1] == ["of"]:  # An office, as in Secretary of State.
             continue
         for end in (0, -1):
-            while words and (words[end].lower() in common_words() or CALENDAR.fullmatch(words[end])):
+            while words and (words[end].lower() in STOP_WORDS or CALENDAR.fullmatch(words[end])):
                 del words[end]
         if words:
             before, after = text[max(0, run.start() - 8) : run.start()], text[run.end() : run.end() + 14]

@@ -14,10 +14,10 @@ import rjieba
 
 from topictide.describe.capitals import CALENDAR
 from topictide.describe.members import Term
-from topictide.text.lexicon import common_words
-from topictide.text.names import UNITS
-from topictide.text.normalise import HAN
-from topictide.text.tibetan import LETTERS, SUFFIXES, TSHEG
+from topictide.text.languages.chinese_names import UNITS
+from topictide.text.languages.supported import STOP_WORDS
+from topictide.text.languages.tibetan import SUFFIXES
+from topictide.text.scripts import HAN, TIBETAN, TSHEG
 from topictide.text.tokens import Kind
 
 # The share of a term's occurrences that must agree on a neighbour. Lower joins names to passing words.
@@ -32,7 +32,7 @@ _CHINESE_RUN = re.compile(f"[{HAN}A-Za-z0-9·]*")
 _LETTER = f"[^\\W{HAN}]"
 _WORD = re.compile(f"{_LETTER}*")
 _NEXT_WORDS = re.compile(f"[ -]{_LETTER}{{2,}}|(?s:.+)")
-_NEXT_SYLLABLES = re.compile(f"{TSHEG}[{LETTERS}]+|(?s:.+)")
+_NEXT_SYLLABLES = re.compile(f"{TSHEG}[{TIBETAN}]+|(?s:.+)")
 
 # A side of an occurrence, read outward: Chinese characters, or whole words or syllables.
 Side = TypeVar("Side", str, tuple[str, ...])
@@ -87,7 +87,7 @@ def _chinese_side(side: str, kind: int, direction: int) -> str:
     for word, tag in rjieba.tag(run[::direction], False)[::direction]:
         # A name takes no verb, and a person's name no office.
         is_apart = len(word) > 1 and ((is_name and tag == "v") or (kind == Kind.PERSON and tag[:2] != "nr"))
-        if tag[0] in "cdfpqrtuy" or is_apart or word[0].isdigit() or word in common_words():
+        if tag[0] in "cdfpqrtuy" or is_apart or word[0].isdigit() or word in STOP_WORDS:
             break
         words.append((word, tag))
     # A lone character at the edge is half of another word, unless it ends a noun or is part of a name.
@@ -175,7 +175,7 @@ def _is_capital(unit: str) -> bool:
 
 def _is_content(unit: str) -> bool:
     word = unit.strip(f" -{TSHEG}").lower()
-    return word not in common_words() and not word.isdigit()
+    return word not in STOP_WORDS and not word.isdigit()
 
 
 def _occurrences(text: str, root: str) -> list[int]:

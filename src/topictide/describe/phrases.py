@@ -9,7 +9,7 @@ import rjieba
 from topictide.describe.capitals import CALENDAR
 from topictide.describe.growth import grow_chinese, grow_spelt, grow_tibetan
 from topictide.describe.members import Term
-from topictide.text.tibetan import LETTERS, TSHEG, is_tibetan
+from topictide.text.scripts import TIBETAN, TSHEG, is_tibetan
 from topictide.text.tokens import Kind
 
 KEYWORDS = 8
@@ -20,7 +20,7 @@ _NAME, _NUMBER = Kind.NAME.value, Kind.NUMBER.value
 
 # A case ending written onto a syllable ends the word too. So does "today", whose first half is a particle.
 _WORD_ENDS = re.compile(
-    f"(?:(?<=[{LETTERS}])འ(?:ིས?|ོ|ང|མ)|(?:(?<=་[པབ])|(?<=་[པབམ]ོ))[རས]|དེ་རིང)(?![{LETTERS}])"
+    f"(?:(?<=[{TIBETAN}])འ(?:ིས?|ོ|ང|མ)|(?:(?<=་[པབ])|(?<=་[པབམ]ོ))[རས]|དེ་རིང)(?![{TIBETAN}])"
 )
 
 

@@ -10,7 +10,7 @@ import rjieba
 
 from topictide.describe.headlines import LENGTH, clip, room
 from topictide.describe.members import Line, Member, Terms, as_terms_are_spelt, most_central
-from topictide.text.lexicon import common_words
+from topictide.text.languages.supported import STOP_WORDS
 
 DAMPING = 0.85
 # Titles that TextRank chooses among. More finds a slightly better one, at quadratic cost.
@@ -100,7 +100,7 @@ def _lasting(line: str, stages: list[str]) -> float:
     if room(line, 1) == 1:
         units, patience = list(map("".join, pairwise(line.lower()))), PASSING_PAIRS
     else:
-        units, patience = [w for w in _UNITS.findall(line.lower()) if w not in common_words()], PASSING_WORDS
+        units, patience = [w for w in _UNITS.findall(line.lower()) if w not in STOP_WORDS], PASSING_WORDS
     found = sum([sum(map(stage.__contains__, units)) for stage in stages]) / STAGES
     share = found / max(len(units), 1)
     return share**2 * math.exp((found - len(units)) / patience)

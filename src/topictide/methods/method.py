@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from topictide.documents import Document
 from topictide.sparse.vectors import emphasise, vectorise
-from topictide.text.batches import Recipe
+from topictide.text.recipe import Recipe
 from topictide.text.tokens import Frequencies, Tokens
 
 SECONDS_A_DAY = 86_400

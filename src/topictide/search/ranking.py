@@ -12,8 +12,8 @@ from topictide.documents import Document
 from topictide.errors import InputError
 from topictide.search.phrases import documents_containing
 from topictide.store.database import Row, Store, query
-from topictide.text.batches import Recipe
-from topictide.text.normalise import HAS_HAN
+from topictide.text.recipe import Recipe
+from topictide.text.scripts import HAS_HAN
 from topictide.text.store import find_terms
 
 _PARTS = re.compile(r'["“]([^"”]+)["”]|([^\s"“”]+)')

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from topictide.text import tibetan
-from topictide.text.normalise import HAS_HAN, INVISIBLE, fold, normalise
+from topictide.text.normalise import fold, normalise
+from topictide.text.scripts import HAS_HAN, INVISIBLE, TIBETAN, TSHEG, is_tibetan
 
 _SPACES = " \t\r\n\u00a0\u2009\u202f\u3000"
 # Latin, Tibetan, punctuation, Han, and the compatibility and full-width forms.
@@ -25,14 +25,14 @@ def _spellings() -> dict[str, str]:
 
 def phrase_pattern(phrase: str) -> str:
     """A pattern that both RE2 and Python read. Spelled words match whole, with or without an ending."""
-    phrase = normalise(phrase).strip(tibetan.TSHEG + "། ")
+    phrase = normalise(phrase).strip(TSHEG + "། ")
     if not phrase:
         return r"[^\s\S]"
     # Chinese is often wrapped or spaced in mid-word.
     gap = f"[{INVISIBLE}{_SPACES if HAS_HAN.search(phrase) else ''}]*"
     body = gap.join(map(_character, phrase))
     before, after = _inside(phrase[0]), _inside(phrase[-1])
-    ending = "འིས|འི|འོ|འང|འམ|ར|ས" if tibetan.is_tibetan(phrase[-1]) else "s|es|d|ed|ing"
+    ending = "འིས|འི|འོ|འང|འམ|ར|ས" if is_tibetan(phrase[-1]) else "s|es|d|ed|ing"
     return "".join(
         [
             "(?i)",
@@ -58,6 +58,6 @@ def _character(character: str) -> str:
 
 def _inside(character: str) -> str:
     """The characters that would make this one part of a longer word."""
-    if tibetan.is_tibetan(character):
-        return tibetan.LETTERS
+    if is_tibetan(character):
+        return TIBETAN
     return "a-z0-9" if character.isascii() and character.isalnum() else ""

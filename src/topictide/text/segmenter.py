@@ -1,85 +1,67 @@
 """Cutting folded text into words, whatever mix of scripts it is in."""
 
-import logging
 import re
-from collections.abc import Container, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
-import rjieba
+from topictide.text.languages.supported import LANGUAGES
+from topictide.text.scripts import HAN, HAS_HAN, HAS_TIBETAN, SPELLED, TIBETAN, TSHEG, is_tibetan
 
-from topictide.text import tibetan
-from topictide.text.normalise import HAN, HAS_HAN
-
-# Latin, Greek, Cyrillic, Hebrew, Arabic, Indic, Thai, kana and Hangul, with their combining marks.
-_LETTER = "A-Za-zÀ-ÖØ-öø-ɏ\u0300-\u0963\u0966-\u0eff\u1e00-\u1fff\u3041-\u30fa\u30fc\uac00-\ud7a3"
-_WORD = f"[{_LETTER}0-9]"
-_ADDRESS = r"https?://[!-~]+"
-_SPELLED = f"(?:[A-Z]\\.){{2,}}|{_WORD}+(?:'[{_LETTER}]+)?"
-_TIBETAN = f"[{tibetan.LETTERS}][{tibetan.LETTERS}{tibetan.TSHEG}]*"
-_HAS_TIBETAN = re.compile(f"[{tibetan.LETTERS}]")
 _ALL_HAN = re.compile(f"[{HAN}]+")
-SENTENCE_MARKS = frozenset('.!?:"“\n。')
+_TIBETAN_RUN = re.compile(f"([{TIBETAN}][{TIBETAN}{TSHEG}]*|[༠-༩]+)")
+# Spelled words inside Chinese. Lone letters and plain numbers stay with it: A股 is in the dictionary.
+_SPELLED_RUN = re.compile(
+    rf"([{SPELLED}0-9](?:(?<=[0-9])(?<![0-9]{{2}})[0-9]*(?![0-9])[{SPELLED}0-9]+"
+    rf"|(?<![0-9])[ -~{SPELLED}]*[{SPELLED}0-9]\.?))"
+)
+
+Cut = Callable[[str], list[str]]
 
 
 class Segmenter:
-    """Chinese goes to jieba's dictionary method; other scripts are split by pattern."""
+    """Parts a text into runs of one script, and gives each to its language to cut."""
 
-    def __init__(self, engine: str, words: Sequence[str], particles: Container[str]) -> None:
-        """`words`, already folded, are each kept whole."""
-        self._particles = particles
-        self._chinese = _chinese_segmenter(engine)
-        for word in filter(_ALL_HAN.fullmatch, words):
-            self._chinese.add_word(word, None, None)
-        mixed = sorted((word for word in words if not _ALL_HAN.fullmatch(word)), key=len, reverse=True)
+    def __init__(self, engine: str, whole_words: Sequence[str]) -> None:
+        """`whole_words`, already folded, are never cut."""
+        self._engine = engine
+        self._han_words = list(filter(_ALL_HAN.fullmatch, whole_words))
+        mixed = sorted(set(whole_words).difference(self._han_words), key=lambda word: (-len(word), word))
         self._whole = re.compile(f"({'|'.join(map(_phrase, mixed))})", re.IGNORECASE) if mixed else None
-        self._words = re.compile(f'{_ADDRESS}|[0-9]+(?:[.,][0-9]+)+|{_SPELLED}|{_TIBETAN}|[.!?:"“\n]')
-        # Lone letters and plain numbers stay with the Chinese around them: A股 is in the dictionary.
-        self._foreign = re.compile(
-            f"(?=[{_LETTER}0-9{tibetan.LETTERS}])"
-            f"({_ADDRESS}|{_TIBETAN}|(?<![0-9])[0-9]+[{_LETTER}]{_WORD}*"
-            f"|[{_LETTER}][ -~{_LETTER}]*{_WORD}\\.?)"
-        )
+        self._english = LANGUAGES["en"].segmenter(engine, ())
+        self._tibetan = LANGUAGES["bo"].segmenter(engine, ())
 
-    def split(self, text: str) -> list[str]:
-        """Words and punctuation in order; Tibetan gives overlapping syllables and pairs."""
-        if self._whole is None:
-            return self._split_scripts(text)
-        words: list[str] = []
-        for index, part in enumerate(self._whole.split(text)):
-            words += [part] if index % 2 else self._split_scripts(part)
-        return words
+    @cached_property
+    def _chinese(self) -> Cut:
+        return LANGUAGES["zh"].segmenter(self._engine, self._han_words)
 
-    def _split_scripts(self, text: str) -> list[str]:
-        if not HAS_HAN.search(text):
-            return self._split_spelled(text)
-        words: list[str] = []
-        for index, part in enumerate(self._foreign.split(text)):
-            words += self._split_spelled(part) if index % 2 else self._chinese.cut(part)
-        return words
+    def cut(self, text: str, rest: Cut | None = None) -> list[str]:
+        """Words and punctuation in order. `rest` cuts a language that is only partly supported."""
+        rest = rest or self._cut_scripts
+        return _cut_around(self._whole, text, lambda word: [word], rest) if self._whole else rest(text)
 
-    def _split_spelled(self, text: str) -> list[str]:
-        words = self._words.findall(text)
-        if text.isascii() or not _HAS_TIBETAN.search(text):
-            return words
-        return [
-            piece
-            for word in words
-            for piece in (tibetan.split_phrase(word, self._particles) if tibetan.is_tibetan(word) else [word])
-        ]
+    def _cut_scripts(self, text: str) -> list[str]:
+        if not text.isascii() and HAS_TIBETAN.search(text):
+            return _cut_around(_TIBETAN_RUN, text, self._tibetan, self._cut_chinese_and_spelled)
+        return self._cut_chinese_and_spelled(text)
+
+    def _cut_chinese_and_spelled(self, text: str) -> list[str]:
+        if text.isascii() or not HAS_HAN.search(text):
+            return self._english(text)
+        return _cut_around(_SPELLED_RUN, text, self._english, self._chinese)
 
 
-def _chinese_segmenter(engine: str) -> Any:
-    if engine == "rjieba":
-        return rjieba.Jieba()
-    import jieba
-
-    jieba.setLogLevel(logging.WARNING)
-    return jieba.Tokenizer()
+def _cut_around(pattern: re.Pattern[str], text: str, matched: Cut, between: Cut) -> list[str]:
+    first, *parts = pattern.split(text)
+    words = between(first)
+    for index in range(0, len(parts), 2):
+        words += matched(parts[index])
+        words += between(parts[index + 1])
+    return words
 
 
 def _phrase(word: str) -> str:
     """A pattern for the word with any spacing, but not inside a longer spelled word or syllable."""
-    inside = f"[{tibetan.LETTERS}]" if tibetan.is_tibetan(word) else _WORD
+    inside = f"[{TIBETAN}]" if is_tibetan(word) else f"[{SPELLED}0-9]"
     before = f"(?<!{inside})" if re.match(inside, word[0]) else ""
     after = f"(?!{inside})" if re.match(inside, word[-1]) else ""
     return before + r"\s+".join(map(re.escape, word.split())) + after

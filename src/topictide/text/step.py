@@ -2,14 +2,15 @@
 
 import logging
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 
 from topictide.step import Outcome, Run
 from topictide.store.database import Store
 from topictide.text import store as stored
-from topictide.text.batches import Recipe
+from topictide.text.languages.supported import LANGUAGES
 from topictide.text.packed import Packed
+from topictide.text.recipe import Recipe
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -28,15 +29,23 @@ def stored_recipe(store: Store, workspace: Workspace) -> Recipe:
 
 def tokenise_documents(store: Store, run: Run) -> Outcome:
     outcome = Outcome()
+    others: Counter[str] = Counter()
     while revisions := stored.untokenised(store, ROUND):
         with store.transaction():
-            _tokenise_round(store, run, revisions)
+            languages = _tokenise_round(store, run, revisions)
             store.advance(stored.STAGE, revisions[-1])
         outcome.counts["tokenised"] += len(revisions)
+        others.update({code: count for code, count in languages.items() if code and code not in LANGUAGES})
+    if others:
+        outcome.counts["in partly supported languages"] = others.total()
+        log.info(
+            "Partly supported languages: %s", ", ".join(f"{code} {n:,}" for code, n in others.most_common())
+        )
     return outcome
 
 
-def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
+def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> Counter[str | None]:
+    """Learn from the documents and store their tokens. Gives how many are in each language."""
     first = min(revisions[0], revisions[-1] - CONTEXT)
     stride = max(1, (revisions[-1] - first) // SAMPLE)
     _, sample = stored.read_revisions(store, range(revisions[-1], first - 1, -stride))
@@ -54,7 +63,10 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> None:
             sent.append((document_ids, batch))
             yield documents
 
+    languages: Counter[str | None] = Counter()
     for number, found in enumerate(run.spread(recipe.tokenise, batches()), 1):
         stored.add_tokens(store, *sent.popleft(), found)
+        languages.update(found.languages)
         if number % 2 == 0 and number * size < len(revisions):
             log.info("Tokenised %s of %s documents", f"{number * size:,}", f"{len(revisions):,}")
+    return languages

@@ -1,4 +1,4 @@
-"""Tokenising a collection batch by batch, in this process or in others."""
+"""How one collection is tokenised, in a form that can be sent to other processes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,10 +6,14 @@ from functools import lru_cache
 
 from topictide.documents import Document
 from topictide.text.boilerplate import Boilerplate, find_boilerplate, strip_boilerplate
-from topictide.text.names import learn_names
+from topictide.text.languages.supported import LANGUAGES
+from topictide.text.normalise import fold
+from topictide.text.posts import read_post
 from topictide.text.tokeniser import Tokeniser
 from topictide.text.tokens import Tokenised
 
+# Characters of a text in which names are looked for. Reading further finds few more, and costs in proportion.
+NAME_REACH = 60
 # A worker builds its tokeniser once, not for every batch.
 _tokeniser = lru_cache(1)(Tokeniser)
 
@@ -27,9 +31,15 @@ class Recipe:
     def learn(self, sample: Sequence[Document]) -> "Recipe":
         """Add the sample's names, and take its boilerplate."""
         boilerplate = find_boilerplate(sample)
-        names = learn_names([strip_boilerplate(document, boilerplate) for document in sample])
+        stripped = (strip_boilerplate(document, boilerplate) for document in sample)
+        openings = list(dict.fromkeys(map(_opening, stripped)))
+        names = [name for language in LANGUAGES.values() for name in language.learn_names(openings)]
         return replace(self, names=tuple(sorted({*self.names, *names})), boilerplate=boilerplate)
 
     def tokenise(self, documents: Iterable[Document]) -> Tokenised:
         tokeniser = _tokeniser(self.segmenter, self.user_words, self.stop_words, self.names)
-        return tokeniser.tokenise([strip_boilerplate(document, self.boilerplate) for document in documents])
+        return tokeniser.tokenise(strip_boilerplate(document, self.boilerplate) for document in documents)
+
+
+def _opening(document: Document) -> str:
+    return fold(read_post(f"{document.title}\n{document.text[:NAME_REACH]}")[0])

@@ -1,0 +1,123 @@
+"""Summing the occurrences of words into weighted tokens, for a whole batch at once.
+
+A batch is one long array of occurrences: each document's title, keywords, description and text in turn.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topictide.text.tokens import Kind, Place, Tokenised, Tokens
+from topictide.text.vocabulary import CODES, Vocabulary
+from topictide.text.weights import weigh
+
+# Words and marks that make the lead: about one sentence of news.
+LEAD_LENGTH = 40
+# Capitals say nothing in a field where more words than this have one, as in Title Case.
+MOST_CAPITALS = 0.6
+
+_FIELD_PLACES = np.array([Place.TITLE, Place.KEYWORDS, Place.DESCRIPTION, 0], np.uint8)
+FIELDS = len(_FIELD_PLACES)
+# An occurrence is sorted as one number: its document, then its term, then its places.
+_TERM_SHIFT, _DOCUMENT_SHIFT = 8, 40
+
+Numbers = NDArray[np.integer]
+
+
+def count_tokens(
+    vocabulary: Vocabulary, distinct: list[str], occurrences: Numbers, sizes: Numbers
+) -> Tokenised:
+    """`occurrences` index the `distinct` words, and `sizes` say how many of them each field has."""
+    words = vocabulary.look_up(distinct)
+    numbers, commonest = _number_terms(vocabulary, words, occurrences)
+    readings = vocabulary.readings[commonest]
+    keys = _sorted_keys(words, numbers, occurrences, sizes)
+    tokens, kinds = _sum_keys(keys, len(sizes) // FIELDS, readings["kind"])
+    terms, spellings = (
+        list(map(column.__getitem__, commonest.tolist()))
+        for column in (vocabulary.terms, vocabulary.spellings)
+    )
+    return Tokenised(tokens, terms, spellings, kinds, _main_languages(tokens, readings["language"]))
+
+
+def _number_terms(vocabulary: Vocabulary, words: NDArray, occurrences: Numbers) -> tuple[Numbers, Numbers]:
+    """Each reading's term, numbered by first appearance in the batch, and each term's commonest reading."""
+    sizes = words["size"].astype(np.int64)
+    used = np.repeat(words["first"] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+    uses = np.repeat(np.bincount(occurrences, minlength=len(words)), sizes)
+    _, firsts, groups = np.unique(
+        vocabulary.readings["term_id"][used], return_index=True, return_inverse=True
+    )
+    numbers = np.zeros(len(vocabulary.readings), np.int64)
+    numbers[used] = np.argsort(np.argsort(firsts))[groups]
+    used = used[np.lexsort((-uses, numbers[used]))]
+    return numbers, used[np.flatnonzero(np.diff(numbers[used], prepend=-1))]
+
+
+def _sorted_keys(words: NDArray, numbers: Numbers, occurrences: Numbers, sizes: Numbers) -> Numbers:
+    """A key for each term of each occurrence. Sorting brings one term of one document together."""
+    places = _places(words, occurrences, sizes)
+    documents = np.repeat(np.arange(len(sizes) // FIELDS), sizes.reshape(-1, FIELDS).sum(axis=1))
+    compounds = (words["size"] > 1) * Place.COMPOUND.value
+    parts, held = [np.zeros(0, np.int64)], np.flatnonzero((words["size"] > 0).take(occurrences))
+    # One pass takes every word's first reading, the next the second of those that have two, and so on.
+    while len(held):
+        reading, own = len(parts) - 1, occurrences.take(held)
+        terms = numbers.take(words["first"] + reading, mode="clip") << _TERM_SHIFT | compounds
+        parts.append(documents.take(held) << _DOCUMENT_SHIFT | terms.take(own) | places.take(held))
+        held = held[(words["size"] > reading + 1).take(own)]
+    keys = np.concatenate(parts)
+    keys.sort()
+    return keys
+
+
+def _places(words: NDArray, occurrences: Numbers, sizes: Numbers) -> NDArray[np.uint8]:
+    """The `Place` flags of each occurrence."""
+    # Each field is three stretches: in both the lead and the first third, in one of them, and the rest.
+    is_text = np.resize(_FIELD_PLACES == 0, len(sizes))
+    lead, third = np.minimum(sizes, LEAD_LENGTH) * is_text, (sizes + 2) // 3 * is_text
+    both, either = np.minimum(lead, third), np.maximum(lead, third)
+    flags = np.stack(
+        [
+            np.full(len(sizes), Place.LEAD | Place.FIRST_THIRD),
+            np.where(lead > third, Place.LEAD, Place.FIRST_THIRD),
+            np.resize(_FIELD_PLACES, len(sizes)),
+        ],
+        axis=1,
+    )
+    places = np.repeat(
+        flags.astype(np.uint8), np.stack([both, either - both, sizes - either], axis=1).ravel()
+    )
+
+    starts = sizes.cumsum() - sizes
+    capitals = np.flatnonzero(words["is_capital"].take(occurrences))
+    fields = np.searchsorted(starts, capitals, side="right") - 1
+    is_telling = np.bincount(fields, minlength=len(sizes)) <= MOST_CAPITALS * sizes
+    starts_sentence = (capitals == starts[fields]) | words["is_mark"][occurrences[capitals - 1]]
+    places[capitals[is_telling[fields] & ~starts_sentence]] |= Place.NAMED.value
+    return places
+
+
+def _sum_keys(keys: Numbers, total: int, kinds: NDArray[np.uint8]) -> tuple[Tokens, NDArray[np.uint8]]:
+    """A token for each term of each document, and the kinds: a word that mostly has a capital is a name."""
+    places, cells = keys.astype(np.uint8), keys >> _TERM_SHIFT
+    term_ids = cells.astype(np.int32)
+    capitals = np.bincount(term_ids[(places & Place.NAMED.value) > 0], minlength=len(kinds))
+    is_name = (2 * capitals > np.bincount(term_ids, minlength=len(kinds))) & (kinds == Kind.WORD)
+    kinds = np.where(is_name, np.uint8(Kind.NAME), kinds)
+
+    firsts = np.flatnonzero(np.append(len(keys) > 0, cells[1:] != cells[:-1]))
+    term_ids, places = term_ids.take(firsts), np.bitwise_or.reduceat(places, firsts)
+    places |= ((kinds >= Kind.NAME) * np.uint8(Place.NAMED)).take(term_ids)
+    counts = np.minimum(np.diff(firsts, append=len(keys)), 255).astype(np.uint8)
+    starts = np.searchsorted(firsts, np.searchsorted(keys, np.arange(total + 1) << _DOCUMENT_SHIFT))
+    return Tokens(starts.astype(np.int64), term_ids, weigh(counts, places), counts, places), kinds
+
+
+def _main_languages(tokens: Tokens, languages: NDArray[np.uint8]) -> list[str | None]:
+    """For each document, the language of most of its terms."""
+    cells = (
+        np.repeat(np.arange(len(tokens)) * len(CODES), np.diff(tokens.starts)) + languages[tokens.term_ids]
+    )
+    votes = np.bincount(cells, minlength=len(tokens) * len(CODES)).reshape(-1, len(CODES))
+    votes[:, 0] = 0
+    return [CODES[position] for position in votes.argmax(axis=1).tolist()]

@@ -1,0 +1,82 @@
+"""Chinese: cut by jieba's dictionary method, with parts of speech and names from its dictionary."""
+
+import logging
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+import rjieba
+
+from topictide.text.languages.base import Term, read_stop_words
+from topictide.text.languages.chinese_names import UNITS, find_recurring_runs
+from topictide.text.scripts import HAS_HAN
+from topictide.text.tokens import Kind
+
+_NAME_TAGS = {
+    "nr": Kind.PERSON,
+    "nrt": Kind.PERSON,
+    "nrfg": Kind.PERSON,
+    "ns": Kind.PLACE,
+    "nt": Kind.ORGANISATION,
+    "nz": Kind.NAME,
+}
+# Conjunctions, adverbs, interjections, directions, prepositions, pronouns and particles.
+_FUNCTION_TAGS = "cdefopruy"
+# Numerals and measure words.
+_NUMBER_TAGS = "mq"
+
+
+class Chinese:
+    code = "zh"
+    letter = HAS_HAN
+    stop_words = read_stop_words(code)
+    sentence_ends = "。！？"
+
+    def segmenter(self, engine: str, whole_words: Sequence[str]) -> Callable[[str], list[str]]:
+        if engine == "jieba":
+            # Imported only when chosen, since the import takes longer than a small run.
+            jieba = import_module("jieba")
+            jieba.setLogLevel(logging.WARNING)
+            dictionary = jieba.Tokenizer()
+        elif whole_words:
+            dictionary = rjieba.Jieba()
+        else:
+            return rjieba.cut
+        for word in whole_words:
+            dictionary.add_word(word, None, None)
+        return dictionary.lcut if engine == "jieba" else dictionary.cut
+
+    def read(self, word: str) -> Term | None:
+        if len(word) < 2 or word in self.stop_words:
+            return None
+        if not rjieba.has_word(word):
+            # The segmenter's guesses are names, unless they swallowed a particle.
+            return Term(
+                word.lower(), word, name_kind(word) if self.stop_words.isdisjoint(word) else Kind.WORD
+            )
+        tag = rjieba.tag(word, False)[0][1]
+        if tag[0] in _FUNCTION_TAGS:
+            return None
+        return Term(
+            word.lower(), word, Kind.NUMBER if tag[0] in _NUMBER_TAGS else _NAME_TAGS.get(tag, Kind.WORD)
+        )
+
+    def learn_names(self, openings: Sequence[str]) -> list[str]:
+        return [run for run in find_recurring_runs(openings) if self._is_unknown_name(run)]
+
+    def _is_unknown_name(self, run: str) -> bool:
+        """A phrase of whole dictionary words, or with a particle, or a verb at its edge, is no name."""
+        tagged = rjieba.tag(run, False)
+        if rjieba.has_word(run) or run[0] in UNITS or all(len(word) > 1 for word, _ in tagged):
+            return False
+        has_verb = any(len(word) > 1 and tag in ("v", "d", "t") for word, tag in (tagged[0], tagged[-1]))
+        return not has_verb and not any(word in self.stop_words for word, _ in tagged)
+
+
+def name_kind(name: str) -> Kind:
+    tagged = rjieba.tag(name)
+    return _NAME_TAGS.get(tagged[0][1], Kind.NAME) if len(tagged) == 1 else Kind.NAME
+
+
+def name_parts(name: str) -> list[str]:
+    """The words that a learned name was cut into before it was learned."""
+    return [part for part in rjieba.cut(name) if part != name]
