@@ -7,14 +7,13 @@ import argparse
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from topictide.cli.method_options import read_file
 from topictide.evaluate.agreement import Agreement, Labels
 from topictide.evaluate.scoring import timed_clustering
 from topictide.evaluate.tuning import THRESHOLDS, best_trial, sweep
@@ -23,14 +22,13 @@ from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans
 from topictide.methods.k_means import KMeans
 from topictide.methods.method import Corpus, Method
 from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
-from topictide.methods.single_pass_star import SinglePassStar
+from topictide.methods.single_pass_star import SinglePassStar, paper_1_vectors
 from topictide.methods.vote import Vote
+from topictide.services.evaluation import read_file
 from topictide.settings import Settings
-from topictide.sparse.vectors import unit_rows
 from topictide.store.access import connect
 from topictide.store.migrations import upgrade
 from topictide.text.tokens import Frequencies, Tokens
-from topictide.track.vectors import tfidf_vectors
 
 Corpora = dict[str, tuple[Corpus, Labels]]
 Result = dict[str, float]
@@ -91,19 +89,18 @@ def by_corpus(results: dict[str, Result], column: str) -> Result:
     return values | {"mean": mean(values.values())}
 
 
-def place_weighted(tokens: Tokens, frequencies: Frequencies) -> csr_array:
-    """Textbook TF-IDF over all terms, with the product's weights by place and name for the log counts."""
-    vectors = tfidf_vectors(tokens, frequencies)
-    vectors.data *= tokens.weights / (1 + np.log(tokens.counts, dtype=np.float32))
-    return unit_rows(vectors)
+def plain_vectors(tokens: Tokens, frequencies: Frequencies) -> csr_array:
+    """Paper 1's TF-IDF without its weights by place and for names."""
+    return paper_1_vectors(replace(tokens, places=np.zeros_like(tokens.places)), frequencies)
 
 
 def paper_1(folder: Path) -> None:
+    star = partial(SinglePassStar, weighting=None)  # The corpus is weighted before the clock starts.
     variants = {
-        "Single-Pass": (NearestSinglePass, tfidf_vectors),
-        "Single-Pass*": (SinglePassStar, place_weighted),
-        "Single-Pass* without places": (SinglePassStar, tfidf_vectors),
-        "Single-Pass* without time": (lambda value: SinglePassStar(value, fading=0), place_weighted),
+        "Single-Pass": (NearestSinglePass, plain_vectors),
+        "Single-Pass*": (star, paper_1_vectors),
+        "Single-Pass* without places": (star, plain_vectors),
+        "Single-Pass* without time": (partial(star, fading=0), paper_1_vectors),
     }
     fixed, best = {}, {}
     for variant, (make, weighting) in variants.items():
@@ -122,7 +119,7 @@ def paper_1(folder: Path) -> None:
             {n: measure(build_method(name), *data) for n, data in read_corpora(folder).items()}, "f1"
         )
         for name, entry in METHODS.items()
-        if entry.knob != "topic_count"
+        if entry.parameter != "topic_count"
     }
     show(
         "F1 of the methods that need no number of topics, as they ship", " ".join(defaults["vote"]), defaults

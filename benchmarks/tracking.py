@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from statistics import mean
 
-from topictide.cli.method_options import read_file
 from topictide.evaluate.agreement import Labels
 from topictide.evaluate.tracking import in_time_order, track_labelled
+from topictide.services.evaluation import read_file
 from topictide.settings import Settings
 from topictide.track.default import DefaultTracker
 from topictide.track.query_vector import QueryVectorTracker, cosine_tracker

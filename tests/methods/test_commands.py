@@ -5,11 +5,10 @@ from pathlib import Path
 import pytest
 from stories import story_rows
 
-from topictide.cli import method_options
-from topictide.cli.commands import evaluate
 from topictide.errors import InputError
 from topictide.evaluate.tracking import TRACKERS
 from topictide.methods.catalogue import METHODS
+from topictide.services import evaluation
 
 
 @pytest.fixture
@@ -18,10 +17,11 @@ def labelled(jsonl):
     return jsonl([*rows, {"text": "Chess final ends in a draw", "label": None}], "labelled.jsonl")
 
 
+@pytest.mark.slow
 def test_evaluate_compares_everything_and_stores_nothing(cli, labelled, workspace):
     rows = json.loads(cli("evaluate", labelled, "--format", "json", "--by-topic"))
     overall = {row["method"]: row for row in rows if row["label"] is None}
-    assert list(overall) == [*METHODS, *TRACKERS] and tuple(TRACKERS) == evaluate.TRACKERS
+    assert list(overall) == [*METHODS, *TRACKERS]
     perfect = overall["single-pass"]
     assert (perfect["topics"], perfect["f1"], perfect["nmi"], perfect["normalised_cost"]) == (4, 1, 1, 0)
     assert [row["label"] for row in rows if row["method"] == "watch"] == [None, "flood", "strike", "plant"]
@@ -51,7 +51,7 @@ def test_evaluate_takes_a_threshold_and_other_column_names(cli, tmp_path):
     ],
 )
 def test_evaluate_names_the_mistake(cli, jsonl, monkeypatch, rows, options, message):
-    monkeypatch.setattr(method_options, "MOST_DOCUMENTS", 5)
+    monkeypatch.setattr(evaluation, "MOST_DOCUMENTS", 5)
     with pytest.raises(InputError, match=message):
         cli("evaluate", jsonl(rows), *options)
 
@@ -77,6 +77,7 @@ def read_clusters(printed):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_cluster_writes_a_file_and_leaves_the_topics(cli, stories, workspace, tmp_path):
     before = workspace.published_path.read_bytes(), workspace.store_path.read_bytes()
     rows = read_clusters(cli("cluster", "--method", "association-fcm", "--topics", 3, "--period", "all"))
@@ -93,6 +94,7 @@ def test_cluster_writes_a_file_and_leaves_the_topics(cli, stories, workspace, tm
     assert before == (workspace.published_path.read_bytes(), workspace.store_path.read_bytes())
 
 
+@pytest.mark.slow
 def test_cluster_keeps_text_as_text_and_masks_phones(cli, jsonl):
     titles = ["=1+1 call 13912345678 about the dam", "=1+1 the dam leaks, call 13912345678"]
     cli("run", "--direct", jsonl([{"title": title} for title in titles]))
@@ -102,6 +104,7 @@ def test_cluster_keeps_text_as_text_and_masks_phones(cli, jsonl):
     assert "13912345678" not in printed + str(rows)
 
 
+@pytest.mark.slow
 def test_single_pass_star_as_the_workspaces_method(cli, jsonl, sql, workspace):
     workspace.create()
     workspace.settings_path.write_text('method = "single-pass-star"\n', encoding="utf-8")
@@ -112,6 +115,7 @@ def test_single_pass_star_as_the_workspaces_method(cli, jsonl, sql, workspace):
     assert history[0] == history[1] and len({topic for _, topic in history[1]}) == len(history[1]) == 3
 
 
+@pytest.mark.slow
 def test_the_workspaces_threshold_reaches_runs_and_cluster(cli, jsonl, sql, workspace):
     workspace.create()
     workspace.settings_path.write_text('method = "single-pass-star"\nthreshold = 0.95\n', encoding="utf-8")

@@ -28,7 +28,7 @@ def dated(texts):
 
 
 def method(name, count=3):
-    return build_method(name, count if METHODS[name].knob == "topic_count" else None)
+    return build_method(name, count if METHODS[name].parameter == "topic_count" else None)
 
 
 def groups(topics):

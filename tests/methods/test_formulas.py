@@ -14,8 +14,9 @@ from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans
 from topictide.methods.k_means import KMeans
 from topictide.methods.method import Corpus, by_size
 from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
-from topictide.methods.single_pass_star import SinglePassStar
+from topictide.methods.single_pass_star import SinglePassStar, paper_1_vectors
 from topictide.methods.starts import dense_centres
+from topictide.text.tokeniser import Tokeniser
 
 SEEDS = st.integers(0, 10_000)
 
@@ -68,7 +69,7 @@ def test_single_pass_star(seed):
                 seeds.append(member)
         return (rows[seeds] @ rows[row]).mean() * (0.5 + 0.5 * np.exp((days[members[-1]] - days[row]) / 30))
 
-    found = SinglePassStar(0.08, most_seeds=3).cluster(corpus_of(rows, days))
+    found = SinglePassStar(0.08, most_seeds=3, weighting=None).cluster(corpus_of(rows, days))
     assert found.topics.tolist() == one_pass(rows, 0.08, score)
 
 
@@ -86,8 +87,26 @@ def test_single_pass_star_continues_where_it_stopped(seed, stop):
 )
 def test_only_a_strong_match_survives_a_long_gap(cosine, gap, joins):
     rows = np.array([[1, 0], [cosine, np.sqrt(1 - cosine**2)]], np.float32)
-    topics = SinglePassStar(0.125).cluster(corpus_of(rows, np.array([0, gap], float))).topics
+    topics = SinglePassStar(0.125, weighting=None).cluster(corpus_of(rows, np.array([0, gap], float))).topics
     assert (topics[0] == topics[1]) == joins
+
+
+def test_paper_1_counts_a_term_of_the_head_three_times_and_raises_names():
+    page = Document("flood", "dam dam flood near Orlin", keywords=("rain",), description="mud")
+    found = Tokeniser().tokenise([page])
+    (row,) = paper_1_vectors(found.tokens, found.frequencies()).toarray()
+    weights = dict(zip(found.terms, 2 * row / row[found.terms.index("dam")], strict=True))
+    expected = {"flood": 3 + 1, "rain": 3, "mud": 3, "dam": 2, "orlin": 1.5}
+    assert {term: weights[term] for term in expected} == pytest.approx(expected)
+
+
+def test_single_pass_star_goes_by_paper_1s_weights():
+    pages = [Document("flood", "dam rain"), Document("flood", "mud farm"), Document("chess", "pawn rook")]
+    corpus = Corpus.of(pages)
+    shared, own = 3 * np.log(4 / 2.5), np.log(4 / 1.5)
+    cosine = shared**2 / (shared**2 + 2 * own**2)
+    assert SinglePassStar(cosine - 0.001).cluster(corpus).topics.tolist() == [0, 0, 1]
+    assert SinglePassStar(cosine + 0.001).cluster(corpus).topics.tolist() == [0, 1, 2]
 
 
 def test_density_starts_take_one_centre_from_each_crowd_and_none_from_an_outlier():

@@ -14,7 +14,7 @@ from topictide.evaluate import tracking
 from topictide.evaluate.agreement import Agreement
 from topictide.evaluate.costs import detection_cost, normalised_cost
 from topictide.evaluate.plots import det_plot, tuning_plot
-from topictide.evaluate.silhouette import shrunk_silhouette, silhouette
+from topictide.evaluate.scoring import shrunk_silhouette, silhouette
 from topictide.evaluate.tuning import Trial, best_trial
 from topictide.methods.method import Corpus
 

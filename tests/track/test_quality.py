@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from topictide.cli.method_options import read_file
 from topictide.evaluate.tracking import in_time_order, track_labelled
+from topictide.services.evaluation import read_file
 from topictide.settings import Settings
 from topictide.track.default import DefaultTracker
 

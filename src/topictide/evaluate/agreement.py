@@ -1,4 +1,4 @@
-"""How well found topics agree with labels."""
+"""How well found topics agree with labels: B-cubed, normalised mutual information and TDT's errors."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
+from sklearn.metrics import normalized_mutual_info_score
 
 from topictide.evaluate.costs import Errors, normalised_cost
 
@@ -47,7 +48,7 @@ class Agreement:
         return BCubed(2 * precision * recall / (precision + recall), precision, recall)
 
     def bcubed_by_topic(self) -> list[BCubed]:
-        """Over the documents of each label, in the order of `errors`."""
+        """B-cubed over the documents of each label, in the order of `errors`."""
         precisions, recalls = (
             (np.bincount(self._table.row, self._shared**2 / sizes) / self._label_sizes).tolist()
             for sizes in (self._of_topic, self._of_label)
@@ -56,8 +57,6 @@ class Agreement:
 
     def nmi(self) -> float:
         """Over the labelled documents: mutual information, divided by the mean of the two entropies."""
-        from sklearn.metrics import normalized_mutual_info_score
-
         pairs = (np.repeat(ids, self._shared.astype(np.int64)) for ids in self._table.coords)
         return float(normalized_mutual_info_score(*pairs))
 

@@ -1,16 +1,22 @@
-"""Running a clustering method, and taking every measure of its result."""
+"""Running a clustering method, and measuring its result with labels and without."""
 
 import time
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from topictide.evaluate.agreement import Agreement, Labels
-from topictide.evaluate.silhouette import silhouette
 from topictide.methods.method import Clustering, Corpus, Method
 
 # A method first meets this many documents, so that loading its compiled code is not timed.
 WARM_UP = 30
+# The silhouette is a mean over a fixed sample of this many documents, compared with all. More is steadier.
+SAMPLE, BLOCK = 3_000, 200
+# The shrunk silhouette counts this many more members in every topic, which resemble nothing.
+# More favours larger topics.
+PSEUDO_COUNT = 5
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,7 @@ class Scores:
 
 
 def timed_clustering(method: Method, corpus: Corpus) -> tuple[Clustering, float]:
-    """With the CPU seconds that it took, once the documents were tokenised and weighted."""
+    """The clustering, and the CPU seconds that it took once the documents were tokenised."""
     method.cluster(corpus.take(np.arange(min(WARM_UP, len(corpus)))))
     _ = corpus.vectors
     start = time.process_time()
@@ -28,7 +34,7 @@ def timed_clustering(method: Method, corpus: Corpus) -> tuple[Clustering, float]
 
 
 def score_method(method: Method, corpus: Corpus, labels: Labels) -> Scores:
-    """`labels` has one for each document, or None where it is background."""
+    """Cluster the corpus and score it. `labels` has one for each document, or None for background."""
     found, seconds = timed_clustering(method, corpus)
     agreement = Agreement(labels, found.topics)
     errors = agreement.errors()
@@ -43,3 +49,36 @@ def score_method(method: Method, corpus: Corpus, labels: Labels) -> Scores:
     }
     pairs = zip(errors.by_topic(), agreement.bcubed_by_topic(), strict=True)
     return Scores(overall, [row | bcubed._asdict() for row, bcubed in pairs])
+
+
+def silhouette(vectors: csr_array, topics: NDArray[np.integer], pseudo_count: int = 0) -> float:
+    """Rousseeuw's mean silhouette by cosine distance, from -1 to 1. `vectors` are unit or empty rows.
+
+    A document alone in its topic scores 0, as does a single topic of everything.
+    """
+    _, topics, sizes = np.unique(topics, return_inverse=True, return_counts=True)
+    if len(sizes) < 2:
+        return 0.0
+    members = csr_array((np.ones(len(topics), np.float32), (np.arange(len(topics)), topics)))
+    sums = vectors.T.tocsr() @ members
+    sample = np.random.default_rng(0).permutation(len(topics))[:SAMPLE]
+    rows = sample[sizes[topics[sample]] > 1]
+    total = 0.0
+    for start in range(0, len(rows), BLOCK):
+        block, own = vectors[rows[start : start + BLOCK]], topics[rows[start : start + BLOCK]]
+        cosines, at_home = (block @ sums).toarray(), (np.arange(len(own)), own)
+        inside = (cosines[at_home] - (np.diff(block.indptr) > 0)) / (sizes[own] - 1 + pseudo_count)
+        cosines[at_home] = 0
+        outside = (cosines / (sizes + pseudo_count)).max(axis=1)
+        # The floor is rounding error, between copies that lie in two topics.
+        total += ((inside - outside) / np.maximum(1 - np.minimum(inside, outside), 1e-3)).sum()
+    return float(total / len(sample))
+
+
+def shrunk_silhouette(vectors: csr_array, topics: NDArray[np.integer]) -> float:
+    """The silhouette with additive smoothing, for choosing a setting.
+
+    The plain one rewards pairs of near-copies among topics of one, and so peaks where almost every document
+    is its own topic. Ours shrinks each mean cosine toward zero, which lowers a small topic's most.
+    """
+    return silhouette(vectors, topics, PSEUDO_COUNT)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topictide.discover.neighbour_vote import LEANINGS
 from topictide.evaluate.agreement import Agreement, Labels
-from topictide.evaluate.silhouette import shrunk_silhouette, silhouette
+from topictide.evaluate.scoring import shrunk_silhouette, silhouette
 from topictide.methods.catalogue import METHODS, build_method
 from topictide.methods.method import Corpus
 
+GRANULARITIES = ("finer", "normal", "broader")
 THRESHOLDS = (0.02, 0.04, 0.06, 0.08, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.4, 0.6)
 TOPIC_COUNTS = (2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200)
 # A gain smaller than this share is noise, and no reason to leave the default.
@@ -36,11 +36,11 @@ class Trial:
 def settings_to_try(name: str, size: int) -> Sequence[Setting]:
     counts = [count for count in TOPIC_COUNTS if count <= max(2, size // 2)]
     choices: dict[str, Sequence[Setting]] = {
-        "granularity": list(LEANINGS),
+        "granularity": GRANULARITIES,
         "threshold": THRESHOLDS,
         "topic_count": counts,
     }
-    return choices[METHODS[name].knob]
+    return choices[METHODS[name].parameter]
 
 
 def sweep(name: str, corpus: Corpus, labels: Labels = ()) -> Iterator[Trial]:
@@ -62,7 +62,7 @@ def sweep(name: str, corpus: Corpus, labels: Labels = ()) -> Iterator[Trial]:
 def best_trial(name: str, trials: Sequence[Trial]) -> Trial:
     """The default if it is about as good as any; else the best, and of equals the middle one."""
     highest = max(trial.merit for trial in trials)
-    default = getattr(build_method(name), METHODS[name].knob)
+    default = getattr(build_method(name), METHODS[name].parameter)
     for trial in trials:
         if trial.setting == default and highest - trial.merit <= LEAST_GAIN * abs(highest):
             return trial

@@ -1,4 +1,4 @@
-"""How closely terms are related, by the company they keep (paper 4). Every table here is sparse."""
+"""Paper 4's term association, from co-occurrence and mutual information. Every table here is sparse."""
 
 from collections.abc import Callable
 

@@ -1,41 +1,42 @@
-"""The methods by name. Reading it imports none of them, so that `--help` stays quick."""
+"""The methods by the names that commands and settings use."""
 
-from dataclasses import dataclass, field
-from importlib import import_module
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
 
 from topictide.errors import InputError
+from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans
+from topictide.methods.k_means import KMeans
+from topictide.methods.method import Method
+from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
+from topictide.methods.single_pass_star import SinglePassStar
+from topictide.methods.vote import Vote
 
-if TYPE_CHECKING:
-    from topictide.methods.method import Method
-
-Knob = Literal["granularity", "threshold", "topic_count"]
+Parameter = Literal["granularity", "threshold", "topic_count"]
 
 
 @dataclass(frozen=True)
-class Entry:
-    module: str
-    class_name: str
-    knob: Knob  # The one parameter that decides how fine its topics are.
-    fixed: dict[str, str] = field(default_factory=dict)
+class NamedMethod:
+    make: Callable[..., Method]
+    parameter: Parameter  # The one that decides how fine its topics are.
 
 
 METHODS = {
-    "vote": Entry("vote", "Vote", "granularity"),
-    "single-pass": Entry("single_pass", "CentroidSinglePass", "threshold"),
-    "single-pass-nearest": Entry("single_pass", "NearestSinglePass", "threshold"),
-    "single-pass-star": Entry("single_pass_star", "SinglePassStar", "threshold"),
-    "k-means": Entry("k_means", "KMeans", "topic_count"),
-    "k-means-density": Entry("k_means", "KMeans", "topic_count", {"starts": "density"}),
-    "fcm": Entry("fuzzy", "FuzzyCMeans", "topic_count"),
-    "association-fcm": Entry("fuzzy", "AssociationFuzzyCMeans", "topic_count"),
+    "vote": NamedMethod(Vote, "granularity"),
+    "single-pass": NamedMethod(CentroidSinglePass, "threshold"),
+    "single-pass-nearest": NamedMethod(NearestSinglePass, "threshold"),
+    "single-pass-star": NamedMethod(SinglePassStar, "threshold"),
+    "k-means": NamedMethod(KMeans, "topic_count"),
+    "k-means-density": NamedMethod(partial(KMeans, starts="density"), "topic_count"),
+    "fcm": NamedMethod(FuzzyCMeans, "topic_count"),
+    "association-fcm": NamedMethod(AssociationFuzzyCMeans, "topic_count"),
 }
 
 
-def build_method(name: str, setting: str | float | None = None) -> "Method":
-    """The named method, with its knob at `setting` or else at its default."""
+def build_method(name: str, setting: str | float | None = None) -> Method:
+    """The named method, with its parameter at `setting` or else at its default."""
     if name not in METHODS:
         raise InputError(f"no method is named {name!r}; the methods are {', '.join(METHODS)}")
-    entry = METHODS[name]
-    make = getattr(import_module(f"topictide.methods.{entry.module}"), entry.class_name)
-    return make(**entry.fixed, **({} if setting is None else {entry.knob: setting}))
+    named = METHODS[name]
+    return named.make() if setting is None else named.make(**{named.parameter: setting})

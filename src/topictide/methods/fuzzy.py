@@ -23,7 +23,7 @@ MOST_MEMBERSHIPS = 50_000_000
 
 @dataclass(frozen=True)
 class FuzzyCMeans:
-    """Starts from random documents."""
+    """Bezdek's fuzzy C-means on unit vectors, started from random documents."""
 
     topic_count: int | None = None
     fuzzifier: float = FUZZIFIER
@@ -60,19 +60,19 @@ class AssociationFuzzyCMeans:
     def _guided_centres(
         self, vectors: csr_array, enriched: csr_array, relations: csr_array, count: int
     ) -> Centres:
-        """The mean documents of widespread terms with many must-links, which cannot link to each other."""
-        holders = (vectors > 0).astype(np.float32).T.tocsr()
-        sizes = holders.sum(axis=1)
+        """First centres: the mean documents of frequent terms with many must-links, and none between them."""
+        by_term = (vectors > 0).astype(np.float32).T.tocsr()
+        sizes = by_term.sum(axis=1)
         links = relations >= self.must_link
         links = (links + links.T).astype(np.float32)
 
         def closeness(term: int) -> NDArray[np.float32]:
             """1 for a term that must link to this one; else how like this one's documents its own are."""
-            likeness = holders @ (enriched @ unit_rows(holders[[term]] @ enriched).toarray()[0]) / sizes
+            likeness = by_term @ (enriched @ unit_rows(by_term[[term]] @ enriched).toarray()[0]) / sizes
             return np.maximum(likeness / likeness[term], links[[term]].toarray()[0])
 
         terms = far_apart(sizes * (1 + links.sum(axis=1)), min(count, len(sizes)), closeness)
-        return (holders[terms] @ enriched).toarray() / sizes[terms, None]
+        return (by_term[terms] @ enriched).toarray() / sizes[terms, None]
 
 
 def _check_size(vectors: csr_array, count: int) -> None:
@@ -89,8 +89,8 @@ def _iterate(vectors: csr_array, centres: Centres, fuzzifier: float) -> Partitio
     memberships = _memberships(vectors, centres, fuzzifier)
     iterations, change = 0, 1.0
     while change > TOLERANCE and iterations < MOST_ITERATIONS:
-        pulls = memberships**fuzzifier
-        centres = (vectors.T @ pulls / np.maximum(pulls.sum(axis=0), np.finfo(np.float32).tiny)).T
+        weights = memberships**fuzzifier
+        centres = (vectors.T @ weights / np.maximum(weights.sum(axis=0), np.finfo(np.float32).tiny)).T
         before, memberships = memberships, _memberships(vectors, centres, fuzzifier)
         iterations, change = iterations + 1, np.abs(memberships - before).max()
     return Partition(memberships.argmax(axis=1), iterations, memberships)

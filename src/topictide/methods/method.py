@@ -19,7 +19,11 @@ SECONDS_A_DAY = 86_400
 SAMPLE = 5_000
 
 
+Weighting = Callable[[Tokens, Frequencies], csr_array]
+
+
 def product_vectors(tokens: Tokens, frequencies: Frequencies) -> csr_array:
+    """The unit vectors that discovery uses."""
     return vectorise(emphasise(tokens), frequencies)
 
 
@@ -30,7 +34,7 @@ class Corpus:
     tokens: Tokens
     frequencies: Frequencies
     days: NDArray[np.float64]  # Since 1970; NaN where a document has no time.
-    weighting: Callable[[Tokens, Frequencies], csr_array] = product_vectors
+    weighting: Weighting = product_vectors
 
     @classmethod
     def of(cls, documents: Sequence[Document], recipe: Recipe | None = None) -> "Corpus":
@@ -77,6 +81,6 @@ class Method(Protocol):
 
 
 def by_size(labels: NDArray[np.integer]) -> NDArray[np.int64]:
-    """Any labels as 0, 1, 2 and so on, the commonest first and then the lowest."""
+    """Renumber labels from 0, the commonest first. Of equals, the lowest comes first."""
     _, places, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     return np.argsort(np.argsort(-sizes, kind="stable"))[places].astype(np.int64)

@@ -11,21 +11,26 @@ from topictide.sparse.vectors import arrays
 
 
 class Postings(NamedTuple):
-    """The documents' vectors, and for each term the holders so far: documents, or sums of documents."""
+    """The documents' vectors, and an index of those placed so far, alone or summed by topic.
+
+    An indexed vector is numbered as its first row.
+    """
 
     starts: NDArray[np.uint32]
     terms: NDArray[np.uint32]
     weights: NDArray[np.float32]
     firsts: NDArray[np.int64]  # A term's postings are `firsts[term]:ends[term]` of the next two.
-    holders: NDArray[np.int32]
-    held: NDArray[np.float32]
+    vector_ids: NDArray[np.int32]
+    values: NDArray[np.float32]
     ends: NDArray[np.int64]
-    products: NDArray[np.float32]  # By holder: its product with the document that was last compared.
-    met: NDArray[np.int32]
+    products: NDArray[
+        np.float32
+    ]  # For each indexed vector, its product with the document that was last compared.
+    matches: NDArray[np.int32]
 
 
 def empty_postings(vectors: csr_array) -> Postings:
-    """With room for every row."""
+    """An index of no vectors yet, with room for every row."""
     counts = np.bincount(vectors.indices, minlength=vectors.shape[1]).astype(np.int64)
     firsts, size = counts.cumsum() - counts, vectors.shape[0] + 1
     room = np.zeros(vectors.nnz, np.int32), np.zeros(vectors.nnz, np.float32)
@@ -35,47 +40,47 @@ def empty_postings(vectors: csr_array) -> Postings:
 
 @njit(cache=True, nogil=True)
 def compare(index: Postings, row: int) -> NDArray[np.int32]:
-    """The holders that share a term with a row. The caller reads their `products`, and then zeroes them."""
-    products, holders, held, met = index.products, index.holders, index.held, index.met
+    """The indexed vectors that share a term with a row. The caller reads and then zeroes their `products`."""
+    products, vector_ids, values, matches = index.products, index.vector_ids, index.values, index.matches
     count = 0
     for entry in range(index.starts[row], index.starts[row + 1]):
         term, weight = index.terms[entry], index.weights[entry]
         for posting in range(index.firsts[term], index.ends[term]):
-            holder = holders[posting]
-            if products[holder] == 0 and weight * held[posting] > 0:
-                met[count] = holder
+            vector_id = vector_ids[posting]
+            if products[vector_id] == 0 and weight * values[posting] > 0:
+                matches[count] = vector_id
                 count += 1
-            products[holder] += weight * held[posting]
-    return met[:count]
+            products[vector_id] += weight * values[posting]
+    return matches[:count]
 
 
 @njit(cache=True, nogil=True)
-def product(index: Postings, row: int, holder: int) -> float:
-    """Of a row with one holder."""
+def product(index: Postings, row: int, vector_id: int) -> float:
+    """The dot product of a row with one indexed vector."""
     total = 0.0
     for entry in range(index.starts[row], index.starts[row + 1]):
         term = index.terms[entry]
-        posting = _find(index.holders, index.firsts[term], index.ends[term], holder)
-        total += index.weights[entry] * index.held[posting]
+        posting = _find(index.vector_ids, index.firsts[term], index.ends[term], vector_id)
+        total += index.weights[entry] * index.values[posting]
     return total
 
 
 @njit(cache=True, nogil=True)
-def add(index: Postings, row: int, holder: int) -> None:
-    """Add a row's vector to a holder's. A holder is numbered as its first row, which needs no search."""
+def add(index: Postings, row: int, vector_id: int) -> None:
+    """Add a row to an indexed vector. One that starts with this row needs no search."""
     for entry in range(index.starts[row], index.starts[row + 1]):
         term = index.terms[entry]
         end = index.ends[term]
-        posting = end if holder == row else _find(index.holders, index.firsts[term], end, holder)
-        index.holders[posting] = holder
-        index.held[posting] += index.weights[entry]
+        posting = end if vector_id == row else _find(index.vector_ids, index.firsts[term], end, vector_id)
+        index.vector_ids[posting] = vector_id
+        index.values[posting] += index.weights[entry]
         index.ends[term] = max(end, posting + 1)
 
 
 @njit(cache=True, nogil=True)
-def _find(holders: NDArray, first: int, end: int, holder: int) -> int:
-    """The holder's posting, else the empty one at `end`. Recent holders are the likeliest."""
+def _find(vector_ids: NDArray, first: int, end: int, vector_id: int) -> int:
+    """The vector's posting, else the empty one at `end`. The search starts at the latest."""
     for posting in range(end - 1, first - 1, -1):
-        if holders[posting] == holder:
+        if vector_ids[posting] == vector_id:
             return posting
     return end

@@ -61,11 +61,11 @@ def _by_nearest(index: Postings, order: NDArray, threshold: float) -> NDArray:
 
 @njit(cache=True, nogil=True)
 def _most_similar(index: Postings, row: int, lengths: NDArray, threshold: float) -> tuple[int, float]:
-    """The holder with the highest cosine above the threshold, else the row itself; and their product."""
+    """The nearest indexed vector if it is above the threshold, else the row itself; and their product."""
     best, best_cosine = row, threshold
-    for holder in compare(index, row):
-        cosine = index.products[holder] / lengths[holder]
+    for vector_id in compare(index, row):
+        cosine = index.products[vector_id] / lengths[vector_id]
         if cosine > best_cosine:
-            best, best_cosine = holder, cosine
-        index.products[holder] = 0
+            best, best_cosine = vector_id, cosine
+        index.products[vector_id] = 0
     return best, best_cosine * lengths[best]

@@ -1,6 +1,6 @@
 """Single-Pass* (paper 1): a topic is a few seed documents, and distance in time counts against it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numba import njit
@@ -9,18 +9,34 @@ from scipy.sparse import csr_array
 
 from topictide.discover.labels import NO_TOPIC, Labels
 from topictide.discover.method import WorkingSet
-from topictide.methods.method import Clustering, Corpus, by_size
+from topictide.methods.method import Clustering, Corpus, Weighting, by_size
 from topictide.methods.postings import Postings, add, compare, empty_postings, product
+from topictide.sparse.vectors import unit_rows
+from topictide.text.tokens import Frequencies, Place, Tokens
 
 # The score to pass, by granularity. The paper's 0.02 suits long stories, and runs single events together.
 THRESHOLDS = {"finer": 0.2, "normal": 0.125, "broader": 0.06}
+# Paper 1 counts a term of the title, the meta keywords or the description this many times.
+HEAD_WEIGHT = 3
+# It also raises names, by a factor that its text does not give. This one is ours.
+NAME_WEIGHT = 1.5
+
+
+def paper_1_vectors(tokens: Tokens, frequencies: Frequencies) -> csr_array:
+    """Unit TF-IDF vectors of all terms, from raw counts with paper 1's weights by place and for names."""
+    heads = np.bitwise_count(tokens.places & np.uint8(Place.TITLE | Place.KEYWORDS | Place.DESCRIPTION))
+    counts = tokens.counts + (HEAD_WEIGHT - 1.0) * heads
+    idf = np.log((frequencies.document_total + 1) / (frequencies.document_counts + 0.5))
+    weights = counts * np.where(tokens.places & Place.NAMED, NAME_WEIGHT, 1) * idf[tokens.term_ids]
+    entries = (weights.astype(np.float32), tokens.term_ids.copy(), tokens.starts.astype(np.int32))
+    return unit_rows(csr_array(entries, shape=(len(tokens), len(idf))))
 
 
 @dataclass(frozen=True)
 class SinglePassStar:
     """Scores a document by its mean cosine with a topic's seeds, lowered by the time since the topic's last.
 
-    The weights of titles, keywords, descriptions and names are already in the tokens.
+    The form of the decay with time is ours: the paper's formula was not available.
     """
 
     threshold: float = THRESHOLDS["normal"]
@@ -32,8 +48,10 @@ class SinglePassStar:
     # More or sooner parts events that read alike, and breaks a story that pauses.
     fading: float = 0.5
     fading_days: float = 30.0
+    weighting: Weighting | None = paper_1_vectors  # None takes the corpus's own.
 
     def cluster(self, corpus: Corpus) -> Clustering:
+        corpus = replace(corpus, weighting=self.weighting) if self.weighting else corpus
         topics = np.arange(len(corpus))
         self._extend(corpus.vectors, corpus.days, corpus.order, 0, topics)
         return Clustering(by_size(topics))
@@ -57,7 +75,7 @@ class SinglePassStar:
 def _place(
     index: Postings, order: NDArray, placed_count: int, days: NDArray, rules: NDArray, topics: NDArray
 ) -> None:
-    """A topic's holder is the sum of its seeds, so one product gives the sum of their cosines."""
+    """A topic's indexed vector is the sum of its seeds, so one product gives the sum of their cosines."""
     threshold, most_seeds, seed_cosine, fading, fading_days = rules
     seed_counts = np.zeros(len(order))
     firsts, lasts = days.copy(), days.copy()

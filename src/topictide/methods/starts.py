@@ -56,7 +56,7 @@ def partition(
     sizes = np.bincount(found.labels, minlength=found.memberships.shape[1])
     memberships = np.zeros((len(corpus), len(sizes)), np.float32)
     memberships[rows] = found.memberships[:, np.argsort(-sizes, kind="stable")]
-    # A centre that is nobody's nearest keeps its column, so the loners are numbered after all of them.
+    # A centre that is nobody's nearest keeps its column, so lone documents are numbered after all centres.
     labels[labels >= MOST_TOPICS] = len(sizes) + np.arange(len(corpus) - len(rows))
     return Clustering(labels, memberships, found.iterations)
 
@@ -78,7 +78,7 @@ def dense_centres(vectors: csr_array, count: int) -> Centres:
 
 
 def far_apart(merits: NDArray, count: int, closeness: Callable[[int], NDArray]) -> list[int]:
-    """Choose by merit, discounted by closeness, from 0 to 1, to the nearest that is already chosen."""
+    """Choose indices greedily by merit, discounted by their closeness (0 to 1) to those already chosen."""
     chosen: list[int] = []
     closest = np.zeros(len(merits))
     for _ in range(count):

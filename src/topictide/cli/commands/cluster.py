@@ -1,23 +1,26 @@
-import logging
+import csv
+import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+import msgspec
 
 from topictide.cli import method_options as shared
 from topictide.cli.options import current_workspace, workspace_option
 from topictide.cli.scope_options import chosen_scope, scope_options
-from topictide.errors import InputError
-
-if TYPE_CHECKING:
-    from topictide.store.database import Row
-
-log = logging.getLogger(__name__)
+from topictide.cli.terminal import print_table
+from topictide.report.escaping import csv_cell
+from topictide.report.writing import file_name
+from topictide.services.clustering import cluster_documents
+from topictide.services.evaluation import FLAGS, chosen_methods
+from topictide.store.access import reading
+from topictide.store.database import Row
 
 
 @click.command("cluster")
 @click.option("--method", "name", **shared.METHOD, required=True, help=f"{shared.NAMES}.")
-@shared.knob_options
+@shared.parameter_options
 @scope_options
 @shared.output_option("--output", (".csv", ".json"))
 @workspace_option
@@ -26,25 +29,14 @@ def command(name: str, top: int | None, output: Path | None, **options: Any) -> 
 
     By default it covers the latest period that has documents. The workspace's topics stay as they are.
     """
-    from topictide.cli.terminal import print_table
-    from topictide.methods.corpus import read_scope
-    from topictide.methods.stored import cluster_rows
-    from topictide.report.hot_list import masker
-    from topictide.report.writing import file_name
-    from topictide.store.access import reading
-
     workspace = current_workspace()
     settings = workspace.settings
-    method = shared.chosen_methods([name], settings, {knob: options.pop(knob) for knob in shared.FLAGS})[name]
+    method = chosen_methods([name], settings, {parameter: options.pop(parameter) for parameter in FLAGS})[
+        name
+    ]
     with reading(workspace) as store:
         scope = chosen_scope(store, settings, rank_by="heat", **options)
-        documents = read_scope(store, scope, shared.MOST_DOCUMENTS + 1)
-        if not documents:
-            raise InputError("no document is in that period and filter; try --period all")
-        shared.check_size(len(documents), "that period", "choose a shorter one, or a --source")
-        days = f"from {scope.span.first_day} to {scope.span.last_day}" if scope.span.start else "of all time"
-        log.info("Clustering %s documents %s by %s", f"{len(documents):,}", days, name)
-        rows = cluster_rows(store, method, documents, masker(settings))
+    rows = cluster_documents(workspace, method, scope)
     largest = {row["cluster"]: row for row in reversed(rows)}
     columns = ("cluster", "cluster_size", "cluster_keywords", "title")
     listed = sorted(largest)[: top or settings.report.top]
@@ -59,13 +51,7 @@ def command(name: str, top: int | None, output: Path | None, **options: Any) -> 
 command.params = [parameter for parameter in command.params if parameter.name != "rank_by"]
 
 
-def _write(path: Path, rows: "list[Row]") -> Path:
-    import csv
-    import io
-
-    import msgspec
-
-    from topictide.report.escaping import csv_cell
+def _write(path: Path, rows: list[Row]) -> Path:
 
     if path.suffix.lower() == ".json":
         return shared.write_output(path, msgspec.json.encode(rows).decode())

@@ -1,28 +1,22 @@
-import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from topictide.cli import method_options as shared
 from topictide.cli.options import current_workspace, format_option, workspace_option
 from topictide.errors import InputError
+from topictide.evaluate.plots import det_plot
+from topictide.evaluate.scoring import Scores
+from topictide.evaluate.tracking import TRACKERS
 from topictide.methods.catalogue import METHODS
-
-if TYPE_CHECKING:
-    from topictide.evaluate.agreement import Labels
-    from topictide.evaluate.scoring import Scores
-    from topictide.methods.method import Corpus, Method
-
-log = logging.getLogger(__name__)
-
-TRACKERS = ("watch", "query-vector", "cosine")
+from topictide.services import evaluation
 
 
 @click.command("evaluate")
 @shared.file_options
 @click.option("--method", "names", **shared.METHOD, multiple=True, help=f"Repeatable: {shared.NAMES}.")
-@shared.knob_options
+@shared.parameter_options
 @click.option("--tracker", "trackers", type=click.Choice(TRACKERS), multiple=True, help="Repeatable.")
 @click.option(
     "--samples",
@@ -50,57 +44,23 @@ def command(
     K-means and fuzzy C-means are told the number of labels. Nothing is stored.
     """
     workspace, is_all = current_workspace(), not names and not trackers
-    knobs = {knob: options.pop(knob) for knob in shared.FLAGS}
+    given = {parameter: options.pop(parameter) for parameter in evaluation.FLAGS}
     if is_all:
-        names, trackers = tuple(METHODS), TRACKERS
-    if (plot and not trackers) or (any(knobs.values()) and not names):
+        names, trackers = tuple(METHODS), tuple(TRACKERS)
+    if (plot and not trackers) or (any(given.values()) and not names):
         raise InputError("--plot needs a --tracker; --granularity, --threshold and --topics need a --method")
-    corpus, labels = shared.read_file(workspace.settings, needs_labels=True, **options)
-    methods = shared.chosen_methods(names, workspace.settings, knobs, len(set(labels) - {None}))
-    results = {"discovery": _discover(methods, corpus, labels, may_skip=is_all)}
-    plot = plot or workspace.reports_folder / f"det-{options['path'].name.partition('.')[0]}.svg"
-    try:
-        results["tracking"] = _track(trackers, corpus, labels, samples, plot) if trackers else {}
-    except InputError as error:
-        if not is_all:
-            raise
-        log.warning("Tracking is left out: %s", error)
-    _print(results, by_topic, output_format)
-    if results.get("tracking"):
-        click.echo(f"DET plot: {plot}", err=output_format != "table")
+    corpus, labels = evaluation.read_file(workspace.settings, needs_labels=True, **options)
+    methods = evaluation.chosen_methods(names, workspace.settings, given, len(set(labels) - {None}))
+    discovered = evaluation.score_methods(methods, corpus, labels, may_skip=is_all)
+    tracked = evaluation.score_trackers(trackers, corpus, labels, samples, may_skip=is_all)
+    tracking = {name: result.scores() for name, result in tracked.items()}
+    _print({"discovery": discovered, "tracking": tracking}, by_topic, output_format)
+    if tracked:
+        plot = plot or workspace.reports_folder / f"det-{options['path'].name.partition('.')[0]}.svg"
+        click.echo(f"DET plot: {shared.write_output(plot, det_plot(tracked))}", err=output_format != "table")
 
 
-def _discover(
-    methods: "dict[str, Method]", corpus: "Corpus", labels: "Labels", *, may_skip: bool
-) -> "dict[str, Scores]":
-    from topictide.evaluate.scoring import score_method
-
-    results = {}
-    for name, method in methods.items():
-        log.info("Clustering by %s", name)
-        try:
-            results[name] = score_method(method, corpus, labels)
-        except InputError as error:
-            if not may_skip:
-                raise
-            log.warning("%s is left out: %s", name, error)
-    return results
-
-
-def _track(
-    names: tuple[str, ...], corpus: "Corpus", labels: "Labels", samples: int, plot: Path
-) -> "dict[str, Scores]":
-    from topictide.evaluate import tracking
-    from topictide.evaluate.plots import det_plot
-
-    log.info("Tracking by %s", ", ".join(names))
-    ordered = tracking.in_time_order(corpus, labels)
-    results = {name: tracking.track_labelled(tracking.TRACKERS[name], *ordered, samples) for name in names}
-    shared.write_output(plot, det_plot(results))
-    return {name: result.scores() for name, result in results.items()}
-
-
-def _print(results: "dict[str, dict[str, Scores]]", by_topic: bool, output_format: str) -> None:
+def _print(results: dict[str, dict[str, Scores]], by_topic: bool, output_format: str) -> None:
     """A table for each task; in the other formats one list, in which an overall row has no label."""
     tables: list[tuple[str, list[dict[str, Any]]]] = []
     for task, scored in results.items():

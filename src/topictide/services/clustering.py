@@ -1,5 +1,6 @@
 """Clustering stored documents by any method, without writing to the store."""
 
+import logging
 from collections.abc import Callable
 
 import numpy as np
@@ -7,17 +8,38 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.describe.headlines import headline
+from topictide.errors import InputError
 from topictide.methods.method import Corpus, Method
+from topictide.report.masking import masker
+from topictide.report.measures import read_in_scope
+from topictide.scope import Scope
+from topictide.services.evaluation import MOST_DOCUMENTS, check_size
 from topictide.sparse.vectors import entry_rows, heaviest, only
+from topictide.store.access import reading
 from topictide.store.database import Row, Store
 from topictide.text.store import read_frequencies, read_terms, read_tokens
 from topictide.text.tokens import Kind
+from topictide.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 KEYWORDS = 5
 
 
-def cluster_rows(store: Store, method: Method, documents: list[Row], hide: Callable[[str], str]) -> list[Row]:
-    """A row for each document: the largest cluster first, and in each the most typical document first."""
+def cluster_documents(workspace: Workspace, method: Method, scope: Scope) -> list[Row]:
+    """A masked row for each document: the largest cluster first, and in each the most typical first."""
+    with reading(workspace) as store:
+        documents = read_in_scope(store, "cluster/documents", scope, limit=MOST_DOCUMENTS + 1)
+        if not documents:
+            raise InputError("no document is in that period and filter; try --period all")
+        check_size(len(documents), "that period", "choose a shorter one, or a --source")
+        span = scope.span
+        days = f"from {span.first_day} to {span.last_day}" if span.start else "of all time"
+        log.info("Clustering %s documents %s", f"{len(documents):,}", days)
+        return _cluster(store, method, documents, masker(workspace.settings))
+
+
+def _cluster(store: Store, method: Method, documents: list[Row], hide: Callable[[str], str]) -> list[Row]:
     tokens = read_tokens(store, [document["document_id"] for document in documents])
     days = np.array([document["days"] for document in documents], np.float64)
     corpus = Corpus(tokens, read_frequencies(store), days)
@@ -57,7 +79,7 @@ def _typicality(vectors: csr_array, topics: NDArray[np.int64]) -> NDArray:
 
 
 def _memberships(shares: NDArray[np.float32]) -> Row:
-    """In its own cluster, and in the next likeliest."""
+    """A document's membership in its own cluster, and in the next likeliest."""
     ranked = [column for column in np.argsort(-shares, kind="stable")[:2].tolist() if shares[column] > 0]
     own, second = (*ranked, None, None)[:2]
     return {
