@@ -2,19 +2,15 @@
 
 from collections.abc import Sequence
 
-from prefect import flow, runtime
+from prefect import flow
 from prefect.client.schemas.objects import State
 
-from topictide.flows.choices import chosen_sources
-from topictide.flows.names import collection_name
-from topictide.flows.request import Request, request_by_hand, served_workspace
-from topictide.flows.turns import attend, take_turn
-from topictide.orchestration.timetable import CRAWL, Job
+from topictide.orchestration.cluster import spreading
+from topictide.orchestration.runs import Request, chosen_sources, collection_name, run_job
+from topictide.orchestration.timetable import CRAWL
 from topictide.pipeline import run_pipeline
 from topictide.step import Outcome
-from topictide.tasks.artifacts import show_results
-from topictide.tasks.cluster import spreading
-from topictide.tasks.steps import publish_copy, take_step
+from topictide.tasks.steps import publish_copy, show_results, take_step
 from topictide.workspace import Workspace
 
 
@@ -25,26 +21,21 @@ def crawl_and_cluster(sources: Sequence[str] = ()) -> State:
     Args:
         sources: Names of configured sources, or URLs, files and folders. With none, all the configured ones.
     """
-    if by_hand := request_by_hand():
-        return attend(by_hand, lambda: collect(by_hand))
-    request = Request(served_workspace())
-    return take_turn(Job(request.workspace, CRAWL), request, lambda _: collect(request, sources))
 
+    def collect(request: Request) -> Outcome:
+        def publish(workspace: Workspace) -> None:
+            request.tracked(publish_copy)(workspace)
+            request.tracked(show_results)(workspace, request.failure_notes())
 
-def collect(request: Request, chosen: Sequence[str] = ()) -> Outcome:
-    workspace = request.workspace
-    sources = request.sources or chosen_sources(workspace, chosen)
+        request.sources = request.sources or chosen_sources(request.workspace, sources)
+        with spreading(request.workspace.settings.dask_scheduler) as spread:
+            return run_pipeline(
+                request.workspace,
+                request.sources,
+                perform=request.tracked(take_step),
+                publish=publish,
+                spread=spread,
+                flow_run_id=request.flow_run_id,
+            )
 
-    def publish_and_show(workspace: Workspace) -> None:
-        request.counted(publish_copy)(workspace)
-        request.counted(show_results)(workspace)
-
-    with spreading(workspace.settings.dask_scheduler) as spread:
-        return run_pipeline(
-            workspace,
-            sources,
-            perform=request.counted(take_step),
-            publish=publish_and_show,
-            spread=spread,
-            flow_run_id=runtime.flow_run.id,
-        )
+    return run_job(CRAWL, collect)

@@ -1,18 +1,16 @@
 """The flow of the daily, weekly and monthly reports."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 from typing import Literal
 
 from prefect import flow
 from prefect.client.schemas.objects import State
 
-from topictide.flows.names import report_name
-from topictide.flows.request import Request, served_workspace
-from topictide.flows.turns import is_scheduled, take_turn
+from topictide.orchestration.reports import write_chosen, write_due
+from topictide.orchestration.runs import Request, report_name, run_job
 from topictide.orchestration.timetable import Job
-from topictide.report.periodic import write_chosen, write_due
 from topictide.step import Outcome
 from topictide.tasks.reports import deliver_digest, write_reports
 
@@ -34,16 +32,15 @@ def report(
         sources: Count only the documents of these sources.
         formats: The files to write. With none, the configured ones.
     """
-    workspace = served_workspace()
-    job = Job(workspace, period)
 
-    def work(began: datetime) -> Outcome:
-        if not is_scheduled():
+    def write(request: Request) -> Outcome:
+        workspace = request.workspace
+        if not request.is_scheduled:
             chosen = partial(write_chosen, workspace, period, day, sources, rank_by, formats)
             return write_reports(chosen, period)
-        outcome = write_reports(partial(write_due, job, began), period)
+        outcome = write_reports(partial(write_due, Job(workspace, period), request.began), period)
         if period == "day":
             outcome.add(deliver_digest(workspace))
         return outcome
 
-    return take_turn(job, Request(workspace), work)
+    return run_job(period, write)

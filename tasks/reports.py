@@ -8,10 +8,9 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from topictide.alert.step import send_digest
-from topictide.report.periodic import Written
+from topictide.orchestration.client import attach, logs_in_ui
+from topictide.orchestration.reports import Written, artifacts
 from topictide.step import Outcome
-from topictide.tasks.artifacts import attach
-from topictide.tasks.logs import logs_in_ui
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -25,7 +24,7 @@ def write_reports(write: Callable[[], list[Written]], period: str) -> Outcome:
         for path in paths:
             log.info("Wrote %s", path)
         if written:
-            attach(written[-1][0], prefix=f"{period}-")
+            attach(artifacts(written[-1][0]), prefix=f"{period}-")
     return Outcome(Counter(written=len(paths)), paths)
 
 

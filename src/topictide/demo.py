@@ -11,7 +11,8 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from topictide.errors import InputError
-from topictide.orchestration.environment import LOOPBACK, bypass_proxy_on_loopback
+from topictide.guard import LOOPBACK
+from topictide.orchestration.environment import bypass_proxy_on_loopback
 from topictide.settings.sources import Source
 from topictide.workspace import Workspace
 

@@ -7,8 +7,8 @@ import pytest
 from topictide.alert import triggers
 from topictide.alert.raising import raise_alerts
 from topictide.alert.step import send_digest
+from topictide.orchestration.reports import write_due
 from topictide.orchestration.timetable import Job
-from topictide.report.periodic import write_due
 from topictide.workspace import Workspace
 
 

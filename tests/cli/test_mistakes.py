@@ -73,7 +73,7 @@ def test_an_impossible_id_is_bad_usage(process, number):
 
 def test_serve_warns_at_once_of_a_channel_with_no_address(cli, workspace, monkeypatch):
     warnings = []
-    monkeypatch.setattr("topictide.flows.launch.serve_flows", lambda *_: None)
+    monkeypatch.setattr("topictide.cli.commands.serve.serve_flows", lambda *_: None)
     monkeypatch.setattr("topictide.cli.commands.serve.log.warning", lambda *words: warnings.append(words))
     workspace.create()
     workspace.settings_path.write_text('[[alerts.channels]]\ntype = "webhook"\nurl_env = "DESK_HOOK"')

@@ -76,15 +76,23 @@ class Command:
         return self.finish()
 
     @property
-    def address(self):
+    def link(self):
         return self.stdout.partition("Prefect UI: ")[2].split()[0]
 
-    def api(self, path, **body):
-        def answer():
-            response = httpx.post(f"{self.address}/api/{path}", json=body, timeout=PATIENCE, trust_env=False)
-            return response.status_code != httpx.codes.SERVICE_UNAVAILABLE and response  # SQLite was busy.
+    @property
+    def address(self):
+        return self.link.partition("/?")[0]
 
-        return wait_for(answer).raise_for_status().json()
+    @property
+    def secret(self):
+        return self.link.partition("token=")[2]
+
+    def api(self, path, method="POST", **body):
+        with httpx.Client(
+            timeout=PATIENCE, trust_env=False, verify=False, auth=("topictide", self.secret)
+        ) as client:
+            answer = client.request(method, f"{self.address}/api/{path}", json=body).raise_for_status()
+        return answer.content and answer.json()
 
     def runs(self, *states):
         """The flow runs in these states, oldest first."""
@@ -97,7 +105,7 @@ class Command:
     def deployments(self):
         return {deployment["name"]: deployment for deployment in self.api("deployments/filter")}
 
-    def request_run(self, name, **details):
+    def request_run(self, name, /, **details):
         return self.api(f"deployments/{self.deployments()[name]['id']}/create_flow_run", **details)
 
     def ended(self, run):

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from topictide.errors import TopictideError
+from topictide.orchestration import cluster as spreading
 from topictide.pipeline import run_pipeline
 from topictide.settings.sources import Source
 from topictide.store.access import reading
@@ -58,6 +59,7 @@ def contents(workspace):
         return store.rows(CONTENTS)
 
 
+@pytest.mark.slow
 def test_a_flow_run_on_a_cluster_equals_a_local_run_though_a_worker_is_killed(cluster, site, start, tmp_path):
     local, spread = Workspace(tmp_path / "local"), Workspace(tmp_path / "spread")
     run_pipeline(local, [Source(site.url, delay=0)])
@@ -77,13 +79,12 @@ def test_a_flow_run_on_a_cluster_equals_a_local_run_though_a_worker_is_killed(cl
     assert contents(spread) == contents(local)
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_down_is_a_clear_error(monkeypatch, tmp_path):
     monkeypatch.setenv("PREFECT_HOME", str(tmp_path))
-    from topictide.tasks import cluster
-
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(spreading, "CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        with pytest.raises(TopictideError, match="no Dask worker answers"), cluster.spreading(address):
+        with pytest.raises(TopictideError, match="no Dask worker answers"), spreading.spreading(address):
             pass

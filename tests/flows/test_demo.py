@@ -14,6 +14,8 @@ from topictide.pipeline import STEPS, run_pipeline
 from topictide.store.access import reading
 from topictide.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 # Every Python process of the run loads this. It notes what they bind and contact, and lets nothing out.
 WATCHER = """
 import os, sys

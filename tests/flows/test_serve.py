@@ -7,19 +7,21 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 
 import httpx
+import psutil
 import pytest
 from stories import story_rows
 
-from topictide.orchestration.access import prefect_folder, shared_address
+from topictide.orchestration.server import prefect_folder, shared_address
 from topictide.orchestration.timetable import Job
 from topictide.store.access import reading
 from topictide.workspace import Workspace
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")]
 
 SECRET = "s3cret-token"
 SETTINGS = """
@@ -27,10 +29,13 @@ SETTINGS = """
 location = "inbox"
 
 [[sources]]
+location = "no-such-folder"
+
+[[sources]]
 location = "{url}en/index.html"
 name = "Tide"
 delay = 0
-max_pages = 12
+max_pages = 6
 headers = {{ X-Token = "{secret}" }}
 
 [schedule]
@@ -40,7 +45,7 @@ FLAKY_RUN = """
 import pathlib, sys
 from topictide import pipeline
 from topictide.errors import InputError
-from topictide.flows.launch import run_flow
+from topictide.orchestration.launch import run_flow
 from topictide.workspace import Workspace
 
 errors = iter([ConnectionError, InputError, ValueError])
@@ -77,11 +82,23 @@ def serve(start, workspace, wait_for):
     return command
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def drop(workspace, name, rows):
     lines = "".join(json.dumps(row) + "\n" for row in rows)
     path = workspace.folder / "inbox" / f"{name}.jsonl"
     path.write_text(lines)
     os.utime(path, (0, 0))  # Not a file that is still being written.
+
+
+def as_users_server(serve):
+    """Settings that reach the server as one of the user's own, which no run starts again."""
+    url = f"{serve.address.replace('127.0.0.1', 'localhost')}/api"
+    return {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": f"topictide:{serve.secret}", "no_proxy": "*"}
 
 
 def is_stored(workspace, title):
@@ -111,14 +128,17 @@ def test_a_run_has_artifacts_and_retries_where_the_network_is(serve, site):
     assert f"]({site.url}" in artifacts["hot-list"]
     assert "data:image/" in artifacts["trend"]
     assert "Tide" in artifacts["source-health"]
-    assert "new-and-rising" in artifacts
+    assert "no-such-folder" in artifacts["source-health"]
+    assert "Sources that failed: no-such-folder." in run["state"]["message"]
     retried = {task["name"] for task in serve.parts("task_runs", run) if task["empirical_policy"]["retries"]}
     assert retried == {"crawl sites", "alert"}
 
 
-def test_the_ui_is_served_and_other_sites_are_refused(serve):
+def test_the_ui_is_served_to_whoever_has_the_link(serve):
     with httpx.Client(base_url=serve.address, trust_env=False, follow_redirects=True) as client:
-        page = client.get("/", headers={"Accept": "text/html"})
+        assert client.post("/api/flows/filter").status_code == client.get("/").status_code == 401
+        page = client.get(serve.link, headers={"Accept": "text/html"})
+        assert client.post("/api/flows/filter").status_code == 200
         assert "default-src 'self'" in page.raise_for_status().headers["content-security-policy"]
         assert client.post("/api/flows/filter", headers={"Origin": "https://news.example"}).status_code == 403
 
@@ -131,10 +151,20 @@ def test_a_second_serve_is_refused_and_a_copy_does_not_share_the_server(serve, s
     assert shared_address(copy) is None
 
 
-def test_a_deployment_takes_parameters(serve, workspace):
+def test_a_copy_of_a_scheduled_run_is_a_run_by_hand_and_keeps_its_name(serve, workspace):
     parameters = {"period": "month", "day": "2026-03-05", "formats": ["json"]}
-    assert serve.ended(serve.request_run("daily-report", parameters=parameters))["state_name"] == "Completed"
+    run = serve.request_run("daily-report", parameters=parameters, name="for-monday", tags=["auto-scheduled"])
+    assert serve.ended(run).items() >= {"state_name": "Completed", "name": "for-monday"}.items()
     assert "Orlin" in (workspace.reports_folder / "month-2026-03.json").read_text(encoding="utf-8")
+    assert Job(workspace, "month").done_until(datetime.now(UTC)) is None
+
+
+def test_many_runs_can_be_asked_for_at_once(serve):
+    path = f"deployments/{serve.deployments()['monthly-report']['id']}/create_flow_run"
+    later = {"type": "SCHEDULED", "state_details": {"scheduled_time": "2099-01-01T00:00:00Z"}}
+    with ThreadPoolExecutor(8) as pool:
+        runs = list(pool.map(lambda _: serve.api(path, state=later), range(60)))
+    assert len({run["id"] for run in runs}) == 60
 
 
 def test_a_run_whose_sources_all_failed_shows_as_failed(serve):
@@ -146,7 +176,7 @@ def test_a_run_whose_sources_all_failed_shows_as_failed(serve):
 def test_a_network_step_is_tried_again_unless_the_user_is_at_fault(serve, tmp_path):
     result = subprocess.run(
         [sys.executable, "-c", FLAKY_RUN, tmp_path],
-        env=os.environ | {"PREFECT_API_URL": f"{serve.address}/api"},
+        env=os.environ | as_users_server(serve),
         capture_output=True,
         text=True,
     )
@@ -156,7 +186,7 @@ def test_a_network_step_is_tried_again_unless_the_user_is_at_fault(serve, tmp_pa
 def test_a_turn_that_a_later_run_has_covered_is_skipped(serve):
     missed = (datetime.now(UTC) - timedelta(hours=2)).isoformat()
     state = {"type": "SCHEDULED", "state_details": {"scheduled_time": missed}}
-    run = serve.request_run("crawl-and-cluster", tags=["auto-scheduled"], state=state)
+    run = serve.request_run("crawl-and-cluster", idempotency_key="catch-up 1", state=state)
     assert serve.ended(run)["state_name"] == "Skipped"
 
 
@@ -186,22 +216,23 @@ def test_a_sources_headers_reach_only_the_source(serve, site, workspace):
 
 
 def test_kill_9_loses_nothing_and_ctrl_c_leaves_nothing(serve, start, workspace, wait_for):
+    crawl = serve.deployments()["crawl-and-cluster"]
+    serve.api(f"deployments/{crawl['id']}/schedules/{crawl['schedules'][0]['id']}", "PATCH", active=False)
     drop(workspace, "third", [{"title": "Choir records dialect songs"}])
     with workspace.lock():
         doomed = serve.request_run("crawl-and-cluster")
         wait_for(lambda: serve.stderr.count("Waiting for another run") == 2)
-        # To this run it is the user's own server, which nothing will start again.
-        orphan = start(
-            workspace, "run", PREFECT_API_URL=f"{serve.address}/api", PREFECT_CLIENT_MAX_RETRIES="1"
-        )
+        orphan = start(workspace, "run", PREFECT_CLIENT_MAX_RETRIES="1", **as_users_server(serve))
         orphan.says("Waiting for another run")
-        serve.signal_all(signal.SIGKILL)
+        family = serve.family()
+        serve.process.kill()
+        wait_for(lambda: not any(map(is_alive, family)))
     assert orphan.finish() == 0
     assert "no data is lost" in orphan.stderr
     assert is_stored(workspace, "Choir records dialect songs")
 
     moved = Workspace(workspace.folder.rename(workspace.folder.with_name("搬 家")))
-    moved.settings_path.write_text("[schedule]\nreports = []")
+    moved.settings_path.write_text('[[sources]]\nlocation = "inbox"\n[schedule]\nreports = []')
     with closing(sqlite3.connect(prefect_folder(moved) / "prefect.db")) as history, history:
         long_ago = (
             "update flow_run set end_time = '2020-01-01 00:00:00.000000' where state_name = 'Completed'"
@@ -212,7 +243,8 @@ def test_kill_9_loses_nothing_and_ctrl_c_leaves_nothing(serve, start, workspace,
     assert again.ended(doomed)["state_name"] == "Crashed"
     assert again.runs("Running", "Pending") == []
     wait_for(lambda: not again.runs("Completed"))  # Old runs are dropped, so the history stops growing.
-    assert not any(deployment["schedules"] for deployment in again.deployments().values())
+    assert [each["active"] for d in again.deployments().values() for each in d["schedules"]] == [False]
+    assert "crawl-and-cluster: switched off" in again.stderr
     with moved.lock():
         again.request_run("crawl-and-cluster")
         again.says(f"Waiting for another run in {moved.folder}")

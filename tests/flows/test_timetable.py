@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topictide.errors import InputError
-from topictide.flows.choices import chosen_sources
+from topictide.orchestration.reports import write_due
 from topictide.orchestration.timetable import CRAWL, Job
-from topictide.report.periodic import write_due
 from topictide.workspace import Workspace
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
@@ -28,7 +27,9 @@ def configured(workspace, text):
     ("setting", "cause"),
     [
         ('cron = "every hour"', "five fields"),
-        ('cron = "61 * * * *"', "bad minute"),
+        ('cron = "61 * * * *"', "cron is"),
+        ('cron = "0 9 * * 5L"', "cron is"),
+        ('cron = "R 9 * * *"', "name no time"),
         ('cron = "0 0 31 2 *"', "cron is"),
         ('cron = "0 * * * *"\nevery_minutes = 5', "not both"),
         ("every_minutes = 0", "every_minutes"),
@@ -90,6 +91,7 @@ def test_every_week_is_due_once_whatever_the_downtime(tmp_path_factory, gaps):
     assert sundays == [date(2026, 3, 8) + timedelta(weeks=n) for n in range(sum(gaps) // (7 * 24))]
 
 
+@pytest.mark.slow
 def test_the_morning_report_starts_where_the_last_ended(workspace, stories):
     job = Job(workspace, "day")
     [(first, _)] = write_due(job, at("2026-03-03 08:00"))
@@ -100,12 +102,3 @@ def test_the_morning_report_starts_where_the_last_ended(workspace, stories):
     )
     assert (first.totals.document_count, second.totals.document_count) == (3, 7)
     assert paths[0].exists()
-
-
-def test_a_source_chosen_in_the_ui_keeps_its_settings(workspace):
-    workspace = configured(
-        workspace, '[[sources]]\nlocation = "http://127.0.0.1/news"\nname = "Herald"\ndepth = 1'
-    )
-    named, typed = chosen_sources(workspace, ["Herald", " inbox ", ""])
-    assert named == workspace.settings.sources[0]
-    assert typed.location == str(workspace.folder / "inbox")

@@ -1,1 +1,1 @@
-"""The workspace's Prefect server, its schedules, and the liveness of runs."""
+"""Running the flows: the workspace's Prefect server, the schedules, and the state of each flow run."""

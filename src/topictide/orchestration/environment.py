@@ -4,11 +4,10 @@ import os
 from pathlib import Path
 from urllib.request import getproxies
 
-LOOPBACK = "127.0.0.1"
+from topictide.guard import LOOPBACK, credentials
+
 # Longer shows more runs in the UI and takes more disk. The `runs` view keeps them all.
 HISTORY_DAYS = 30
-# The only settings of a user's that also apply to the workspace's own server: a password for it.
-PASSWORD_SETTINGS = ("PREFECT_SERVER_API_AUTH_STRING", "PREFECT_API_AUTH_STRING")
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -25,6 +24,11 @@ CLIENT = {
     "PREFECT_SERVER_EPHEMERAL_ENABLED": "false",
     # Otherwise a schedule taken out of topictide.toml would go on.
     "PREFECT_DEPLOYMENTS_CLEAR_SCHEDULES_ON_EMPTY": "true",
+}
+# The workspace's own server has the client's version and a guard of its own, so these calls are saved.
+OWN_CLIENT = {
+    "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
+    "PREFECT_CLIENT_CSRF_SUPPORT_ENABLED": "false",
 }
 SERVER = {
     # Relative to the server's folder, whose name may hold anything that a URL may not.
@@ -56,6 +60,7 @@ LASTING_PARTS = (
 
 
 def server_settings(address: str, *, lasting: bool) -> dict[str, str]:
+    """The environment of the server's process."""
     return {
         **SERVER,
         **{f"PREFECT_SERVER_{part}_ENABLED": str(lasting) for part in LASTING_PARTS},
@@ -67,21 +72,23 @@ def server_settings(address: str, *, lasting: bool) -> dict[str, str]:
 
 
 def configure_for_users_server(home: Path) -> None:
+    """Switch telemetry off, and supply the client's settings that the user has not set."""
     os.environ.update(NO_TELEMETRY)
     for name, value in (CLIENT | {"PREFECT_HOME": str(home)}).items():
         os.environ.setdefault(name, value)
 
 
-def configure_for_own_server(home: Path) -> None:
-    """Drop the settings meant for another Prefect: one of them may name its database."""
+def configure_for_own_server(home: Path, secret: str) -> None:
+    """Replace all of the user's Prefect settings, as one of them may name another server's database."""
     for name in [name for name in os.environ if name.startswith("PREFECT_")]:
-        if name not in PASSWORD_SETTINGS:
-            del os.environ[name]
+        del os.environ[name]
+    os.environ.update(OWN_CLIENT, PREFECT_API_AUTH_STRING=credentials(secret))
     configure_for_users_server(home)
     bypass_proxy_on_loopback()
 
 
 def bypass_proxy_on_loopback() -> None:
+    """Keep the system's proxy for sites, and reach this machine directly."""
     # Windows and macOS forget the system's proxies once the environment says anything about them.
     if (proxies := getproxies()) and proxies.get("no") != "*":
         proxies["no"] = ",".join(filter(None, (proxies.get("no"), LOOPBACK)))

@@ -1,50 +1,65 @@
-"""What runs inside the server's process."""
+"""What runs inside the Prefect server's process."""
 
+import asyncio
 import gc
 import os
 import signal
 import socket
 import threading
 from contextlib import suppress
+from http import HTTPStatus
+from importlib.metadata import version
 from multiprocessing.connection import Connection
 from pathlib import Path
+from pkgutil import resolve_name
 
-from topictide.orchestration.guard import guarded
+from topictide.guard import App, Guard, Message, Receive, Send
 from topictide.workers import follow_parent
 
 LOG_NAME = "server.log"
+# The UI needs inline scripts and images, and may load nothing from elsewhere.
+POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
+# Seconds before each new try of a request that found SQLite busy. More tries delay a real failure's answer.
+BUSY_DELAYS = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0)
 
 
-def host_server(folder: Path, settings: dict[str, str], listener: socket.socket, owner: Connection) -> None:
+def host_server(
+    folder: Path, settings: dict[str, str], secret: str, listener: socket.socket, owner: Connection
+) -> None:
     """Serve on the owner's socket, say so when ready, and stop when the owner says so or dies."""
+    # Starting makes many lasting objects and little garbage: looking for it would add a fifth to the time.
+    gc.disable()
     follow_parent()
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Sent to the whole group, it is the owner's to act on.
     os.chdir(folder)
+    os.umask(0o077)
     os.environ.update(settings)
-    with Path(LOG_NAME).open("wb") as log:
+    Path(LOG_NAME).unlink(missing_ok=True)
+    with Path(LOG_NAME).open("ab") as log:
         for descriptor in (1, 2):
             os.dup2(log.fileno(), descriptor)
-    # A database whose first migrations were cut short cannot be finished, and holds nothing yet.
+    # This file names the version of Prefect whose migrations the database has had.
     migrated = Path("migrated")
     if not migrated.exists():
+        # A database whose first migrations were cut short cannot be finished, and holds nothing yet.
         for part in Path().glob("prefect.db*"):
             part.unlink()
+    elif migrated.read_text() == version("prefect") and Path("prefect.db").exists():
+        os.environ["PREFECT_SERVER_DATABASE_MIGRATE_ON_START"] = "false"
 
-    # Starting makes many lasting objects and little garbage: looking for it would add a fifth to the time.
-    gc.disable()
-    import uvicorn
-
-    config = uvicorn.Config(
-        "prefect.server.api.server:create_app",
-        factory=True,
-        lifespan="on",
-        log_level="warning",
-        loop="asyncio:SelectorEventLoop",  # Windows' default loop cannot take over another process's socket.
-        timeout_graceful_shutdown=1,
+    # Prefect reads its settings when imported, and the owner's process needs neither library.
+    app = resolve_name("prefect.server.api.server:create_app")()
+    uvicorn = resolve_name("uvicorn")
+    server = uvicorn.Server(
+        uvicorn.Config(
+            Guard(retry_when_busy(app), secret, POLICY),
+            lifespan="on",
+            log_level="warning",
+            # Windows' default loop cannot take over another process's socket.
+            loop="asyncio:SelectorEventLoop",
+            timeout_graceful_shutdown=1,
+        )
     )
-    config.load()
-    config.loaded_app = guarded(config.loaded_app)
-    server = uvicorn.Server(config)
 
     def serve() -> None:
         try:
@@ -56,12 +71,54 @@ def host_server(folder: Path, settings: dict[str, str], listener: socket.socket,
     serving = threading.Thread(target=serve)
     serving.start()
     while not server.started:
-        serving.join(0.02)
+        serving.join(0.01)
     gc.freeze()
     gc.enable()
-    migrated.touch()
+    migrated.write_text(version("prefect"))
     owner.send("ready")
     with suppress(EOFError):
         owner.recv()
     server.should_exit = True
     serving.join()
+
+
+def retry_when_busy(app: App) -> App:
+    """Repeat a request that Prefect answers with 503.
+
+    SQLite refuses a transaction that reads and then writes if another has written in between. Prefect
+    rolls it back and leaves the retry to the caller, which a browser does not make.
+    """
+
+    async def is_busy(scope: Message, parts: list[Message], receive: Receive, send: Send) -> bool:
+        """Make one try. `parts` keeps the body that earlier tries have read."""
+        earlier, busy = iter(parts.copy()), False
+
+        async def replay() -> Message:
+            if (part := next(earlier, None)) is None:
+                parts.append(part := await receive())
+            return part
+
+        async def send_unless_busy(message: Message) -> None:
+            nonlocal busy
+            busy |= message.get("status") == HTTPStatus.SERVICE_UNAVAILABLE and bool(scope["delay"])
+            if not busy:
+                await send(message)
+
+        try:
+            await app(scope, replay, send_unless_busy)
+        except Exception:
+            if not busy:  # Starlette raises again the error that it has answered.
+                raise
+        return busy
+
+    async def answer(scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await app(scope, receive, send)
+            return
+        parts: list[Message] = []
+        for delay in (*BUSY_DELAYS, 0):
+            if not await is_busy({**scope, "delay": delay}, parts, receive, send):
+                return
+            await asyncio.sleep(delay)
+
+    return answer

@@ -21,14 +21,18 @@ STOP_SECONDS = 10
 class ServerProcess:
     """Starts at once, and again if it dies. The socket stays the owner's, so requests wait meanwhile."""
 
-    def __init__(self, folder: Path, settings: dict[str, str], listener: socket.socket) -> None:
-        self._folder, self._settings, self._listener = folder, settings, listener
+    def __init__(self, folder: Path, settings: dict[str, str], secret: str, listener: socket.socket) -> None:
+        self._folder, self._settings, self._secret, self._listener = folder, settings, secret, listener
         self._changing = threading.Lock()
         self._stopping = False
         self._ready = False
         self._settled = threading.Event()
         self._spawn()
         threading.Thread(target=self._supervise, daemon=True).start()
+
+    @property
+    def is_starting(self) -> bool:
+        return not self._settled.is_set()
 
     def wait_until_ready(self) -> None:
         self._settled.wait(START_SECONDS)
@@ -38,11 +42,12 @@ class ServerProcess:
                 "Deleting that folder loses only the UI's history, and `run --direct` needs no server"
             )
 
-    def stop(self) -> None:
+    def stop(self, *, at_once: bool) -> None:
+        """End the process. `at_once` skips its services' shutdown; SQLite keeps all that was committed."""
         with self._changing:
             self._stopping = True
         try:
-            if self._ready:
+            if self._ready and not at_once:
                 with suppress(OSError):
                     self._pipe.send("stop")
                 wait([self._process.sentinel], STOP_SECONDS)
@@ -53,7 +58,7 @@ class ServerProcess:
     def _spawn(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, other_end = context.Pipe()
-        arguments = (self._folder, self._settings, self._listener, other_end)
+        arguments = (self._folder, self._settings, self._secret, self._listener, other_end)
         self._process = context.Process(target=host_server, args=arguments, daemon=True)
         self._process.start()
         other_end.close()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-from cronsim import CronSim
+from croniter import croniter
 
 from topictide.workspace import Workspace
 
@@ -31,7 +31,7 @@ class Job:
         return bool(settings.sources) if self.name == CRAWL else self.name in settings.schedule.reports
 
     @property
-    def rhythm(self) -> str | timedelta:
+    def recurrence(self) -> str | timedelta:
         """A cron line or an interval."""
         schedule = self.workspace.settings.schedule
         if self.name == CRAWL:
@@ -40,10 +40,16 @@ class Job:
         return f"{minute} {hour} {REPORT_DAYS[self.name]}"
 
     def next_after(self, moment: datetime) -> datetime:
+        """The job's first turn after a moment, in the workspace's zone."""
         zone = self.workspace.settings.zone
-        if isinstance(self.rhythm, timedelta):
-            return (moment.astimezone(UTC) + self.rhythm).astimezone(zone)
-        return next(CronSim(self.rhythm, moment.astimezone(zone)))
+        if isinstance(self.recurrence, timedelta):
+            return (moment.astimezone(UTC) + self.recurrence).astimezone(zone)
+        # As Prefect does: croniter steps through wall times, and a repeated hour counts once.
+        wall_times = croniter(self.recurrence, moment.astimezone(zone).replace(tzinfo=None)).all_next(
+            datetime
+        )
+        turns = (wall_time.replace(tzinfo=zone).astimezone(UTC) for wall_time in wall_times)
+        return next(turn for turn in turns if turn > moment).astimezone(zone)
 
     def done_until(self, now: datetime) -> datetime | None:
         """When its last finished turn began. A clock that has been set back must not stop the job."""
@@ -54,6 +60,7 @@ class Job:
         return moment if moment <= now else None
 
     def record(self, began: datetime) -> None:
+        """Note that a turn which began then has finished."""
         self._path.parent.mkdir(parents=True, exist_ok=True)
         partial = self._path.with_suffix(".partial")
         partial.write_text(began.astimezone(UTC).isoformat(), encoding="ascii")
@@ -64,7 +71,7 @@ class Job:
         return last is None or self.next_after(last) <= now
 
     def has_covered(self, turn: datetime, now: datetime) -> bool:
-        """Turns pile up while a machine sleeps or a run is slow, and one run does for them all."""
+        """Whether a later run has done a turn's work, as when turns pile up while the machine sleeps."""
         last = self.done_until(now)
         return last is not None and turn <= last
 

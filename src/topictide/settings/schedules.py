@@ -27,12 +27,14 @@ class ScheduleSettings(Section, frozen=True):
 
 
 def check_cron(cron: str) -> None:
-    from cronsim import CronSim, CronSimError
+    """Refuse a line that croniter, by which Prefect schedules, cannot read or would read at random."""
+    from croniter import croniter  # Few workspaces have a cron line, and every command reads the settings.
 
     try:
         if len(cron.split()) != 5:
-            raise CronSimError("it needs five fields")
-        next(CronSim(cron, datetime.now()))
-    except (CronSimError, StopIteration) as error:
-        cause = str(error).lower() or "it never comes"
-        raise ValueError(f'cron is {cron!r} ({cause}); write it as "*/30 7-22 * * *"') from error
+            raise ValueError("it needs five fields")
+        if re.search(r"\b[hr]\b", cron, re.IGNORECASE):
+            raise ValueError("H and R name no time")
+        croniter(cron, datetime.now()).get_next()
+    except ValueError as error:
+        raise ValueError(f'cron is {cron!r} ({error}); write it as "*/30 7-22 * * *"') from error

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from topictide.errors import InputError
-from topictide.orchestration.access import prefect_folder
+from topictide.orchestration.server import prefect_folder
 from topictide.store.access import prepare_store, publish, require_store
 from topictide.workspace import Workspace
 

@@ -12,7 +12,7 @@ def command() -> None:
     """
     from topictide.cli.summary import print_run
     from topictide.demo import sample_sources
-    from topictide.flows.launch import run_flow
+    from topictide.orchestration.launch import run_flow
 
     workspace = current_workspace(default="topictide-demo")
     with sample_sources(workspace) as sources:

@@ -40,7 +40,7 @@ def command(locations: tuple[str, ...], direct: bool, **options: object) -> None
 
         outcome = run_pipeline(workspace, sources)
     else:
-        from topictide.flows.launch import run_flow
+        from topictide.orchestration.launch import run_flow
 
         outcome = run_flow(workspace, sources)
     print_run(workspace, outcome)

@@ -1,12 +1,14 @@
 import logging
-from typing import TYPE_CHECKING
+from contextlib import nullcontext
 
 import click
 
+from topictide.alert.channels import connect
+from topictide.alert.transport import DeliveryError
 from topictide.cli.options import current_workspace, workspace_option
-
-if TYPE_CHECKING:
-    from topictide.workspace import Workspace
+from topictide.demo import port_path, sample_sources
+from topictide.orchestration.launch import serve_flows
+from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -19,13 +21,9 @@ log = logging.getLogger(__name__)
 def command(port: int | None) -> None:
     """Run the schedules, with the Prefect server and its UI.
 
-    It goes on until Ctrl-C. If PREFECT_API_URL is set, the schedules go to that server instead.
+    It prints a link that signs your browser in, and goes on until Ctrl-C.
+    If PREFECT_API_URL is set, the schedules go to that server instead.
     """
-    from contextlib import nullcontext
-
-    from topictide.demo import port_path, sample_sources
-    from topictide.flows.launch import serve_flows
-
     workspace = current_workspace()
     _check_channels(workspace)
     # The demo's articles link to the sample site, so it is kept up too.
@@ -33,12 +31,9 @@ def command(port: int | None) -> None:
         serve_flows(workspace, port)
 
 
-def _check_channels(workspace: "Workspace") -> None:
-    """A variable missing from a service's environment would otherwise show only when an alert is lost."""
+def _check_channels(workspace: Workspace) -> None:
+    """Warn now of a variable that is missing, which would otherwise show only when an alert is due."""
     for channel in workspace.settings.alerts.channels:
-        from topictide.alert.channels import connect
-        from topictide.alert.transport import DeliveryError
-
         try:
             connect(channel)
         except DeliveryError as error:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from operator import call
+from pkgutil import resolve_name
 
 from topictide.errors import InputError, TopictideError
 from topictide.workers import Item, Result, Spread, map_ahead, spread_locally
@@ -17,18 +18,18 @@ CONNECT_SECONDS = 30
 
 @contextmanager
 def spreading(scheduler: str | None) -> Iterator[Spread]:
-    """Over the scheduler's workers, or with no scheduler over this machine's cores."""
+    """A map over the scheduler's workers or, with no scheduler, over this machine's cores."""
     if scheduler is None:
         yield spread_locally
         return
     try:
-        from prefect_dask import PrefectDaskClient
+        connect = resolve_name("prefect_dask:PrefectDaskClient")
     except ImportError as error:
         raise InputError("dask_scheduler needs the dask extra: install topictide[dask]") from error
 
     with ExitStack() as stack:
         try:
-            client = stack.enter_context(PrefectDaskClient(scheduler, timeout=CONNECT_SECONDS))
+            client = stack.enter_context(connect(scheduler, timeout=CONNECT_SECONDS))
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except ValueError as error:
             raise InputError(f"dask_scheduler must be an address such as tcp://HOST:8786: {error}") from error

@@ -12,8 +12,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from topictide.errors import InputError
+from topictide.guard import LOOPBACK
 from topictide.orchestration import environment
-from topictide.orchestration.environment import LOOPBACK
 from topictide.orchestration.process import ServerProcess
 from topictide.workspace import Workspace
 
@@ -24,6 +24,8 @@ USUAL_PORT = 4200
 
 @dataclass(frozen=True)
 class Server:
+    """A Prefect server, which may still be starting."""
+
     # Where its UI is. None for the user's own server, which Prefect's settings describe.
     address: str | None = None
     # None if another process owns it.
@@ -35,12 +37,14 @@ class Server:
 
 
 def prefect_folder(workspace: Workspace) -> Path:
+    """Where Prefect keeps its database and logs, and we keep the locks that concern it."""
     folder = workspace.private_folder / "prefect"
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
 def is_held(path: Path) -> bool:
+    """Whether a live process holds the lock file."""
     try:
         with FileLock(path, blocking=False):
             return False
@@ -55,12 +59,12 @@ def using_server(workspace: Workspace, *, lasting: bool = False, port: int | Non
     It yields while a new server is still starting. A lasting one has a UI and a scheduler, and is shared.
     """
     folder = prefect_folder(workspace)
-    if os.environ.get("PREFECT_API_URL"):
+    if os.environ.get("PREFECT_API_URL", "").rstrip("/") not in ("", f"{shared_address(folder)}/api"):
         environment.configure_for_users_server(folder)
         yield Server()
         return
-    environment.configure_for_own_server(folder)
-    with _found_or_started(folder, lasting, port) as server:
+    environment.configure_for_own_server(folder, workspace.secret())
+    with _found_or_started(folder, workspace.secret(), lasting, port) as server:
         os.environ["PREFECT_API_URL"] = f"{server.address}/api"
         try:
             yield server
@@ -69,7 +73,7 @@ def using_server(workspace: Workspace, *, lasting: bool = False, port: int | Non
 
 
 @contextmanager
-def _found_or_started(folder: Path, lasting: bool, port: int | None) -> Iterator[Server]:
+def _found_or_started(folder: Path, secret: str, lasting: bool, port: int | None) -> Iterator[Server]:
     ownership, has_waited = FileLock(folder / "server.lock"), False
     while not (address := shared_address(folder)):
         try:
@@ -82,7 +86,7 @@ def _found_or_started(folder: Path, lasting: bool, port: int | None) -> Iterator
             time.sleep(0.5)
             continue
         try:
-            with _started(folder, lasting, port) as server:
+            with _started(folder, secret, lasting, port) as server:
                 yield server
         finally:
             ownership.release()
@@ -104,11 +108,12 @@ def shared_address(folder: Path) -> str | None:
 
 
 @contextmanager
-def _started(folder: Path, lasting: bool, port: int | None) -> Iterator[Server]:
+def _started(folder: Path, secret: str, lasting: bool, port: int | None) -> Iterator[Server]:
     with _listen(port, USUAL_PORT if lasting else 0) as listener:
         port = listener.getsockname()[1]
         address, sharing = f"http://{LOOPBACK}:{port}", FileLock(folder / f"port-{port}.lock")
-        process = ServerProcess(folder, environment.server_settings(address, lasting=lasting), listener)
+        settings = environment.server_settings(address, lasting=lasting)
+        process = ServerProcess(folder, settings, secret, listener)
         try:
             if lasting:
                 with FileLock(folder / "finding.lock"):
@@ -116,7 +121,7 @@ def _started(folder: Path, lasting: bool, port: int | None) -> Iterator[Server]:
             yield Server(address, process)
         finally:
             sharing.release()
-            process.stop()
+            process.stop(at_once=not lasting)
 
 
 def _listen(required: int | None, preferred: int) -> socket.socket:

@@ -1,13 +1,14 @@
-"""The reports that `serve` writes: those that are due, and those asked for in the UI."""
+"""The reports that are due on a schedule, and the artifacts that show a report in the Prefect UI."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from topictide.orchestration.timetable import Job
+from topictide.report import markdown_page
 from topictide.report.build import build_report
 from topictide.report.hot_list import latest_span
-from topictide.report.model import Report
+from topictide.report.model import Report, SourceHealth
 from topictide.report.store import scheduled_until
 from topictide.report.writing import write_files, write_scheduled
 from topictide.scope import Scope, Span
@@ -19,6 +20,7 @@ Written = tuple[Report, list[Path]]
 
 
 def write_due(job: Job, now: datetime) -> list[Written]:
+    """Write and record every report of the job that is due."""
     with writing(job.workspace) as store:
         return [write_scheduled(store, job.workspace, span) for span in due_spans(store, job, now)]
 
@@ -49,3 +51,27 @@ def write_chosen(
             span = latest_span(store, settings, period, scope)
         report = build_report(store, settings, scope.during(span))
         return [(report, write_files(store, workspace, report, formats or settings.report.formats))]
+
+
+def run_artifacts(workspace: Workspace, failures: dict[str, str]) -> dict[str, str]:
+    """The latest hot list as artifacts. `failures` names the run's failed sources, each with the cause."""
+    with reading(workspace) as store:
+        report = build_report(store, workspace.settings)
+    # The store keeps the health of sites only.
+    known = {health.source for health in report.sources}
+    report.sources[:0] = [
+        SourceHealth(name, "failing", cause, None, None, None)
+        for name, cause in failures.items()
+        if name not in known
+    ]
+    return artifacts(report)
+
+
+def artifacts(report: Report) -> dict[str, str]:
+    return {
+        "hot-list": markdown_page.hot_list(report),
+        "new-and-rising": markdown_page.changes(report),
+        "trend": markdown_page.trend_image(report),
+        "watches": markdown_page.watches(report),
+        "source-health": markdown_page.source_health(report),
+    }
