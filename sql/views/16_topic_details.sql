@@ -1,15 +1,69 @@
--- One row is a thread of a large topic.
+-- One row is a thread of a live topic.
 create or replace view topic_threads as
-select topic_id, threads.rank, threads.title, threads.document_count
-from internal.threads
-join internal.topics using (topic_id)
-where topics.merged_into is null;
+with threads as (
+    select
+        topic_id,
+        thread_id,
+        count(*) as document_count,
+        min(counted_at) as first_at,
+        max(counted_at) as last_at
+    from internal.memberships
+    join internal.documents using (document_id)
+    where thread_id is not null
+    group by topic_id, thread_id
+)
+select
+    topic_id,
+    (row_number() over (partition by topic_id order by document_count desc, thread_id))::integer as rank,
+    coalesce(thread_titles.title, descriptions.title, '') as title,
+    document_count::integer as document_count,
+    thread_id,
+    first_at,
+    last_at
+from threads
+left join internal.thread_titles using (thread_id)
+left join internal.descriptions using (topic_id);
 
-comment on view topic_threads is 'A thread of a large topic: documents on one side of it.';
+comment on view topic_threads is 'A thread: one episode or side of a topic. Every topic has at least one.';
 comment on column topic_threads.topic_id is 'The live topic.';
-comment on column topic_threads.rank is 'From 1, the largest thread first.';
+comment on column topic_threads.rank is 'From 1, the topic''s largest thread first.';
 comment on column topic_threads.title is 'The title that TextRank chose among the thread''s documents.';
-comment on column topic_threads.document_count is 'Its documents; estimated from a sample past 200 distinct texts.';
+comment on column topic_threads.document_count is 'Its documents, reprints included.';
+comment on column topic_threads.thread_id is 'Unique across topics, and never reused.';
+comment on column topic_threads.first_at is 'When its first dated document counts.';
+comment on column topic_threads.last_at is 'When its last dated document counts.';
+
+-- One row is a live topic in one of its languages.
+create or replace view topic_languages as
+with languages as (
+    select topic_id, language, count(*) as document_count, min(counted_at) as first_at
+    from internal.memberships
+    join internal.documents using (document_id)
+    join internal.tokens using (document_id)
+    where language is not null
+    group by topic_id, language
+)
+select
+    topic_id,
+    language,
+    coalesce(topic_labels.title, own.title, descriptions.title) as title,
+    if(own.topic_id is null, descriptions.summary, own.summary) as summary,
+    coalesce(own.keywords, descriptions.keywords) as keywords,
+    document_count,
+    first_at
+from languages
+left join internal.language_descriptions as own using (topic_id, language)
+left join internal.descriptions using (topic_id)
+left join internal.topic_labels using (topic_id);
+
+comment on view topic_languages is 'A live topic in one of its languages.';
+comment on column topic_languages.topic_id is 'The live topic.';
+comment on column topic_languages.language is 'The language, as in documents.';
+comment on column topic_languages.title is 'The title that a user gave, else one from its documents in the language.';
+comment on column topic_languages.summary is 'The most central sentences of those documents.';
+comment on column topic_languages.keywords is 'Their most telling words, best first.';
+comment on column topic_languages.document_count is 'Its documents in the language, reprints included.';
+comment on column topic_languages.first_at is 'When the first dated one counts, which shows who reported first.';
 
 -- One row is a notable day of a long topic.
 create or replace view topic_timeline as
@@ -18,7 +72,7 @@ from internal.timelines
 join internal.topics using (topic_id)
 where topics.merged_into is null;
 
-comment on view topic_timeline is 'A notable day of a long topic: its first, its last, or one of its busiest.';
+comment on view topic_timeline is 'A notable day of a long topic: its first, its last, or a turning point.';
 comment on column topic_timeline.topic_id is 'The live topic.';
 comment on column topic_timeline.day is 'The day, in the workspace''s zone.';
 comment on column topic_timeline.document_id is 'The document that stands for the day.';

@@ -1,59 +1,44 @@
--- One row is a document that stands for a changed topic: at most $most, evenly spaced from first to last.
+-- One row is a document that stands for a wanted group: at most about $size of each, in time order.
+-- All are in one language: $language if the group has it, else its commonest.
 with members as materialized (
     select
-        topic_id,
+        group_id,
         document_id,
-        coalesce(duplicate_of, document_id) as text_id,
+        language,
         counted_at,
-        counted_on,
-        text is null as is_dropped
-    from internal.memberships
+        counted_on as day,
+        text is not null as has_text,
+        count(*) over (partition by group_id, counted_on) as day_count
+    from (select distinct group_id, document_id from wanted)
     join internal.documents using (document_id)
-    where topic_id in (select topic_id from internal.topics where changed_write > $after)
+    left join internal.tokens using (document_id)
 ),
-days as (
-    select topic_id, counted_on, count(*) as day_count
-    from members
-    group by topic_id, counted_on
-),
-totals as (
+-- Documents whose text retention has dropped are read only if there are no others.
+chosen as (
     select
-        topic_id,
-        count(*) as size,
-        count(*) filter (not is_dropped) as text_count,
-        text_count >= least(size, $least) as has_texts,
-        if(has_texts, text_count, size) - 1 as last_position,
-        min(counted_on) as first_on,
-        max(counted_on) as last_on
-    from members
-    group by topic_id
+        group_id,
+        arg_max(
+            {'language': language, 'has_text': has_text},
+            (language is not null, language is not distinct from $language::varchar, has_text, size, language)
+        ) as kind
+    from (select group_id, language, has_text, count(*) as size from members group by all)
+    group by group_id
 ),
--- A topic that retention has left too few texts is described only if it has no description.
-usable as (
+-- Each day gets a part of the sample by the square root of its size, so that quiet days are read too.
+spaced as (
     select
         members.*,
-        last_position,
-        row_number() over (partition by topic_id order by counted_at, document_id) - 1 as position
+        count(*) over whole as size,
+        row_number() over in_order as position,
+        1 / sqrt(day_count) as step,
+        sum(step) over in_order as reached,
+        ($size - 1) / sum(step) over whole as scale
     from members
-    join totals using (topic_id)
-    where if(has_texts, not is_dropped, topic_id not in (select topic_id from internal.descriptions))
-),
-sampled as (
-    select *
-    from usable
-    where position = 0 or position * ($most - 1) // last_position > (position - 1) * ($most - 1) // last_position
+    join chosen using (group_id)
+    where language is not distinct from kind.language and has_text = kind.has_text
+    window whole as (partition by group_id), in_order as (partition by group_id order by counted_at, document_id)
 )
-select
-    topic_id,
-    size,
-    first_on,
-    last_on,
-    document_id,
-    counted_on,
-    coalesce(day_count, 0) as day_count,
-    if(position = min(position) over same_text, count(*) over same_text, 0) as copies
-from sampled
-join totals using (topic_id)
-left join days using (topic_id, counted_on)
-window same_text as (partition by topic_id, text_id)
-order by size > 1, topic_id, position
+select group_id, document_id, language, day, day_count
+from spaced
+where size <= $size or position in (1, size) or floor(reached * scale) > floor((reached - step) * scale)
+order by group_id, position

@@ -1,26 +1,32 @@
-"""A line that stands for a document."""
+"""A line that stands for a document: its title, or the opening clauses that say what happened."""
 
 import re
+from itertools import pairwise
 
 from topictide.describe.sentences import CREDIT, LABEL, sentences, split_opening, tidy
+from topictide.text.posts import plain_words
+from topictide.text.scripts import HAN, HAS_HAN, TIBETAN
 
 # Characters in a headline cut from Chinese text. Longer says more, and fits a table worse.
 LENGTH = 40
 # English and Tibetan take about this many characters to say what one Chinese character does.
 SPELT_OUT = 3
 
-CHINESE = re.compile("[一-鿿]")
-ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]|https?://\S+|@[\w-]+[:：]?")
+WORD = re.compile(rf"[\w{TIBETAN}]+")
+ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]")
+_TIME = (
+    r"(?:(?:当地|北京)时间|截[至止]到?|[今昨本去][天日晚年周月]|近[日期]|日前|最近|[目当]前|眼下|连日来|近年来|以来"
+    r"|[上中下]午|凌晨|[早晚][上间]?|[\d:： ]+[年月日号时点分][许起底初]?|\d+[:：]\d\d)++"
+)
 # Clauses that say when, or who reported it, and not what happened.
 LEAD_IN = re.compile(
     rf"(?:{LABEL})*+"
-    r"(?:(?:另?根?据|综合)[^，,]{0,30}(?:报道|消息|悉|了解|介绍|通报|披露)称?[，,：:] ?"
-    r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息|之际)[，,] ?|\w{2,4}消息：|据[^，,]{2,6}[，,]"
-    r"|(?:在[^，,]{4,40}[上中]|(?:根据|针对|[对关]于|经)[^，,]{2,40})[，,](?=.{15})"
-    r"|(?:为[了进深贯落切有充全推加提做]|随着)[^，,]{4,40}[，,](?=.{15})"
-    r"|(?:(?:当地|北京)时间|截至|[今昨本去][天日晚年周月]|近[日期]|日前|最近|目前|连日来|近年来|[上中下]午|凌晨|[早晚][上间]?"
-    r"|[\d:： ]+[年月日号时点分][许起]?|\d+[:：]\d\d)++[，,] ?"
-    r"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以和及])(?=[一-鿿]))*"
+    r"(?:(?:另?根?据|综合|来自)[^，,]{0,30}(?:报道|消息|悉|了解|介绍|通报|披露|显示)称?[，,：:] ?"
+    r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息|之际)[，,] ?|\w{2,4}消息：|据[^，,]{2,20}[，,]"
+    r"|(?:在[^，,]{4,40}[上中]|(?:根据|按照|针对|[对关]于|经)[^，,]{2,40})[，,](?=.{15})"
+    r"|(?:为[了进深贯落切有充全推加提做]|伴?随着)[^，,]{4,40}[，,](?=.{15})"
+    rf"|{_TIME}[，,] ?"
+    rf"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以和及])(?=[{HAN}]))*"
 )
 # A title that lost its line break ends where the article starts: with a time that no word leads up to.
 RUN_ON = re.compile(
@@ -28,32 +34,46 @@ RUN_ON = re.compile(
     r"(?:前|日来|(?:[地京]时间)?[\d年月]*日[\d至日时分许上中下午晚凌晨]*)[，,]"
 )
 CLAUSE_END = re.compile(r"[，；;]|,(?!\d)| [—–-]+ ")
-# A line that stops here leaves the reader waiting.
+_SPEECH = "表示|指出|显示|介绍|[宣公]布|透露|披露|强调|预计|获悉|报道|消息|[称说]"
+# A line that ends in a verb of speech, a time, or a clause that only prepares the next one.
 UNFINISHED = re.compile(
-    r"(?:表示|指出|显示|介绍|宣布|预计|影响|获悉|报道|消息|[称说后时中下：:…]|[，,].{0,6}|\d[日分])$"
+    rf"(?:{_SPEECH}|影响|[后时中下的：:…]|[，,].{{0,6}}|\d[日分])$"
+    r"|(?:^|[，,：])(?:在|[根依]?据|按照|针对|[对关由]于|因为?|为了?|伴?随着|自从?|截[至止]|经过?|通过|不仅|尽管|虽然|如果|作为)"
+    r"[^，,：]{0,24}$"
 )
+SPEAKER = re.compile(rf"[^。]{{2,60}}?(?:{_SPEECH})[，：] ?(?=.{{15}})")
 UNCLOSED = re.compile("“[^”]*+$|《[^》]*+$|【[^】]*+$|（[^）]*+$")
-# A line that starts so leans on what came before it.
-LEANING = re.compile(
-    r"[该这此其他她它但而且也又为“\"]|[一二三]是|本[次期]|目前|不过|同时|对此|随后|(?:He|She|It|They|This|That|But|And|We|I)\b"
+# A line that starts so depends on what came before it.
+DEPENDENT = re.compile(
+    r"[该这此其他她它但而且也又为“\"]|[一二三]是|本[次期]|目前|不过|同时|对此|随后|我(?!国)"
+    r"|(?:He|She|It|They|This|That|But|And|We|I|My)\b"
 )
 
 
 def headline(title: str | None, text: str | None) -> str:
     """The document's title or, where it has none, a short sentence from the start of its text."""
-    if title and not title.isspace():
-        return clip(tidy(title[:1000]), 2 * room(title))
+    if line := clean_title(title or ""):
+        return line
     carried, body, _ = split_opening(text or "")
-    return tidy(carried) or next(map(shorten, sentences(body, 1)), "")
+    return carried or next(map(shorten, sentences(body, 1)), "")
+
+
+def clean_title(title: str) -> str:
+    """A title as one line of plain words."""
+    return clip(tidy(plain_words(title[:1000])), 2 * room(title)) if title else ""
+
+
+def is_chinese(text: str) -> bool:
+    return bool(HAS_HAN.search(text, 0, 60))
 
 
 def room(text: str, chinese_characters: int = LENGTH) -> int:
-    """A length in Chinese characters, as a length in the script of this text."""
-    return chinese_characters if CHINESE.search(text, 0, 60) else chinese_characters * SPELT_OUT
+    """Convert a length in Chinese characters to a length in the script of this text."""
+    return chinese_characters if is_chinese(text) else chinese_characters * SPELT_OUT
 
 
 def shorten(sentence: str) -> str:
-    """The sentence's first clauses that say what happened."""
+    """Cut a sentence down to its first clauses that say what happened."""
     plain = ASIDE.sub("", sentence)
     lead_in = LEAD_IN.match(plain)
     plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，：（#") or sentence
@@ -61,30 +81,40 @@ def shorten(sentence: str) -> str:
         plain = plain[: run_on.start()].rstrip()
     most = room(plain)
     # A Chinese clause can stand alone. What comes before an English comma is often only the subject.
-    is_chinese = most == LENGTH
-    if len(plain) <= (most if is_chinese else most * 3 // 2):
+    has_clauses = most == LENGTH
+    if len(plain) <= (most if has_clauses else most * 3 // 2):
         return plain
-    found = CLAUSE_END.finditer(plain, most // 3 if is_chinese else most * 3 // 4, most * 3 // 2)
+    found = CLAUSE_END.finditer(plain, most // 3 if has_clauses else most * 3 // 4, most * 3 // 2)
     # The longest that fits, else the shortest that does not.
     for end in sorted([end.start() for end in found], key=lambda end: end if end > most else -end):
-        if not UNCLOSED.search(plain, 0, end) and not UNFINISHED.search(plain, end - 7, end):
+        if not UNCLOSED.search(plain, 0, end) and not UNFINISHED.search(plain, max(0, end - 30), end):
             return plain[:end]
+    if len(plain) > most * 3 // 2 and (speaker := SPEAKER.match(plain)):
+        return shorten(plain[speaker.end() :])
     return clip(plain, most * 3 // 2)
 
 
-def flaws(line: str) -> int:
+def count_flaws(line: str) -> int:
     """In how many ways a line is a poor title, whatever it says."""
     most = room(line)
-    is_unfinished = bool(line.endswith(("…", "：", ":", "？", "?")) or UNCLOSED.search(line))
-    return (
-        is_unfinished
-        + (not most // 5 <= len(line) <= most)
-        + bool(LEANING.match(line))
-        + bool(CREDIT.search(line))
-    )
+    is_cut = bool(line.endswith(("…", "：", ":", "？", "?")) or UNCLOSED.search(line))
+    is_wrong_length = not most // 5 <= len(line) <= most
+    return is_cut + is_wrong_length + bool(DEPENDENT.match(line)) + bool(CREDIT.search(line))
+
+
+def wording(line: str) -> set[tuple[str, str]]:
+    """The line's pairs of neighbouring Chinese characters, words or syllables."""
+    return set(pairwise(line if is_chinese(line) else WORD.findall(line.lower())))
+
+
+def is_restated(line: str, other: str) -> bool:
+    """Whether a line adds next to nothing to the other."""
+    pairs = wording(line)
+    return 5 * len(pairs - wording(other)) <= len(pairs)
 
 
 def clip(text: str, most: int) -> str:
+    """Cut text to `most` characters, between words if that loses little."""
     if len(text) <= most:
         return text
     between_words = max(text.rfind(mark, most * 2 // 3, most) for mark in " ་，、")

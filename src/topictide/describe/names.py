@@ -11,8 +11,9 @@ from itertools import pairwise
 
 import rjieba
 
-from topictide.describe.capitals import capitalised_names
-from topictide.describe.phrases import Phrase
+from topictide.describe.english_names import find_english_names
+from topictide.describe.keywords import Phrase
+from topictide.text.scripts import TSHEG
 from topictide.text.tokens import Kind
 
 MOST_NAMES = 5
@@ -49,12 +50,12 @@ UNNAMED = re.compile(
 def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
     """The main people, places and organisations of a folded text, the most telling first."""
     names: dict[Kind, list[str]] = {kind: [] for kind in _LISTED}
-    spelt = [phrase.term.root for phrase in phrases if phrase.term.root < "\u0f00"]
+    spelt = [phrase.term.root for phrase in phrases if phrase.term.root < TSHEG]
     if 2 * len(spelt) > len(phrases):
-        found = capitalised_names(text, spelt)
+        found = find_english_names(text, spelt)
     else:
         likely = [each for each in phrases if each.term.kind > Kind.NUMBER or each.text != each.term.word]
-        found = [named for phrase in likely if (named := _by_form(text, phrase))]
+        found = [named for phrase in likely if (named := _in_context(text, phrase))]
     for kind, name in found:
         same = next((other for other in names[kind] if name in other or other in name), None)
         if same and len(name) == len(same) + 1:
@@ -64,25 +65,25 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
     return tuple(names.values())
 
 
-def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
+def _in_context(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
     """The kind and name of a Chinese or Tibetan phrase, or of the term that it grew from."""
     word, tagged = phrase.term.word, phrase.term.kind
     if phrase.text == word:
-        if kind := _own_kind(word, tagged):
+        if kind := kind_by_form(word, tagged):
             return kind, word
         is_person = tagged <= Kind.PERSON and _is_person(text, word, tagged == Kind.PERSON)
         return (Kind.PERSON, word) if is_person else None
-    kind = _own_kind(phrase.text, Kind.NAME)
+    kind = kind_by_form(phrase.text, Kind.NAME)
     if tagged < Kind.NAME:
         # A phrase around an ordinary word ends in one character of a place's name too often by chance.
         is_sure = kind != Kind.PLACE or SURE_PLACE_END.search(phrase.text)
         return (kind, phrase.text) if kind and is_sure else None
     if kind:
         return kind, phrase.text
-    if word in phrase.text and (kind := _own_kind(word, tagged)):
+    if word in phrase.text and (kind := kind_by_form(word, tagged)):
         return kind, word
     # The segmenter parts an unknown name from its last character, as in 青岚 江.
-    if len(name := phrase.text[: len(word) + 1]) > len(word) and (kind := _own_kind(name, Kind.NAME)):
+    if len(name := phrase.text[: len(word) + 1]) > len(word) and (kind := kind_by_form(name, Kind.NAME)):
         return kind, name
     # A transliterated name is cut into a fragment and lone characters, which its phrase has joined again.
     name = phrase.text if "·" in phrase.text or len(phrase.text) == len(word) + 1 else word
@@ -90,7 +91,7 @@ def _by_form(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
 
 
 @lru_cache(100_000)
-def _own_kind(name: str, tagged: int) -> Kind | None:
+def kind_by_form(name: str, tagged: int) -> Kind | None:
     """The kind that a name shows by itself, wherever it stands."""
     if UNNAMED.match(name):
         return None

@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from topictide.text.posts import plain_words
+from topictide.text.scripts import HAN, TIBETAN_BLOCK
+
 # How much of a text is read. News says what happened at its start, and every step here is linear in this.
 OPENING = 600
 # A dateline ends within this many characters of the start.
@@ -23,29 +26,32 @@ WIRE_DATELINES = (
 )
 # Stray marks and bullets, a list's number, a section's or an interview's label, or a bare caption.
 LABEL = (
-    r"[^\w“‘\"'《〈「（(【\[#@$£€¥*\u0f00-\u0fff]+|[\d一二三四五六七八九十]{1,2}、(?!\d)"
-    r"|【[^】]{1,6}】|[\w·]{2,6} ?[|｜丨]|[一-鿿]：|[^，。]{0,8}[截配]图(?![显中，])"
+    rf"[^\w“‘\"'《〈「（(【\[#@$£€¥*{TIBETAN_BLOCK}]+"
+    r"|[\d一二三四五六七八九十]{1,2}、(?!\d)"
+    rf"|【[^】]{{1,6}}】|[\w·]{{2,6}} ?[|｜丨]|[{HAN}]：|[^，。]{{0,8}}[截配]图(?![显中，])"
 )
 PREAMBLE = re.compile(
     rf"(?:{LABEL}"
-    r"|[^，。\s]{2,10} ?\d+ ?月 ?\d+ ?日 ?(?:消息[，：:]|电(?![一-鿿])|讯)"
+    rf"|[^，。\s]{{2,10}} ?\d+ ?月 ?\d+ ?日 ?(?:消息[，：:]|电(?![{HAN}])|讯)"
     # A picture's caption, then its credit.
     r"|[^。]{0,100}+。[^。，]{0,24}?"
-    r"(?:[ 一-鿿/]摄(?![影像氏制入取])|供图|资料图片?| 图(?=[一-鿿\s])(?![为片中]))[）)]?"
+    rf"(?:[ {HAN}/]摄(?![影像氏制入取])|供图|资料图片?| 图(?=[{HAN}\s])(?![为片中]))[）)]?"
     r"|(?:本文)?(?:转自|来源)[：:]?(?:【[^】]{1,20}】|\S{1,12}\s)"
-    rf"|[^，。]{{0,12}}(?:{ROLE})[ ：:/|丨]+(?:[一-鿿]{{2,3}}(?:[ 、]+|(?=\d|近日|日前|最近|{ROLE})))+"
+    rf"|[^，。]{{0,12}}(?:{ROLE})[ ：:/|丨]+(?:[{HAN}]{{2,3}}(?:[ 、]+|(?=\d|近日|日前|最近|{ROLE})))+"
     r"|(?:尊敬|敬爱)的[^，。：:！!\s]{1,20}[，：:！!\s]|[^，。：:]{0,8}[：:]?\s*[您你]们?好[，。：:！!]"
     r"|(?:[A-Z][A-Za-z.,/ ]{2,30}\d{0,2} ?)?\([A-Z][\w ]{1,20}\) ?(?=[A-Z])"
     r"|By (?:[A-Z][a-z]+ ){2,3}(?=[A-Z]{3}|\n)|By [A-Z][^\n]{3,40}\n"
     r"|[A-Z]{3}[A-Z/ ]{0,20}(?:, [\w., ]{2,20}?)? ?(?:[—–]| -+ ))*"
 )
-_NAME, _NUMBER = "[一-鿿]{2,3}[，,。]", r"号?码?[：:（(为是]?[\d*Xx-]{7,}[）)]?[，,。]?"
+_NAME, _NUMBER = f"[{HAN}]{{2,3}}[，,。]", r"号?码?[：:（(为是]?[\d*Xx-]{7,}[）)]?[，,。]?"
 # A writer's own name and numbers have no place in a description.
 SIGNATURE = re.compile(
     rf"我叫{_NAME}|姓名[：:]{_NAME}|身份证{_NUMBER}|手机{_NUMBER}|联系(?:电话|方式){_NUMBER}"
     r"|My name is(?: [A-Z][\w-]+){1,3}[,.]? ?"
 )
 ORIGINAL_TITLE = re.compile(rf"\s*[（(]?原标题[：:](?:{LABEL})*")
+# A post gives its title in brackets. Shorter brackets hold a label, and those with a role a byline.
+BRACKETED_TITLE = re.compile(rf"[^【。]{{0,20}}【(?![^】]*(?:{ROLE}|报道】))([^】]{{8,60}})】")
 # Where a title that lost its line break runs into the article.
 BODY_START = re.compile(
     r"\n|\s\s|【|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)于在至从自])\d{1,2}月\d{1,2}日|\d{4}-\d\d-"
@@ -76,13 +82,16 @@ class Opening(NamedTuple):
 
 
 def split_opening(text: str) -> Opening:
-    text, title = SIGNATURE.sub("", text[:OPENING]), ""
+    """Part a text's start into the title that it carries and its body, in plain words."""
+    text, title = SIGNATURE.sub("", plain_words(text[:OPENING])), ""
     if marker := ORIGINAL_TITLE.match(text):
         title, text = _split_title(text[marker.end() :])
+    elif bracketed := BRACKETED_TITLE.match(text):
+        title, text = bracketed[1], text[bracketed.end() :] or bracketed[1]
     start = _dateline_end(text)
     if preamble := PREAMBLE.match(text, start):
         start = preamble.end()
-    return Opening(title.rstrip("，, "), text[start:] or text, bool(marker) and not title and not start)
+    return Opening(tidy(title).rstrip("，, "), text[start:] or text, bool(marker) and not title and not start)
 
 
 def _dateline_end(text: str) -> int:

@@ -2,16 +2,12 @@
 
 from collections.abc import Callable
 
-from topictide.describe.members import Member, term_of
-from topictide.describe.sentences import OPENING
-from topictide.describe.textrank import RANKED_TERMS, choose_title, is_restated, summarise
+from topictide.describe.groups import describe_groups
+from topictide.describe.headlines import is_restated
 from topictide.report import measures
 from topictide.report.model import Topic
 from topictide.scope import Scope
 from topictide.store.database import Store
-
-# Texts read for each topic. More find a slightly better line, and slow every hot list.
-TEXTS = 16
 
 
 def add_news(store: Store, scope: Scope, topics: list[Topic], hide: Callable[[str], str]) -> None:
@@ -19,16 +15,9 @@ def add_news(store: Store, scope: Scope, topics: list[Topic], hide: Callable[[st
     longer = [topic for topic in topics if 0 < topic.attention < topic.total_count]
     if not longer:
         return
-    news = {}
-    for row in measures.read_period_texts(
-        store, scope, [t.topic_id for t in longer], count=TEXTS, term_count=RANKED_TERMS, length=OPENING
-    ):
-        members = [Member(key, hide(title).strip(), hide(text)) for key, title, text in row["texts"]]
-        terms = {term_of(*term): weight for *term, weight in row["terms"]}
-        news[row["topic_id"]] = (
-            choose_title(members, terms, TEXTS, for_all=scope.span.period in ("week", "month"))[1],
-            summarise(members, terms),
-        )
+    ids = [topic.topic_id for topic in longer]
+    rows = measures.read_period_texts(store, scope, ids, count=80, term_count=1, length=1)
+    news = describe_groups(store, {row["topic_id"]: [text[0] for text in row["texts"]] for row in rows})
     for topic in longer:
-        headline, topic.summary = news[topic.topic_id]
+        headline, topic.summary = hide(news[topic.topic_id].title), hide(news[topic.topic_id].summary)
         topic.headline = "" if is_restated(headline, topic.title) else headline

@@ -1,4 +1,4 @@
-"""Groups of documents as vectors, and the links between topics that these give."""
+"""Links between related topics, from the cosines of their centroids and of their days."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from topictide.sparse.vectors import entry_rows, heaviest, only, unit_rows
 
 # Terms that stand for a topic. Fewer are mostly its own names, and miss the wider story that it is part of.
-CENTROID_TERMS = 300
+# Linking costs their square, so a small topic has fewer.
+CENTROID_TERMS, TERMS_PER_DOCUMENT = 300, 20
 # The similarity from which two topics are related, and how many others a topic is linked to.
 RELATED, MOST_LINKS = 0.12, 12
 # Topics are related only if they come this near in time: another year's flood is another flood.
@@ -30,18 +31,11 @@ class Profiles(NamedTuple):
     """Topics, a row each."""
 
     centres: csr_array
-    # Its sampled documents on each day.
+    # Its documents on each day.
     days: csr_array
     # Its first and last days, or NaN.
     spans: NDArray[np.float64]
     sizes: NDArray[np.integer]
-
-
-def centroids(vectors: csr_array, groups: NDArray[np.integer], count: int) -> csr_array:
-    """A unit row for each group, holding its heaviest terms, heaviest first. Group -1 is no group."""
-    rows = np.flatnonzero(groups >= 0)
-    grouping = csr_array((np.ones(len(rows), np.float32), (groups[rows], rows)), shape=(count, len(groups)))
-    return unit_rows(heaviest(grouping @ vectors, CENTROID_TERMS))
 
 
 def link(

@@ -7,6 +7,7 @@ from functools import cache
 
 import pytz
 
+from topictide.describe.keywords import CALENDAR
 from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.tokens import Kind
 
@@ -27,10 +28,6 @@ ROLES = frozenset(
     Mayor Minister Mr Mrs Ms Pope President Prince Prof Professor Queen Rep Secretary Sen Senator Sheriff
     Sir""".split()  # noqa: SIM905
 )
-CALENDAR = re.compile(
-    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|April|May|June|July|August"
-    r"|(?:Septem|Octo|Novem|Decem)ber|Jan|Feb|Aug|Sept?|Oct|Nov|Dec"
-)
 TITLE_CASE = re.compile(r"^(?!.*\b[a-z]{5}).*$", re.MULTILINE)
 PERSON_AFTER = re.compile(r" ?, (?:\d\d ?,|who (?:is|was|has)\b)")
 SPEECH_AFTER = re.compile(r" (?:said|says|told)\b")
@@ -38,7 +35,7 @@ SPEECH_AFTER = re.compile(r" (?:said|says|told)\b")
 NOT_PLACE_AFTER = re.compile(r" ?['’]s| [a-z]+s\b| \d")
 
 
-def capitalised_names(text: str, roots: Sequence[str]) -> list[tuple[Kind, str]]:
+def find_english_names(text: str, roots: Sequence[str]) -> list[tuple[Kind, str]]:
     """The names that recur or hold the root of one of the topic's terms, the most mentioned first."""
     mentions = list(_mentions(TITLE_CASE.sub("", text)))
     counts = Counter(name for name, _, _ in mentions)

@@ -1,0 +1,10 @@
+-- One row is a document of a topic that is about to be described.
+select
+    topic_id as group_id,
+    document_id,
+    language,
+    coalesce(min(language) over topic != max(language) over topic, false) as is_multilingual
+from internal.memberships
+semi join (from temp.changed where is_described) using (topic_id)
+left join internal.tokens using (document_id)
+window topic as (partition by topic_id)

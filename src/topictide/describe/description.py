@@ -1,0 +1,97 @@
+"""The description of one group of documents, from its sample."""
+
+import re
+from typing import NamedTuple
+
+from topictide.describe.figures import is_routine
+from topictide.describe.headlines import is_restated, room
+from topictide.describe.keywords import choose_keywords, find_phrases
+from topictide.describe.names import find_names
+from topictide.describe.places import find_subject
+from topictide.describe.sample import Line, Member, Sample, as_terms_are_spelt, most_central, without_copies
+from topictide.describe.sentences import sentences
+from topictide.describe.textrank import choose_read, choose_title, summarise, textrank
+
+# Documents whose text is read, more in a larger group. More finds a slightly better line, at linear cost.
+LEAST_READ, MOST_READ = 3, 20
+# Documents and sentences of each that are searched for a quotation.
+READ_FOR_QUOTATION, SENTENCES_FOR_QUOTATION = 10, 8
+# What is left of the rank of a sentence that quotes nobody.
+NOT_SPEECH = 0.3
+
+# Quotation marks around a whole clause, not around a name.
+_SPEECH = re.compile(r"[“「\"][^“”「」\"]{12,}[，。！？,.!?][”」\"]|[：:] ?[“「\"].{12}")
+
+
+class Description(NamedTuple):
+    title: str
+    summary: str
+    keywords: list[str]
+    people: list[str]
+    places: list[str]
+    organisations: list[str]
+    is_routine: bool
+    # The document that gave the title.
+    document_id: int
+    language: str | None
+
+    @property
+    def subject(self) -> str:
+        """The place, scheme or group of people that the documents are about."""
+        return find_subject(self.title, self.keywords, [*self.places, *self.organisations, *self.people])
+
+
+class Quotation(NamedTuple):
+    document_id: int
+    text: str
+
+
+def describe(sample: Sample) -> Description:
+    """Give a group its title, summary, keywords and names, and say whether it is routine."""
+    members, terms = without_copies(sample.members), sample.terms
+    member, title = find_title(members, sample)
+    # Two documents cannot outvote each other, and one reads better than a mixture.
+    is_small = len(members) <= 2
+    read = members if is_small else choose_read(members, _read_count(members))
+    text = as_terms_are_spelt("\n".join(map(Member.prose, read)), terms)
+    phrases = find_phrases(text, terms, is_small=is_small)
+    people, places, organisations = find_names(text, phrases)
+    return Description(
+        title,
+        summarise([member] if is_small else read, terms),
+        choose_keywords(text, phrases),
+        people,
+        places,
+        organisations,
+        is_routine(members),
+        member.document_id,
+        sample.language,
+    )
+
+
+def find_title(members: list[Member], sample: Sample) -> tuple[Member, str]:
+    return choose_title(members, sample.terms, max(_read_count(members), len(members) // 3))
+
+
+def _read_count(members: list[Member]) -> int:
+    return min(MOST_READ, LEAST_READ + len(members) // 6)
+
+
+def quote(sample: Sample) -> Quotation | None:
+    """A central sentence that adds to the group's title, and if possible one in which somebody speaks."""
+    members = without_copies(sample.members)
+    _, title = find_title(members, sample)
+    found = [
+        Quotation(member.document_id, sentence)
+        for member in most_central(members, READ_FOR_QUOTATION)
+        for sentence in sentences(member.opening().body, SENTENCES_FOR_QUOTATION)
+        if len(sentence) <= room(sentence, 120) and sentence.count("“") == sentence.count("”")
+    ]
+    found = [
+        each for each in found if not is_restated(each.text, title) and not is_restated(title, each.text)
+    ] or found
+    if not found:
+        return None
+    lines = [Line(text, 1 if _SPEECH.search(text) else NOT_SPEECH) for _, text in found]
+    ranks = textrank(lines, sample.terms, linked=False)
+    return found[ranks.index(max(ranks))]

@@ -1,0 +1,138 @@
+"""The figures in a group's texts, which tell templated notices from news, and old tolls from the latest.
+
+A template keeps its wording while its figures change. Reprints keep both, and people who write about one
+thing keep neither. A running tally also keeps its wording, but its figures are counts that move one way.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+
+from topictide.describe.headlines import wording
+from topictide.describe.sample import Member
+from topictide.text.scripts import HAN, TIBETAN
+
+# Fewer texts than this may be one story whose figures were updated.
+LEAST_TEXTS = 4
+# Texts compared, and characters of each. A template shows itself early.
+MOST_TEXTS, LENGTH = 10, 360
+# Two texts fill in one template if this share of one's figures stand in the same wording in the other,
+# and at least this many of those, and a third, differ. Lower takes a dateline and a toll for a template.
+SHARED_SLOTS, LEAST_CHANGES = 0.3, 3
+# The share of a group's texts that must fill in a template.
+FILLED_SHARE = 0.5
+# A count is a tally if its Kendall correlation with time is this strong. Lower allows for more sources that
+# lag behind, and lets more forecasts pass for tallies.
+ONE_WAY = 0.7
+# Notices that differ in names: the share of them whose top term no other has, and the share of their wording
+# that neighbours have in common. Lower takes a wave of similar events for a template.
+OWN_SUBJECT, SAME_WORDING = 0.75, 0.5
+
+# A date or a time is one figure.
+_FIGURE = re.compile(r"\d(?:\d|[.,:/-](?=\d)| ?[年月日] ?(?=\d))*(?:[年月日时点期]| ?[ap]\.?m\b)?")
+_WHOLE = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
+# A count with what it counts, as in 86人遇难 and "86 dead". English also says "rises to 86".
+_COUNT = re.compile(
+    rf"(?<![\d.,:/-])(\d{{1,3}}(?:,\d{{3}})+|\d+)(?![\d.,]\d|[\d年月日时点号分%])"
+    rf"([{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+|(?=\W*$))"
+)
+
+# Each figure of a text, by the wording on either side of it.
+Slots = dict[str, str]
+
+
+def is_routine(members: Sequence[Member]) -> bool:
+    """Whether distinct texts, given in time order, are mostly one template filled in again and again."""
+    if len(members) < LEAST_TEXTS:
+        return False
+    some = members[:: -(-len(members) // MOST_TEXTS)]
+    texts = [(member.text or member.title)[:LENGTH] for member in some]
+    slots = list(map(_slots, texts))
+    filled = [own for own in slots if any(_refills(own, other) for other in slots if other is not own)]
+    # Reprints of two versions of one story would otherwise pass for many notices.
+    versions = {frozenset(own.values()) for own in filled}
+    if len(versions) >= LEAST_TEXTS and len(filled) >= FILLED_SHARE * len(slots):
+        return not _is_tally([member.day for member in some], slots)
+    return _differ_in_names(members, texts)
+
+
+def _slots(text: str) -> Slots:
+    slots: Slots = {}
+    form, at = _FIGURE.sub("\0", text), -1
+    reach = 10 if 8 * text.count(" ") > len(text) else 4
+    for figure in _FIGURE.findall(text):
+        at = form.find("\0", at + 1)
+        slots.setdefault(form[max(0, at - reach) : at + reach], figure)
+    return slots
+
+
+def _refills(own: Slots, other: Slots) -> bool:
+    shared = own.keys() & other.keys()
+    if len(shared) < max(LEAST_CHANGES, SHARED_SLOTS * len(own)):
+        return False
+    # Two reports of one set of statistics give the same figures in another order.
+    figures = set(other.values())
+    return sum(own[slot] not in figures for slot in shared) >= max(LEAST_CHANGES, len(shared) / 3)
+
+
+def _is_tally(days: Sequence[object], slots: Sequence[Slots]) -> bool:
+    """Whether the figures that change are mostly whole numbers that move one way, as prices do not."""
+    columns: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for row, own in enumerate(slots):
+        for slot, figure in own.items():
+            if not figure.strip("0123456789.,") or figure.isdecimal():
+                columns[slot][row] = figure
+    changing = [each for each in columns.values() if 2 * len(each) > len(slots) and len({*each.values()}) > 1]
+    counts = [
+        {row: _number(figure) for row, figure in each.items()}
+        for each in changing
+        if all(map(_WHOLE.fullmatch, each.values()))
+    ]
+    if not counts:
+        return False
+    # Within a day the order of reports is often unknown, so there the first count stands for time.
+    first = {day: row for row, day in reversed(list(enumerate(days)))}
+    times = [(first[day], counts[0].get(row, 0)) for row, day in enumerate(days)]
+    one_way = sum(_is_one_way([each[row] for row in sorted(each, key=times.__getitem__)]) for each in counts)
+    return 2 * one_way > len(changing) or (2 * one_way == len(changing) and len(counts) == len(changing))
+
+
+def _is_one_way(values: Sequence[int]) -> bool:
+    steps = [1 if later > earlier else -1 for earlier, later in combinations(values, 2) if later != earlier]
+    return abs(sum(steps)) >= ONE_WAY * len(steps)
+
+
+def _differ_in_names(members: Sequence[Member], texts: Sequence[str]) -> bool:
+    """Whether the texts share their wording while each has a subject of its own, such as its firm."""
+    holders = Counter(term_id for member in members for term_id in member.term_ids)
+    own = sum(holders[member.term_ids[0]] == 1 for member in members if member.term_ids)
+    if own <= OWN_SUBJECT * len(members):
+        return False
+    forms = [_FIGURE.sub("", text) for text in texts]
+    if len(set(forms)) < LEAST_TEXTS:
+        return False
+    pairs = [wording(form) for form in forms]
+    shares = [len(one & other) / max(min(len(one), len(other)), 1) for one, other in pairwise(pairs)]
+    return sum(shares) > SAME_WORDING * len(shares)
+
+
+def find_outdated(lines: Sequence[str]) -> list[bool]:
+    """For lines in time order, whether a later one updates a count in it.
+
+    A higher count of the same thing does, and so does any other count in the very same wording.
+    """
+    highest: dict[str, int] = {}
+    latest: dict[str, list[tuple[str, int]]] = {}
+    outdated = []
+    for line in reversed(lines):
+        counts = [(thing, _number(figure)) for figure, thing in _COUNT.findall(line)]
+        is_revised = bool(counts) and latest.setdefault(_FIGURE.sub("", line), counts) != counts
+        outdated.append(is_revised or any(count < highest.get(thing, 0) for thing, count in counts))
+        for thing, count in () if is_revised else counts:
+            highest[thing] = max(count, highest.get(thing, 0))
+    return outdated[::-1]
+
+
+def _number(figure: str) -> int:
+    return int(figure.replace(",", ""))

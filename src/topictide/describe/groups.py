@@ -1,0 +1,63 @@
+"""Describing any groups of stored documents, such as a topic's documents in one week.
+
+Only the given documents are read, so a description says nothing that they do not.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from topictide.describe.description import Description, Quotation, describe, quote
+from topictide.describe.places import places_named
+from topictide.describe.sample import Sample
+from topictide.describe.store import SAMPLE_SIZE, read_openings, read_samples
+from topictide.describe.timeline import Event, find_events
+from topictide.store.database import Store
+
+Key = TypeVar("Key", bound=Hashable)
+
+# Documents read for one story's timeline. More finds smaller turning points, at linear cost.
+TIMELINE_SAMPLE_SIZE = 600
+
+
+def describe_groups(
+    store: Store, groups: Mapping[Key, Sequence[int]], language: str | None = None
+) -> dict[Key, Description]:
+    """Describe each group of document ids. An empty group is left out.
+
+    A group is described from its documents in `language` if it has any, and else in its commonest language.
+    """
+    return {key: describe(sample) for key, sample in _samples(store, groups, language)}
+
+
+def quote_groups(
+    store: Store, groups: Mapping[Key, Sequence[int]], language: str | None = None
+) -> dict[Key, Quotation]:
+    """A sentence to quote from each group that has one."""
+    return {key: found for key, sample in _samples(store, groups, language) if (found := quote(sample))}
+
+
+def find_timeline(store: Store, document_ids: Sequence[int], language: str | None = None) -> list[Event]:
+    """How a story began, its turning points and its last day. Undated documents are left out."""
+    samples = _samples(store, {0: document_ids}, language, TIMELINE_SAMPLE_SIZE)
+    return [event for _, sample in samples for event in find_events(sample)]
+
+
+def find_places(store: Store, document_ids: Sequence[int]) -> dict[int, list[str]]:
+    """The places that each document names at its start, districts and counties first."""
+    columns = read_openings(store, np.asarray(document_ids, np.int64))
+    return {document_id: places_named(title, text) for document_id, title, text in zip(*columns, strict=True)}
+
+
+def _samples(
+    store: Store, groups: Mapping[Key, Sequence[int]], language: str | None, size: int = SAMPLE_SIZE
+) -> Iterator[tuple[Key, Sample]]:
+    keys, ids = list(groups), [np.asarray(each, np.int64) for each in groups.values()]
+    if not keys:
+        return
+    numbers = np.repeat(np.arange(len(keys)), list(map(len, ids)))
+    wanted = pa.table({"group_id": numbers, "document_id": np.concatenate(ids)})
+    for batch in read_samples(store, wanted, language, size):
+        yield from zip(map(keys.__getitem__, batch.group_ids), batch.samples, strict=True)

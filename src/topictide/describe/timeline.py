@@ -1,0 +1,134 @@
+"""How a story unfolded: its beginning, its turning points, and the phases of its curve.
+
+Turning points are found by burst detection on terms. A day is one if terms that the story had seldom used
+become frequent on it, however few documents the day has beside the busiest.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from datetime import date, timedelta
+from itertools import groupby, pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from topictide.describe.headlines import is_restated
+from topictide.describe.sample import Member, Sample, most_central, without_copies
+from topictide.describe.textrank import choose_title
+
+MOST_EVENTS = 15
+# A day's novelty is that of this many of its terms. Fewer would let one stray name make a turning point.
+NOVEL_TERMS = 5
+# A turning point has at least this share of the greatest novelty. Lower pads the timeline with routine days.
+LEAST_NOVELTY = 0.12
+# A document with less than this share of the median centrality is a stray: it cannot open a story.
+STRAY = 0.4
+# Documents of a day among which its headline is chosen.
+READ_FOR_DAY = 3
+# A curve is read in at most this many steps, and is high from this share of its top.
+STEPS, HIGH = 40, 0.4
+
+
+class Event(NamedTuple):
+    day: date
+    document_id: int
+    headline: str
+    # The story's documents on that day.
+    document_count: int
+
+
+class Phase(NamedTuple):
+    name: Literal["rise", "peak", "lull", "resurgence", "decline"]
+    first_on: date
+    last_on: date
+    document_count: int
+
+
+def find_events(sample: Sample) -> list[Event]:
+    """The story's first day, the days on which something new was said, and its last day."""
+    members = without_copies(sample.members)
+    least = STRAY * sorted(member.centrality for member in members)[len(members) // 2]
+    days: defaultdict[date, list[Member]] = defaultdict(list)
+    for member in members:
+        if member.day and member.centrality >= least:
+            days[member.day].append(member)
+    if not days:
+        return []
+    bursts = _find_bursts(days)
+    novelty = {day: sum(sorted(terms.values())[-NOVEL_TERMS:]) for day, terms in bursts.items()}
+    first, last = min(days), max(days)
+    between = sorted(days.keys() - {first, last}, key=lambda day: (-novelty[day], day))[: MOST_EVENTS - 2]
+    turning = [day for day in between if novelty[day] >= LEAST_NOVELTY * novelty[between[0]]]
+    events: list[Event] = []
+    for day in sorted({first, *turning, last}):
+        read = most_central(days[day], READ_FOR_DAY) if day == first else _most_novel(days[day], bursts[day])
+        member, line = choose_title(read, sample.terms, READ_FOR_DAY)
+        if line and not any(_repeats(line, event.headline) for event in events):
+            events.append(Event(day, member.document_id, line, member.day_count))
+    return events
+
+
+def _find_bursts(days: Mapping[date, list[Member]]) -> dict[date, dict[int, float]]:
+    """For each day, how far each term's documents exceed what the days before predict (a Poisson G-score)."""
+    total = Counter(term_id for members in days.values() for member in members for term_id in member.term_ids)
+    before: Counter[int] = Counter()
+    seen, bursts = 0, {}
+    for day, members in days.items():
+        counts = Counter(term_id for member in members for term_id in member.term_ids)
+        # A busy day is sampled more thinly than a quiet one.
+        scale = math.sqrt(members[0].day_count / len(members))
+        scores = bursts[day] = {}
+        for term_id, count in counts.items():
+            expected = len(members) * (before[term_id] + 0.5) / (seen + len(members) + 1)
+            # A term that no other document takes up is one writer's.
+            if count > expected and (later := total[term_id] - before[term_id]) > 1:
+                surprise = count * math.log(count / expected) - count + expected
+                scores[term_id] = scale * surprise * math.log(later)
+        bursts[day] = scores
+        before.update(counts)
+        seen += len(members)
+    return bursts
+
+
+def _most_novel(members: list[Member], bursts: Mapping[int, float]) -> list[Member]:
+    """The members of a day that say most of what was new on it, in time order."""
+    said = {
+        member: member.centrality * sum(bursts.get(term_id, 0) for term_id in member.term_ids)
+        for member in members
+    }
+    ranked = sorted(members, key=lambda member: -said[member])[:READ_FOR_DAY]
+    return [member for member in members if member in ranked and 3 * said[member] >= 2 * said[ranked[0]]]
+
+
+def _repeats(line: str, earlier: str) -> bool:
+    """A line in the same words with other figures is news."""
+    return is_restated(line, earlier) and [*filter(str.isdigit, line)] == [*filter(str.isdigit, earlier)]
+
+
+def find_phases(counts: Mapping[date, int]) -> list[Phase]:
+    """Divide documents a day into the stretches where they are many, and those before, between and after."""
+    days = sorted(day for day, count in counts.items() if count)
+    if not days:
+        return []
+    offsets = np.array([(day - days[0]).days for day in days])
+    width = int(offsets[-1]) // STEPS + 1
+    steps = np.bincount(offsets // width, [counts[day] for day in days])
+    is_high = steps >= HIGH * steps.max()
+    # A dip of a step or two, such as a weekend, ends no phase.
+    highs = np.flatnonzero(is_high)
+    for start, end in pairwise(highs):
+        is_high[start:end] |= end - start <= 3
+    phases: list[Phase] = []
+    for high, run in groupby(range(len(steps)), is_high.__getitem__):
+        start, *_, end = [*run] * 2
+        name: Literal["rise", "peak", "lull", "resurgence", "decline"]
+        if high:
+            name = "peak" if start == highs[0] else "resurgence"
+        else:
+            name = "rise" if end < highs[0] else "decline" if start > highs[-1] else "lull"
+        last_on = min(days[0] + timedelta((end + 1) * width - 1), days[-1])
+        phases.append(
+            Phase(name, days[0] + timedelta(start * width), last_on, int(steps[start : end + 1].sum()))
+        )
+    return phases
