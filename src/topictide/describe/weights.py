@@ -36,7 +36,7 @@ def weigh_groups(tokens: Tokens, frequencies: Frequencies, starts: NDArray[np.in
     documents = _tf_idf(tokens, frequencies)
     size = len(tokens)
     grouping = csr_array((np.ones(size, np.float32), np.arange(size), starts), shape=(len(starts) - 1, size))
-    centroids = _unit(grouping @ documents)
+    centroids = unit_length(grouping @ documents)
     groups = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
     centroids = _falling(centroids)
     core = first_entries(centroids, 80)
@@ -63,10 +63,13 @@ def _tf_idf(tokens: Tokens, frequencies: Frequencies) -> csr_array:
     totals = csr_array((weights, tokens.term_ids, tokens.starts), shape=shape).sum(axis=1)
     least = np.where(sizes > SHORT_DOCUMENT, KEPT_SHARE * totals / np.maximum(sizes, 1), 0)
     kept = np.flatnonzero(weights >= np.repeat(least.astype(np.float32), sizes))
-    return _unit(csr_array((weights[kept], tokens.term_ids[kept], kept.searchsorted(tokens.starts)), shape))
+    return unit_length(
+        csr_array((weights[kept], tokens.term_ids[kept], kept.searchsorted(tokens.starts)), shape)
+    )
 
 
-def _unit(matrix: csr_array) -> csr_array:
+def unit_length(matrix: csr_array) -> csr_array:
+    """Scale each row to unit length, in place."""
     squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
     matrix.data /= np.repeat(np.sqrt(squares.sum(axis=1)), np.diff(matrix.indptr))
     return matrix
