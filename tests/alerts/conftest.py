@@ -103,6 +103,8 @@ def serving(server):
 def direct(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setattr("topictide.alert.delivery.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("topictide.alert.channels.RUSH_SECONDS", 0)
+    monkeypatch.setattr("topictide.alert.channels.THROTTLE_DELAYS", (0, 0))
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from topictide.alert.channels import Apprise, WeCom, connect
 from topictide.alert.delivery import pack
-from topictide.alert.message import Alert, Line, as_markdown, inert, link
+from topictide.alert.message import Alert, Line, as_markdown, as_text, inert, link, title_of
 from topictide.alert.transport import DeliveryError
 from topictide.errors import InputError
 from topictide.report.articles import web_link
@@ -42,6 +42,7 @@ def service(workspace):
     return connect(Workspace(workspace.folder).settings.alerts.channels[0])
 
 
+@pytest.mark.slow
 def test_hostile_titles_and_numbers_are_harmless_in_every_channel(
     channels, hooks, letters, run, news, past, cli, sql
 ):
@@ -152,6 +153,29 @@ def test_slack_gets_plain_text(hooks, monkeypatch):
     slack.send([Alert(1, "burst", "Burst", Line(inert(HOSTILE), "https://news.example/1"))])
     assert sent[0]["mrkdwn"] is False
     assert re.findall(r"\w+://\S+|[<@]", sent[0]["attachments"][0]["text"]) == ["https://news.example/1"]
+
+
+@pytest.mark.parametrize(("kind", "code"), [("feishu", 11232), ("dingtalk", 130101), ("wecom", 45009)])
+def test_throttling_is_waited_out_and_is_no_refusal(channels, hooks, workspace, kind, code):
+    channels(kind)
+    service = connect(workspace.settings.alerts.channels[0])
+    answers = [(200, {"code": code, "errcode": code})] * 4 + [(429, {}), None]
+    hooks.interfere = lambda *_: answers.pop(0)
+    with pytest.raises(DeliveryError, match="throttled") as raised:
+        service.send([ALERT])
+    assert not raised.value.is_refusal
+    service.send([ALERT])
+    assert len(hooks.accepted) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("url", "limit"), [(f"discord://{'1' * 24}/{'a' * 64}", 2000), (f"tgram://123456789:{'a' * 35}/1", 4096)]
+)
+def test_a_full_message_fits_with_its_title(url, limit):
+    waiting = [Alert(n, "burst", "Burst", Line("x" * (200 if n % 9 == 0 else 5))) for n in range(300)]
+    sizes = [len(title_of(each)) + len(as_text(each)) for each in pack(waiting, Apprise(url, None), set())]
+    assert 0.8 * limit < max(sizes) < limit
 
 
 def test_the_test_command(channels, hooks, process):

@@ -11,13 +11,15 @@ from topictide.alert import delivery
 from topictide.store.access import writing
 from topictide.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 
 def states(sql):
     return [(row["channel"], row["state"]) for row in sql("from deliveries order by channel, alert_id")]
 
 
 def refuse(request, service, body):
-    return 200, {"errcode": 45009, "errmsg": f"too fast: {request.path}"}
+    return 200, {"errcode": 93000, "errmsg": f"no such robot: {request.path}"}
 
 
 def test_every_channel_gets_it_and_only_the_one_that_refused_is_retried(
@@ -27,9 +29,9 @@ def test_every_channel_gets_it_and_only_the_one_that_refused_is_retried(
     hooks.interfere = lambda request, service, body: service == "wecom" and refuse(request, service, body)
     run(past() + news("flood"))
     assert sql("select channel, error from deliveries where state != 'sent'") == [
-        {"channel": "wecom", "error": "refused with code 45009"}
+        {"channel": "wecom", "error": "refused with code 93000"}
     ]
-    assert "refused with code 45009" in cli("alerts")
+    assert "refused with code 93000" in cli("alerts")
     hooks.interfere = lambda *_: None
     run()
     run()
@@ -135,7 +137,7 @@ def test_a_run_that_dies_before_alerting_is_made_up_for(channels, hooks, run, ne
     channels("webhook")
     run(past())
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("topictide.alert.raising.raise_alerts", lambda *_: 1 / 0)
+        patch.setattr("topictide.alert.step.raise_alerts", lambda *_: 1 / 0)
         run(news("flood"))
     run()
     assert hooks.kinds() == ["burst"]

@@ -11,6 +11,8 @@ from topictide.orchestration.reports import write_due
 from topictide.orchestration.timetable import Job
 from topictide.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 
 def topic_of(sql, external_id):
     return sql(f"select topic_id from documents where external_id = '{external_id}'")[0]["topic_id"]

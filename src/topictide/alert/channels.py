@@ -7,19 +7,29 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
+from pkgutil import resolve_name
 
 from msgspec.json import encode
 
 from topictide.alert.message import Alert, Line, as_markdown, as_text, title_of
-from topictide.alert.transport import DeliveryError, attempt, post, silence_libraries
+from topictide.alert.transport import DeliveryError, ThrottledError, attempt, post, silence_libraries
 from topictide.settings.alerts import Channel
 
 Alerts = Sequence[Alert]
 
+# Seconds before each new try of a throttled message. Longer outlasts more limits, and holds the run up.
+THROTTLE_DELAYS = (2.0, 8.0, 20.0)
+# Feishu throttles most on the hour and the half hour, when schedules fire. Messages wait this long after.
+RUSH_SECONDS = 20
+
 
 class Service(ABC):
+    """A kind of channel, with one channel's address and signing secret."""
+
     # Feishu and DingTalk take 20,000 bytes a request. The rest is room for a signature.
     most_bytes = 19_800
+    # The service's codes for "too many messages".
+    throttle_codes: tuple[int, ...] = ()
 
     def __init__(self, url: str, secret: str | None) -> None:
         self.url, self.secret = url, secret
@@ -28,17 +38,38 @@ class Service(ABC):
         return len(self.content(alerts)) <= self.most_bytes
 
     def send(self, alerts: Alerts) -> None:
-        attempt(lambda: self.transmit(alerts))
+        """Send one message, waiting out a short throttle. Raises DeliveryError."""
+        for delay in THROTTLE_DELAYS:
+            with suppress(ThrottledError):
+                return attempt(lambda: self.transmit(alerts))
+            time.sleep(delay)
+        return attempt(lambda: self.transmit(alerts))
+
+    def check(self, code: object) -> None:
+        """Raise unless the code in an answer means success. The chat services refuse with HTTP 200."""
+        if not isinstance(code, int):
+            raise DeliveryError("the answer was not this service's; check the channel's type and address")
+        if code in self.throttle_codes:
+            raise ThrottledError(f"throttled with code {code}")
+        if code:
+            raise DeliveryError(f"refused with code {code}", is_refusal=True)
 
     @abstractmethod
     def content(self, alerts: Alerts) -> bytes:
         """The part of the message that the size limit counts."""
 
     @abstractmethod
-    def transmit(self, alerts: Alerts) -> None: ...
+    def transmit(self, alerts: Alerts) -> None:
+        """Make one attempt at sending."""
 
 
 class Feishu(Service):
+    throttle_codes = (11232, 11233, 99991400)
+
+    def send(self, alerts: Alerts) -> None:
+        time.sleep(max(0, RUSH_SECONDS - time.time() % 1800))
+        super().send(alerts)
+
     def content(self, alerts: Alerts, **signature: str) -> bytes:
         paragraphs = []
         for alert in alerts:
@@ -54,7 +85,7 @@ class Feishu(Service):
             {"timestamp": seconds, "sign": _sign(f"{seconds}\n{self.secret}", "")} if self.secret else {}
         )
         answer = post(self.url, self.content(alerts, **signature))
-        _check(answer.get("code", answer.get("StatusCode")))
+        self.check(answer.get("code", answer.get("StatusCode")))
 
     @staticmethod
     def _paragraph(opening: str, line: Line) -> list[dict[str, str]]:
@@ -64,6 +95,8 @@ class Feishu(Service):
 
 
 class DingTalk(Service):
+    throttle_codes = (130101, 410100)
+
     def content(self, alerts: Alerts) -> bytes:
         return encode(
             {"msgtype": "markdown", "markdown": {"title": title_of(alerts), "text": as_markdown(alerts)}}
@@ -73,18 +106,19 @@ class DingTalk(Service):
         moment, query = str(int(time.time() * 1000)), None
         if self.secret:
             query = {"timestamp": moment, "sign": _sign(self.secret, f"{moment}\n{self.secret}")}
-        _check(post(self.url, self.content(alerts), query).get("errcode"))
+        self.check(post(self.url, self.content(alerts), query).get("errcode"))
 
 
 class WeCom(Service):
     most_bytes = 4096
+    throttle_codes = (45009, 45033)
 
     def content(self, alerts: Alerts) -> bytes:
         return as_markdown(alerts).encode()
 
     def transmit(self, alerts: Alerts) -> None:
         body = encode({"msgtype": "markdown", "markdown": {"content": as_markdown(alerts)}})
-        _check(post(self.url, body).get("errcode"))
+        self.check(post(self.url, body).get("errcode"))
 
 
 class Webhook(Service):
@@ -107,14 +141,12 @@ class Apprise(Service):
     """Mail, Slack and the rest. They get plain text, in which nothing is markup."""
 
     def __init__(self, url: str, secret: str | None) -> None:
-        import apprise
-
+        self.apprise = apprise = resolve_name("apprise")  # Slow to import, and few channels need it.
         # Otherwise it sends in threads of its own, and one that hangs keeps the process from ending.
         asset = apprise.AppriseAsset(async_mode=False, service_timeout=0)
         target = None
-        with suppress(
-            Exception
-        ):  # Each of its plugins parses for itself, and an error may quote the address.
+        # Each of its plugins parses for itself, and an error may quote the address.
+        with suppress(Exception):
             target = apprise.Apprise.instantiate(url, asset=asset)
         if target is None:
             raise DeliveryError("apprise cannot read its address")
@@ -123,12 +155,13 @@ class Apprise(Service):
         self.most_bytes = min(self.most_bytes, self.target.body_maxlen)
 
     def content(self, alerts: Alerts) -> bytes:
-        return as_text(alerts).encode()
+        # Discord, Telegram and others count the title too, with the markup that they put around it.
+        return f"<b>{title_of(alerts)}</b><br />\r\n{as_text(alerts)}".encode()
 
     def transmit(self, alerts: Alerts) -> None:
-        import apprise
-
-        if not apprise.Apprise(self.target).notify(as_text(alerts), title_of(alerts), body_format="text"):
+        if not self.apprise.Apprise(self.target).notify(
+            as_text(alerts), title_of(alerts), body_format="text"
+        ):
             raise DeliveryError(
                 "apprise could not send; `apprise -vv -b test ADDRESS` says why", is_refusal=True
             )
@@ -144,6 +177,7 @@ SERVICES: dict[str, type[Service]] = {
 
 
 def connect(channel: Channel) -> Service:
+    """A channel's service, with the address and secret that the environment holds."""
     silence_libraries()
     secret = channel.secret_env and _variable(channel.secret_env)
     return SERVICES[channel.type](_variable(channel.url_env), secret)
@@ -157,11 +191,3 @@ def _variable(name: str) -> str:
 
 def _sign(key: str, message: str) -> str:
     return base64.b64encode(hmac.digest(key.encode(), message.encode(), "sha256")).decode()
-
-
-def _check(code: object) -> None:
-    """These services refuse with HTTP 200, so only their own code says that a message arrived."""
-    if not isinstance(code, int):
-        raise DeliveryError("the answer was not this service's; check the channel's type and address")
-    if code:
-        raise DeliveryError(f"refused with code {code}", is_refusal=True)

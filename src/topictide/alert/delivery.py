@@ -35,12 +35,14 @@ def deliver(store: Store, settings: Settings) -> dict[str, int]:
         log.warning("Gave up on %d deliveries after %d days; see `topictide alerts`", expired, RETRY_DAYS)
     composer = Composer(store, settings)
     sent = sum(
-        _serve(store, channel, composer) for channel in settings.alerts.channels if channel.label in waiting
+        _deliver_to(store, channel, composer)
+        for channel in settings.alerts.channels
+        if channel.label in waiting
     )
     return {"deliveries sent": sent, "deliveries waiting": sum(alerts.count_waiting(store).values())}
 
 
-def _serve(store: Store, channel: Channel, composer: Composer) -> int:
+def _deliver_to(store: Store, channel: Channel, composer: Composer) -> int:
     name, sent = channel.label, 0
     rows = alerts.read_waiting(store, name)
     alert_ids = [row["alert_id"] for row in rows]
@@ -62,7 +64,7 @@ def _serve(store: Store, channel: Channel, composer: Composer) -> int:
 
 
 def _composed(store: Store, channel: str, rows: list[Row], composer: Composer) -> Iterator[Alert]:
-    """Topics that have merged while they waited are told once."""
+    """Put the waiting alerts into words. Drop those with nothing left to tell, or about a repeated topic."""
     topic_ids = set()
     for row in rows:
         if row["topic_id"] not in topic_ids and (alert := composer.compose(row)):

@@ -19,7 +19,7 @@ LINK_BYTES = 1000
 
 @dataclass(frozen=True)
 class Line:
-    """Users' words get into one only through `inert`, and their addresses through `link`."""
+    """A line of an alert. Users' words must have passed through `inert`, and addresses through `link`."""
 
     text: str
     url: str | None = None
@@ -63,7 +63,7 @@ def link(url: str | None) -> str | None:
 
 
 def title_of(alerts: Sequence[Alert]) -> str:
-    """It always holds the word topictide, which can serve as a chat bot's required keyword."""
+    """A message's title. It holds the word topictide, which can be a chat bot's required keyword."""
     first, more = alerts[0], len(alerts) - 1
     return f"topictide · {first.label} · {first.head.text}" + f" (+{more})" * bool(more)
 

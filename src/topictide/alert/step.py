@@ -3,6 +3,8 @@
 from collections import Counter
 from datetime import datetime
 
+from topictide.alert.delivery import deliver
+from topictide.alert.raising import raise_alerts
 from topictide.step import Outcome, Run
 from topictide.store.access import writing
 from topictide.store.database import Store
@@ -12,12 +14,6 @@ from topictide.workspace import Workspace
 
 def send_alerts(store: Store, run: Run) -> Outcome:
     settings = run.workspace.settings
-    if not settings.alerts.channels:
-        return Outcome()
-
-    from topictide.alert.delivery import deliver
-    from topictide.alert.raising import raise_alerts
-
     raised = raise_alerts(store, settings, run.run_id, datetime.now(settings.zone))
     return Outcome(Counter({"alerts": raised, **deliver(store, settings)}))
 

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+import pyarrow as pa
+
 from topictide.scope import Span
 from topictide.store.database import Row, Store, query
 
 
 def last_completed_run(store: Store) -> int:
-    """What later runs brought is news. That includes a run which died before it could alert."""
+    """The id of the last run that finished. What later runs brought is news, even if they died."""
     return store.value("select max(run_id) from internal.runs where state = 'completed'") or 0
 
 
@@ -62,9 +64,7 @@ def new_daily_reports(store: Store, since: datetime, after_run: int) -> list[Row
 
 
 def add_alert(store: Store, alert: Row, document_ids: Sequence[int], channels: Sequence[str]) -> None:
-    """Call it in a transaction. The row has columns of internal.alerts."""
-    import pyarrow as pa
-
+    """Queue an alert, a row of internal.alerts, for some channels. Call it in a transaction."""
     alert_id = store.value("select coalesce(max(alert_id), 0) + 1 from internal.alerts")
     store.execute(
         "insert into internal.alerts by name select $id as alert_id, unnest($alert)", id=alert_id, alert=alert
@@ -96,7 +96,7 @@ def shown_documents(store: Store, alert_id: int, topic_id: int | None) -> list[i
 
 
 def messages_in_last_minute(store: Store, channel: str) -> int:
-    """The alerts of one message share the time of their try."""
+    """Count a channel's messages by their times, which the alerts of one message share."""
     return store.value(
         """
         select count(distinct tried_at) from internal.deliveries

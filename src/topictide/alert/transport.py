@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 
 import msgspec
 import requests
@@ -14,7 +15,7 @@ LARGEST_ANSWER = 1 << 16
 
 
 class DeliveryError(Exception):
-    """It holds our own words and a number at most: libraries' and services' words quote the address."""
+    """A message was not accepted. The text is ours, as a library's or a service's may quote the address."""
 
     def __init__(self, reason: str, *, is_refusal: bool = False) -> None:
         super().__init__(reason)
@@ -22,8 +23,12 @@ class DeliveryError(Exception):
         self.is_refusal = is_refusal
 
 
+class ThrottledError(DeliveryError):
+    """The service asks for a slower pace, and has nothing against the message."""
+
+
 def silence_libraries() -> None:
-    """Their log lines quote addresses, tokens and all."""
+    """Drop the logs of apprise and urllib3, which quote addresses with their tokens."""
     for name in ("apprise", "urllib3"):
         logger = logging.getLogger(name)
         logger.handlers = [logging.NullHandler()]
@@ -63,8 +68,10 @@ def post(
         url, body, params=query, headers=headers, timeout=SEND_SECONDS, allow_redirects=False, stream=True
     ) as response:
         status = response.status_code
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise ThrottledError(f"throttled with HTTP {status}")
         if not 200 <= status < 300:
-            raise DeliveryError(f"answered HTTP {status}", is_refusal=400 <= status < 500 and status != 429)
+            raise DeliveryError(f"answered HTTP {status}", is_refusal=400 <= status < 500)
         with suppress(ValueError, msgspec.DecodeError):
             return msgspec.json.decode(response.raw.read(LARGEST_ANSWER, decode_content=True), type=dict)
         return {}

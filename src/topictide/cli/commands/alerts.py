@@ -1,6 +1,15 @@
 import click
 
+from topictide.alert.channels import connect
+from topictide.alert.message import Alert, Line
+from topictide.alert.store import list_deliveries
+from topictide.alert.transport import DeliveryError
 from topictide.cli.options import ID, current_workspace, format_option, workspace_option
+from topictide.cli.terminal import print_rows
+from topictide.errors import InputError, TopictideError
+from topictide.logs import printable
+from topictide.report.masking import mask
+from topictide.store.access import newest_copy, reading
 
 COLUMNS = ("alert_id", "raised_at", "kind", "subject", "channel", "state", "attempts", "error")
 
@@ -17,10 +26,6 @@ def command(context: click.Context, limit: int, output_format: str) -> None:
     """
     if context.invoked_subcommand:
         return
-    from topictide.alert.store import list_deliveries
-    from topictide.cli.terminal import print_rows
-    from topictide.report.masking import mask
-    from topictide.store.access import newest_copy, reading
 
     workspace, rows = current_workspace(), []
     if newest_copy(workspace).exists():
@@ -44,11 +49,6 @@ def command(context: click.Context, limit: int, output_format: str) -> None:
 @workspace_option
 def test(names: tuple[str, ...]) -> None:
     """Send a test message to each channel, or to those named."""
-    from topictide.alert.channels import connect
-    from topictide.alert.message import Alert, Line
-    from topictide.alert.transport import DeliveryError
-    from topictide.errors import InputError, TopictideError
-    from topictide.logs import printable
 
     workspace = current_workspace()
     channels = {channel.label: channel for channel in workspace.settings.alerts.channels}
