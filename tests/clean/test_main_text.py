@@ -117,3 +117,29 @@ def test_credits_are_left_out(text):
 )
 def test_lines_that_only_resemble_credits_stay(line):
     assert line in clean_page(article(inside=f"<p>{line}</p>")).text
+
+
+@pytest.mark.parametrize(
+    "disclaimer",
+    [
+        "<div><p>特别声明：{0}</p><p>Notice: users upload this, and the site only stores it.</p></div>",
+        "<div class='story-disclaimer'><p>{0}</p></div>",
+        "<p>【免责声明】{0}</p>",
+    ],
+)
+def test_a_disclaimer_is_not_the_text_however_short_that_is(disclaimer):
+    brief = "渡口今起停航，请改乘公交。"
+    ending = disclaimer.format("文章只代表作者本人的看法，网站不保证其准确，也不承担责任。")
+    page = clean_page(
+        f"<div><h1>青川渡口因大风停航</h1><div>2024-03-05 10:00</div><div><p>{brief}</p></div>{ending}</div>"
+    )
+    assert (page.text, page.is_article) == (brief, True)
+
+
+def test_a_statement_that_a_report_quotes_stays():
+    lines = [
+        "渡口公司今天回应了涨价的传言，全文如下。",
+        "郑重声明：本公司年内不会调整任何航线的票价。",
+        "港务部门也表示，没有收到调价的申请。",
+    ]
+    assert clean_page(f"<h1>渡口公司否认涨价</h1><div>{paragraphs(lines)}</div>").text.splitlines() == lines

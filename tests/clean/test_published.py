@@ -101,3 +101,17 @@ def test_a_time_element_that_shares_its_box_with_the_headline():
     stamp = '<time datetime="2024-05-03T09:00:00+00:00">May 3, 2024</time> by <a href="/jo">Jo</a>'
     html = f"<header><h1>Ferry is back</h1>{stamp}</header><p>The ferry runs again. It is on time.</p>"
     assert clean_page(html).published.isoformat() == "2024-05-03T09:00:00+00:00"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<div>今天是：2024年3月5日 星期二</div>",
+        "<div class='date'>Tuesday, 5 March 2024</div><nav><a href='/'>Home</a></nav>",
+        "<div>2024-03-05 10:00</div>" + "<li><a href='/a'>要闻</a></li>" * 3,
+    ],
+)
+def test_todays_date_at_the_top_of_the_site_is_not_the_articles(top):
+    story = "<h1>青川渡口恢复通航</h1><p>青川渡口今天上午恢复通航，首班渡船驶向东岸。</p>"
+    assert clean_page(top + story).published is None
+    assert clean_page(f"{top}<div>2024-03-01</div>{story}").published.isoformat() == "2024-03-01"

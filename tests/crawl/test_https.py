@@ -5,13 +5,13 @@ import pytest
 from crawl.loopback import Handler, article, index
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 
 @pytest.fixture
 def certificate(tmp_path, monkeypatch):
     """A file with a key and a trusted certificate for gazette.test."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    key, now = rsa.generate_private_key(65537, 2048), datetime.now(UTC)
     name = x509.Name.from_rfc4514_string("CN=gazette.test")
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
     builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("gazette.test")]), False)
@@ -22,7 +22,10 @@ def certificate(tmp_path, monkeypatch):
     return path
 
 
-def test_https_checks_the_name_and_keeps_its_connection(serve, names, crawl, certificate, monkeypatch):
+@pytest.mark.parametrize("cipher", [None, "AES128-GCM-SHA256", "ECDHE-RSA-AES128-SHA"])
+def test_https_checks_the_name_and_keeps_its_connection(
+    serve, names, crawl, certificate, monkeypatch, cipher
+):
     def secure(listener):
         connection, address = listener.socket.accept()
         connections.append(address)
@@ -30,6 +33,9 @@ def test_https_checks_the_name_and_keeps_its_connection(serve, names, crawl, cer
 
     context, connections = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
     context.load_cert_chain(certificate)
+    if cipher:
+        context.maximum_version = ssl.TLSVersion.TLSv1_2
+        context.set_ciphers(cipher)
     names |= dict.fromkeys(["gazette.test", "impostor.test"], "127.0.0.1")
     site = serve({"/": index("/a", "/b"), "/a": article("a"), "/b": article("b")})
     monkeypatch.setattr(type(site), "get_request", secure)

@@ -23,6 +23,8 @@ def test_an_unchanged_site_costs_only_its_indexes_and_a_new_article_only_itself(
     site.take_paths()
     assert not crawl(site.url).counts.total()
     assert {request.status for request in site.requests if request.path != "/robots.txt"} == {304}
+    site.take_paths()
+    crawl(site.url)
     assert site.take_paths() == ["/", "/rss.xml", "/world"]
     site.pages |= {"/world": index("/e", Next="/world?page=2"), "/world?page=2": index("/c", "/d")}
     assert crawl(site.url).counts == {"new": 1}
@@ -59,17 +61,21 @@ def test_an_article_that_its_sitemap_says_has_changed_updates_its_document(serve
     assert stored()["/a"]["text"] != before["text"]
 
 
-def test_a_young_article_is_checked_once_for_a_silent_correction(serve, crawl, store):
-    site = serve({"/": index("/a", "/b")})
-    site.add_articles("/a", "/b", "/c", "/d")
+def test_an_edit_that_no_list_announces_is_found_by_a_few_checks(serve, crawl, store, stored):
+    site = serve({"/": index("/a", "/b", "/c")})
+    site.add_articles("/a", "/b", "/c")
     crawl(site.url)
+    whole = stored()["/b"]["text"]
     site.add_articles("/a", body=prose("corrected"))
-    for news, expected in (("/c", {"new": 1, "updated": 1}), ("/d", {"new": 1})):
-        store.execute("update internal.frontier set visited = visited - 7 * 3600")
-        site.take_paths()
-        site.pages["/"] = index(news, "/a", "/b")
-        assert crawl(site.url).counts == expected
-    assert "/b" not in site.take_paths()
+    site.add_articles("/b", body="<p>This story is now in our archive, which is open to patrons.</p>")
+    del site.pages["/c"]
+    assert crawl(site.url).counts == {"updated": 1}
+    assert stored()["/b"]["text"] == whole
+    site.take_paths()
+    for _ in range(5):
+        store.execute("update internal.frontier set visited = visited - 86400")
+        assert not crawl(site.url).counts.total()
+    assert site.take_paths().count("/a") == 3
 
 
 def test_news_comes_before_the_archive_and_only_news_is_dated_by_being_found(serve, crawl, stored, health):
@@ -120,7 +126,7 @@ def test_a_failed_page_is_retried_in_later_runs_but_not_for_ever(serve, crawl, s
         crawl(site.url)
     assert set(stored()) == {"/flaky"}
     asked = site.take_paths()
-    assert [asked.count(path) for path in ("/flaky", "/broken", "/dead")] == [4, 5, 1]
+    assert [asked.count(path) for path in ("/flaky", "/broken", "/dead")] == [5, 5, 1]
 
 
 def test_new_selectors_clean_the_stored_articles_again(serve, crawl, stored):
@@ -134,7 +140,7 @@ def test_a_source_is_the_same_however_its_address_is_spelt(serve, crawl, store):
     site = serve({"/": index("/a"), "/a": article("a")})
     crawl(site.url)
     crawl(f"{site.url}/", f"{site.url}/#top")
-    assert site.take_paths().count("/a") == 1
+    assert [request.status for request in site.requests if request.path == "/a"] == [200, 304]
     assert store.value("select list(location) from sources") == [f"{site.url}/"]
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from topictide.collect.web.parsing import PageContext, read
 from topictide.collect.web.politeness import Robots
+from topictide.services.sources import addresses_in
 
 SAVED = Path("../shared/pages/feeds")
 CONTEXT = PageContext("https://example.com/list/", datetime(2024, 3, 5, 12, tzinfo=ZoneInfo("Asia/Shanghai")))
@@ -105,3 +106,38 @@ LEAVES = (
 def test_any_json_gives_only_web_addresses(value):
     links = read(json.dumps([value]).encode(), CONTEXT).links
     assert all(link.url.startswith(("http://", "https://")) for link in links)
+
+
+def test_atom_prefers_the_web_page_and_goes_on_to_its_next_page():
+    text = """<feed xmlns="http://www.w3.org/2005/Atom"><link rel="next" href="?page=2"/>
+        <entry><title>A</title><link type="application/pdf" href="/a-print"/><link href="/a"/></entry>
+        <entry><title>B</title><link href="/b.pdf"/><link type="text/html" href="/b"/></entry></feed>"""
+    assert items(text) == [("/list/?page=2", None, None), ("/a", "A", None), ("/b", "B", None)]
+
+
+def test_a_json_feed_item_may_have_its_address_as_its_id():
+    item = {"id": "https://example.com/a", "title": "A", "image": "/a.jpg"}
+    assert items(json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": [item]})) == [
+        ("/a", "A", None)
+    ]
+
+
+@pytest.mark.parametrize(("encoding", "query"), [("gbk", "%CD%A8%D6%AA"), ("utf-8", "%E9%80%9A%E7%9F%A5")])
+def test_a_query_is_sent_in_its_pages_encoding_and_a_path_in_utf8(encoding, query):
+    page = '<meta charset="gb2312"><a href="/通/show.asp?class=通知&amp;id=1">公告栏</a>'
+    assert items(page.encode(encoding))[0][0] == f"/%E9%80%9A/show.asp?class={query}&id=1"
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_us"),
+    [("topic", False), ("tide", False), ("topictide-x", False), ("TopicTide/1.0", True), ("*", True)],
+)
+def test_robots_txt_names_us_only_by_the_whole_token(agent, is_us):
+    assert Robots(f"User-agent: {agent}\r\nDisallow: /".encode()).allows("https://example.com/a") != is_us
+
+
+def test_opml_gives_its_feeds():
+    text = """<?xml version="1.0"?><opml><body><outline text="Local">
+        <outline xmlUrl="https://a.example/rss?x=1&y=2" htmlUrl="https://a.example"/></outline>
+        <outline xmlurl="feed://b.example/atom"/></body></opml>"""
+    assert addresses_in(text) == ["https://a.example/rss?x=1&y=2", "http://b.example/atom"]

@@ -31,7 +31,7 @@ def test_three_sentences_are_an_article_and_are_fetched_once(serve, crawl, store
     assert set(stored()) == set(pages)
     site.take_paths()
     crawl(site.url)
-    assert site.take_paths() == ["/"]
+    assert {request.status for request in site.requests if request.path != "/robots.txt"} == {304}
 
 
 def test_a_short_section_and_a_tag_with_one_post_are_indexes(serve, crawl, stored):

@@ -2,6 +2,7 @@
 alter table internal.frontier add column guid varchar;
 alter table internal.frontier add column feed_text varchar;
 alter table internal.frontier add column is_as_listed boolean default true;
+alter table internal.frontier add column text_length integer default 0;
 alter table internal.frontier add column checks integer default 0;
 
 -- One row is a crawled page that waits to become a document. The crawl runs without the writer's lock,

@@ -6,6 +6,7 @@ from pathlib import Path
 from topictide.collect.files.formats import named_format
 from topictide.collect.urls import normalise_url
 from topictide.collect.web.crawl import root_of, with_settings
+from topictide.collect.web.feeds import read_opml
 from topictide.collect.web.preview import Preview, preview
 from topictide.collect.web.store import delete_sites, list_sources
 from topictide.errors import InputError
@@ -40,7 +41,9 @@ def list_sites(workspace: Workspace) -> list[Row]:
 
 
 def addresses_in(listing: str) -> list[str]:
-    """The addresses in a list of them, one a line."""
+    """The addresses in a list of them, one a line, or in OPML."""
+    if (feeds := read_opml(listing)) is not None:
+        return feeds
     lines = map(str.strip, listing.splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 

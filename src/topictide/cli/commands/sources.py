@@ -43,7 +43,7 @@ def command(context: click.Context) -> None:
     "--from",
     "listing",
     type=click.File(encoding="utf-8-sig", errors="replace"),
-    help="A file of addresses, one a line; - for standard input.",
+    help="A file of addresses, one a line, or OPML; - for standard input.",
 )
 @workspace_option
 def add(urls: tuple[str, ...], listing: TextIO | None) -> None:
@@ -88,8 +88,7 @@ def check(url: str, pages: int) -> None:
     """
     workspace = current_workspace()
     preview = sources.check_site(workspace, url, pages)
-    health, findings = preview.health, preview
-    entries, documents = findings.records, findings.documents
+    health, entries, documents = preview.health, preview.records, preview.documents
     waiting = sum(entry.state == "waiting" for entry in entries)
     click.echo(
         printable(f"{health.name}: {health.state}; {len(documents)} articles read, {waiting} pages to go")
@@ -102,9 +101,9 @@ def check(url: str, pages: int) -> None:
         zone = workspace.settings.zone
         rows = [(_published(each, zone), each.title, len(each.text), each.url) for each in documents]
         print_table(("Published", "Title", "Characters", "Address"), rows)
-    if findings.rejects:
+    if preview.rejects:
         click.echo()
-        print_table(("Not stored", "Why"), [(reject.place, reject.reason) for reject in findings.rejects])
+        print_table(("Not stored", "Why"), [(reject.place, reject.reason) for reject in preview.rejects])
     if health.state != "ok":
         raise TopictideError(f"{health.name}: {health.detail}")
 

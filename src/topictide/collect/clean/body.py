@@ -53,10 +53,11 @@ class Surroundings:
     marked: list[Box]  # By their tag, name or style.
     teasers: list[Box]  # Each a link to an article, with its summary.
     posts: list[Box]  # Each a comment or a forum post, with its time and a link to its sender.
+    disclaimers: list[Box]  # These are never the article's, however short the article is.
 
     @property
     def boxes(self) -> set[Box]:
-        return {*self.marked, *self.teasers, *self.posts}
+        return {*self.marked, *self.teasers, *self.posts, *self.disclaimers}
 
 
 def find_surroundings(layout: Layout, headline: Line | None) -> Surroundings:
@@ -81,7 +82,29 @@ def find_surroundings(layout: Layout, headline: Line | None) -> Surroundings:
         # Plain boxes in a row, or a row with the headline in it, are how the page is laid out.
         elif len(others) == len(row) and (row[0].names or row[0].tag in ("li", "article")):
             posts += _if_most([box for box in row if _is_post(box, layout)], row)
-    return Surroundings(marked, teasers, posts)
+    return Surroundings(marked, teasers, posts, _disclaimers(layout, boxes, headline))
+
+
+def _disclaimers(layout: Layout, boxes: list[Box], headline: Line | None) -> list[Box]:
+    """Short boxes that are named or open as a disclaimer, and follow the text rather than stand within it."""
+    below = layout.lines[headline.index + 1 :] if headline else []
+    first = next((line.index for line in below if line.is_sentence), len(layout.lines))
+    found = []
+    for box in boxes:
+        if box.start > first and layout.prose[box] < 2 * AMPLE_PROSE and layout.fills_lines(box):
+            is_disclaimer = rules.DISCLAIMER.match(layout.lines[box.start].text) or box.is_named("disclaimer")
+            if is_disclaimer and not _is_within_text(box, layout):
+                found.append(box)
+    return found
+
+
+def _is_within_text(box: Box, layout: Layout) -> bool:
+    """Whether paragraphs follow it in the same box, as when a report quotes a statement."""
+    rest = layout.lines[box.end : box.parent.end if box.parent else box.end]
+    return any(
+        line.is_sentence and line.block.parent is box.parent and not rules.DISCLAIMER.match(line.text)
+        for line in rest
+    )
 
 
 def is_marked(box: Box) -> bool:
@@ -122,8 +145,9 @@ def find_container(layout: Layout, headline: Line | None, surroundings: Surround
         if 0 < line.prose < 2 * AMPLE_PROSE and rules.SMALL_PRINT.search(line.text.lower()):
             doubts[line.index] += 1
     held: dict[Box, float] = defaultdict(float)
+    disclaimed = layout.cover(surroundings.disclaimers)
     for line, value in _weighted_prose(layout, headline, doubts):
-        held[_holder(line)] += value
+        held[_holder(line)] += 0 if disclaimed[line.index] else value
     scores: dict[Box, float] = defaultdict(float)
     for holder, value in held.items():
         for step, box in enumerate(islice(_widening(holder), 4)):
@@ -191,7 +215,7 @@ def _gain(line: Line, is_surrounding: bool) -> float:
 def article_lines(
     layout: Layout, container: Box, headline: Line | None, surroundings: Surroundings
 ) -> list[Line]:
-    lines = layout.lines[container.start : container.end]
+    lines = _outside(layout.lines[container.start : container.end], surroundings.disclaimers, layout)
     inside = [
         box
         for box in layout.boxes

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 
 from turbohtml import Document, Element
 
@@ -39,6 +39,8 @@ FROM_START, FROM_END, ABOVE_HEADLINE, SAYS_UPDATED = 2, 8, 4, 4
 SAYS_PUBLISHED, HAS_CLOCK, IS_MARKED_UP = 8, 3, 2
 # A dateline with no box of its own may share one of this many lines with the headline.
 HEADER_LINES = 3
+# This many links make a menu. Fewer may be a byline and a section's name.
+MENU_LINKS = 3
 
 MAY_HOLD_TIME = re.compile(
     r"\d{4}|\d ?[-/.:月]|[前昨今刚剛〇○]|ago|day|now|\d\w{0,2} [A-Z]\w\w|[A-Z]\w\w\w{0,6}\.? \d"
@@ -89,6 +91,13 @@ def most_exact(times: Iterable[StatedTime | None]) -> StatedTime | None:
     return first
 
 
+def offset_between(clock: datetime, moment: datetime) -> timedelta | None:
+    """The offset of the zone whose clocks showed `clock` at `moment`, if there can be one."""
+    gap = clock.replace(tzinfo=UTC) - moment
+    offset = round(gap / HALF_HOUR) * HALF_HOUR
+    return offset if abs(gap - offset) < MINUTE and abs(offset) <= timedelta(hours=14) else None
+
+
 def reconciled(declared: StatedTime | None, shown: StatedTime | None) -> StatedTime | None:
     """The markup's time, unless the visible one adds its zone or time of day, or is earlier."""
     if not declared or not shown or not shown.has_time or shown.is_relative:
@@ -96,10 +105,8 @@ def reconciled(declared: StatedTime | None, shown: StatedTime | None) -> StatedT
     gap = shown.value.replace(tzinfo=None) - declared.value.replace(tzinfo=None)
     if declared.value.utcoffset() == timedelta(0):
         # Markup often gives in UTC the moment that readers see on the local clock.
-        offset = round(gap / HALF_HOUR) * HALF_HOUR
-        if abs(gap - offset) < MINUTE and abs(offset) <= timedelta(hours=14):
-            return replace(declared, value=declared.value.astimezone(timezone(offset)))
-        return declared
+        offset = offset_between(shown.value, declared.value)
+        return replace(declared, value=declared.value.astimezone(timezone(offset))) if offset else declared
     # Some systems write the time at which they last built the page. Whole hours apart, it is another zone.
     is_other_zone = declared.value.tzinfo and (shown.value.tzinfo or -gap % HALF_HOUR < MINUTE)
     if gap < -MINUTE and not is_other_zone:
@@ -152,7 +159,7 @@ def find_dateline(
         line, previous = layout.lines[index], layout.lines[max(0, index - 1)]
         if line is headline or line.size > MAX_DATELINE or not MAY_HOLD_TIME.search(line.text):
             continue
-        if stated := _time_in(line, reader):
+        if (stated := _time_in(line, reader)) and not _is_masthead(line, layout, headline, text):
             advantage = _advantage(line, previous, stated)
             if advantage is not None and distance - advantage <= REACH:
                 ranked.append((distance - advantage, stated))
@@ -169,6 +176,17 @@ def _distances(headline: Line | None, text: list[Line], line_count: int) -> dict
             distance = abs(index - anchor) + handicap + ABOVE_HEADLINE * is_above
             distances[index] = min(distance, distances.get(index, distance))
     return distances
+
+
+def _is_masthead(line: Line, layout: Layout, headline: Line | None, text: list[Line]) -> bool:
+    """Whether the line shows today's date: it says so, or the site's menu lies between it and the article."""
+    if rules.PUBLISHED_LABEL.search(line.text):
+        return False
+    start = headline.index if headline else text[0].index
+    has_menu = any(line.index < menu <= start for menu in layout.menus)
+    between = layout.lines[line.index + 1 : start]
+    links = sum(len(each.block.element.select("a")) or 1 for each in between if each.link_share > 0.5)
+    return has_menu or links >= MENU_LINKS or bool(rules.TODAY_LABEL.search(line.text))
 
 
 def _time_in(line: Line, reader: TimeReader) -> StatedTime | None:

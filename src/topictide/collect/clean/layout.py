@@ -8,8 +8,9 @@ from itertools import accumulate
 from turbohtml import Element, Text
 
 from topictide.collect.clean import rules
+from topictide.text.scripts import HAN, HANGUL, KANA
 
-DENSE_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+DENSE_SCRIPT = re.compile(f"[{HAN}{KANA}{HANGUL}]+")
 # Control characters, soft breaks, lone surrogates and the glyphs of icon fonts.
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\uf8ff]+")
 # A shad also ends Tibetan labels and headings, so it counts only after some length.
@@ -17,6 +18,8 @@ SENTENCE_MARK = re.compile(r"[，。！？]|(?<![ap]\.m)[.!?]\W?$|^.{80,}།")
 TIMESTAMP = re.compile(
     r"\d:\d\d|\d[-/.年]\d\d?[-/.月]\d|\b\d\d-\d\d\b|\bago\b|[钟鐘时時天]前|\w,? 20\d\d$|ཚེས་? ?\d"
 )
+# An empty element that stands where a menu was.
+MENU_MARK = "removed-menu"
 
 # About 90 words, or 180 Chinese characters. Less is a brief, a blurb or a notice.
 AMPLE_PROSE = 500
@@ -123,9 +126,10 @@ class Totals:
 
 
 class Layout:
-    def __init__(self, lines: list[Line], boxes: list[Box]) -> None:
+    def __init__(self, lines: list[Line], boxes: list[Box], menus: list[int]) -> None:
         self.lines = lines
         self.boxes = boxes  # Those that have text.
+        self.menus = menus  # For each menu that was removed, the index of the line after it.
         self.size = Totals(line.size for line in lines)
         self.linked = Totals(line.size * line.link_share for line in lines)
         self.prose = Totals(line.prose for line in lines)
@@ -144,8 +148,10 @@ class Layout:
 
 
 def lay_out(root: Element) -> Layout:
+    """Break an element into lines, in one walk. It does not recurse, so deep nesting is safe."""
     lines: list[Line] = []
     boxes: list[Box] = []
+    menus: list[int] = []
     pieces: list[str] = []
     box = block = Box(root, root.tag, None, 0, 0)
     # `reach` is the outermost box that the walk has been in since the line began.
@@ -181,7 +187,9 @@ def lay_out(root: Element) -> Layout:
                 is_block = tag in rules.BLOCK_TAGS
                 if pieces and is_block:
                     end_line()
-                if len(node):
+                if tag == MENU_MARK:
+                    menus.append(len(lines) + bool(pieces))
+                elif len(node):
                     is_link = tag == "a" and node.attr("href") is not None
                     links_open += is_link
                     stack.append((iter(node), block, is_link))
@@ -199,7 +207,7 @@ def lay_out(root: Element) -> Layout:
             if reach is box:
                 reach = box.parent or box
             box = box.parent or box
-    return Layout(lines, boxes)
+    return Layout(lines, boxes, menus)
 
 
 def _prose(text: str, size: int, link_share: float) -> float:

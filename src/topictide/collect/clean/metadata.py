@@ -1,9 +1,11 @@
 """What a page says about itself: its title and meta tags, and its JSON-LD."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from html import unescape
+from typing import Any
 
 import msgspec
 from bs4 import BeautifulSoup, SoupStrainer
@@ -11,10 +13,9 @@ from turbohtml import Document
 
 from topictide.collect.clean.layout import DENSE_SCRIPT, tidy
 
-# Broken markup ends the head early, and leaves its tags in the body.
-HEAD_TAGS = "head > :not(script, style, link), body meta, body title:not(svg *)"
+HEAD_END = re.compile(r"</head\s*>|<body[\s>]", re.IGNORECASE)
 STRAINER = SoupStrainer(["title", "meta"])
-MAX_HEAD_TAGS = 1000
+MAX_HEAD, MAX_META_TAGS = 500_000, 1000
 MAX_VALUE = 2000
 NAMING_ATTRIBUTES = ("name", "property", "itemprop", "http-equiv")
 KEYWORD_SEPARATOR = re.compile("[,，;；、|]")
@@ -61,16 +62,21 @@ class Metadata:
         return tuple(dict.fromkeys(filter(None, map(str.strip, words))))
 
 
-def read_metadata(document: Document) -> Metadata:
-    head = "".join(tag.html for tag in document.select(HEAD_TAGS)[:MAX_HEAD_TAGS])
-    soup = BeautifulSoup(f"<head>{head}</head>", "html.parser", parse_only=STRAINER)
+def read_metadata(html: str, document: Document) -> Metadata:
+    """BeautifulSoup reads the head. It is too slow for the body, where some pages put these tags too."""
+    end = HEAD_END.search(html, 0, MAX_HEAD)
+    head = html[: end.start() if end else MAX_HEAD].encode(errors="replace")
+    soup = BeautifulSoup(b"<head>" + head, "lxml", parse_only=STRAINER, from_encoding="utf-8")
+    metas: list[Mapping[str, Any]] = [tag.attrs for tag in soup.find_all("meta", limit=MAX_META_TAGS)]
+    metas += [tag.attrs for tag in document.select("body meta")[:MAX_META_TAGS]]
     tags: dict[str, list[str]] = {}
-    for tag in soup.find_all("meta"):
-        names = {re.sub("[^a-z]", "", str(tag[key]).lower()) for key in NAMING_ATTRIBUTES if key in tag.attrs}
-        if content := _plain(str(tag.get("content", ""))[:MAX_VALUE]):
+    for meta in metas:
+        names = {re.sub("[^a-z]", "", str(meta[key]).lower()) for key in NAMING_ATTRIBUTES if key in meta}
+        if content := _plain((meta.get("content") or "")[:MAX_VALUE]):
             for name in sorted(names):
                 tags.setdefault(name, []).append(content)
-    title = _plain(soup.title.get_text()[:MAX_VALUE]) if soup.title else ""
+    title_tag = soup.title or document.select_one("title:not(svg *)")
+    title = _plain(title_tag.text[:MAX_VALUE]) if title_tag is not None else ""
     canonical = document.select_one("link[rel~=canonical i]")
     address = (canonical.attr("href") or "").strip() if canonical else ""
     return Metadata(title, address or None, tags, _linked_data(document))

@@ -19,7 +19,7 @@ from topictide.collect.clean.dates import (
     reconciled,
 )
 from topictide.collect.clean.headline import stated_titles
-from topictide.collect.clean.layout import lay_out, tidy
+from topictide.collect.clean.layout import MENU_MARK, lay_out, tidy
 from topictide.collect.clean.metadata import read_metadata
 from topictide.collect.times import StatedTime
 
@@ -55,11 +55,13 @@ def clean_page(
     document = turbohtml.parse(html, positions=False)
     root = document.root
     assert root is not None  # The parser supplies one.
-    metadata = read_metadata(document)
+    metadata = read_metadata(html, document)
     reader = TimeReader(now, root.attr("lang") or "", metadata.title)
     has_scripts = document.select_one("script") is not None
     has_password_field = document.select_one("input[type=password i]") is not None
-    root.remove(rules.UNREAD).remove(rules.MENUS).normalize()
+    for menu in root.remove(rules.UNREAD).select(rules.MENUS):
+        menu.replace_with(turbohtml.Element(MENU_MARK))
+    root.normalize()
 
     article = find_article(lay_out(root), stated_titles(metadata))
     declared = most_exact(declared_times(document, metadata, reader))
@@ -78,6 +80,16 @@ def clean_page(
         reason=reason,
     )
     return _with_selected(page, document, selectors or {}, reader)
+
+
+def clean_fragment(html: str) -> str:
+    """The text of HTML that is all article, as in a feed. Plain text keeps its lines."""
+    if _refusal(html):
+        return ""
+    root = turbohtml.parse(html if "</" in html else html.replace("\n", "<br>"), positions=False).root
+    assert root is not None
+    lines = lay_out(root.remove(rules.UNREAD)).lines
+    return text_without_credits([line for line in lines if not line.is_link])
 
 
 def check_selectors(selectors: Mapping[str, str]) -> None:

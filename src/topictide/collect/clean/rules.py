@@ -28,9 +28,11 @@ CREDIT_LINE = _wording("lines", "credit")
 CREDIT_IN_LINE = _wording("lines", "inline_credit")
 FURNITURE_LINE = _wording("lines", "furniture")
 SMALL_PRINT = _wording("lines", "small_print", re.NOFLAG)
+DISCLAIMER = _wording("lines", "disclaimer")
 ENDING_LINE = _wording("lines", "ending")
 
 PUBLISHED_LABEL = _wording("labels", "published")
+TODAY_LABEL = _wording("labels", "today")
 MODIFIED_LABEL = _wording("labels", "modified")
 
 NOTICES = {reason: _wording("notices", reason) for reason in _RULES["notices"]}

@@ -16,6 +16,7 @@ from typing import Any
 import requests
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
+from urllib3.util.ssl_ import create_urllib3_context
 
 from topictide.collect import limits
 from topictide.collect.limits import PageError
@@ -124,6 +125,9 @@ class _Adapter(requests.adapters.HTTPAdapter):
         if ours := {HTTPConnection: _Connection, HTTPSConnection: _SecureConnection}.get(pool.ConnectionCls):
             pool.ConnectionCls = ours
             pool.conn_kw["addresses"] = self._destinations[host_of(request.url)].addresses
+        if pool.scheme == "https" and not pool.conn_kw.get("ssl_context"):
+            # OpenSSL's own list, as curl uses. Python's is shorter, and shuts out many older servers.
+            pool.conn_kw["ssl_context"] = create_urllib3_context(ciphers="DEFAULT")
         return pool
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from zoneinfo import ZoneInfo
 
 import msgspec
 import turbohtml
@@ -169,7 +170,6 @@ def start_crawl(
         if record.url != root and not scope.is_excluded(record.url)
         if record.may_leave or scope.is_on_site(record.url)
     ]
-    frontier = Frontier(
-        scope, [next(iter(lookup("url", [root])), first), *due], shapes or ShapeStats(), lookup
-    )
-    return Crawl(frontier, source.timezone or timezone)
+    zone = source.timezone or timezone
+    due.insert(0, next(iter(lookup("url", [root])), first))
+    return Crawl(Frontier(scope, ZoneInfo(zone), due, shapes or ShapeStats(), lookup), zone)

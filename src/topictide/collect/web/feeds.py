@@ -2,15 +2,19 @@
 
 import html
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from lxml import etree
 
+from topictide.collect.clean.page import clean_fragment
 from topictide.collect.times import parse_time
 from topictide.collect.urls import normalise_url
+from topictide.collect.web.identity import digest_of
+from topictide.collect.web.links import ATTACHMENT
 from topictide.collect.web.records import Link, Role
 
 LONGEST_TITLE = 1000
@@ -43,15 +47,33 @@ class Item:
     title: str = ""
     published: str = ""
     modified: str = ""
-    summary: str = ""
+    summary: str = ""  # HTML.
+    guid: str | None = None  # Only the items of real feeds have one, which may be empty.
 
 
-def links_of(items: list[Item], base: str, now: datetime) -> list[Link]:
-    return [
-        _link(item, url, now)
-        for item in items
-        if item.link.strip() and (url := normalise_url(item.link, base))
-    ]
+def links_of(items: list[Item], base: str, source: str, now: datetime) -> list[Link]:
+    """The items as links. One with no page of its own gets a URL with a fragment, and the role "item"."""
+    urls = [normalise_url(item.link, base) if item.link.strip() else None for item in items]
+    titles: defaultdict[str | None, set[str]] = defaultdict(set)
+    for url, item in zip(urls, items, strict=True):
+        titles[url].add(item.title)
+    # An id or a link that different items share identifies none of them.
+    distinct = set(items)
+    guids, addresses = Counter(item.guid for item in distinct), Counter(item.link for item in distinct)
+    links = []
+    for url, item in zip(urls, items, strict=True):
+        link = _link(item, url or "", now)
+        if item.guid and guids[item.guid] == 1:
+            link.guid = digest_of(item.guid)
+        if item.guid is not None and (len(titles[url] - {""}) > 1 if url else link.text):
+            fragment = quote(item.link.partition("#")[2], safe="%") if addresses[item.link] == 1 else ""
+            name = link.guid or f"{link.title} {link.published or link.text}"
+            # The source's query may hold a key, which must not show in reports.
+            page = url or source.partition("?")[0]
+            link.url, link.role = f"{page}#{fragment or digest_of(f'{url or source} {name}')}", "item"
+        if link.url:
+            links.append(link)
+    return links
 
 
 def _link(item: Item, url: str, now: datetime) -> Link:
@@ -68,6 +90,7 @@ def _link(item: Item, url: str, now: datetime) -> Link:
         published=(published if has_time else published.date()).isoformat() if published else None,
         freshness=latest.timestamp() if latest else None,
         stamp="\n".join((title, item.modified or fixed_time, item.summary)),
+        text=clean_fragment(item.summary) or None if item.summary else None,
     )
 
 
@@ -91,7 +114,29 @@ def sitemap_role(url: str) -> Role:
 
 
 def read_feed(text: str) -> list[Item]:
-    return [_feed_item(element) for element in _elements(text, "item", "entry")]
+    """The items, and the feed's next page (RFC 5005)."""
+    items = []
+    for element in _elements(text, "item", "entry", "link"):
+        if _name(element) != "link":
+            items.append(_feed_item(element))
+        elif element.get("rel") == "next" and _name(element.getparent()) in ("feed", "channel"):
+            items.append(Item(_address(element), "next"))
+    return items
+
+
+def read_opml(text: str) -> list[str] | None:
+    """The addresses in a feed reader's list of subscriptions, or None if the text is not OPML."""
+    if root_of(text)[0] != "opml":
+        return None
+    outlines = (
+        {name.lower(): value for name, value in outline.items()} for outline in _elements(text, "outline")
+    )
+    addresses = (each.get("xmlurl") or each.get("url") or each.get("htmlurl") or "" for each in outlines)
+    return [
+        re.sub("^feed:(?=http)", "", address.strip()).replace("feed://", "http://")
+        for address in addresses
+        if address.strip()
+    ]
 
 
 def read_sitemap(text: str) -> list[Item]:
@@ -121,7 +166,7 @@ def _fields(*parents: etree._Element) -> dict[str, str]:
     fields: dict[str, str] = {}
     for parent in parents:
         for child in sorted(parent.iterchildren(etree.Element), key=_is_extension):
-            if text := "".join(child.itertext()).strip():
+            if _is_text(child) and (text := "".join(child.itertext()).strip()):
                 fields.setdefault(_name(child), text)
     return fields
 
@@ -132,22 +177,41 @@ def _first(fields: dict[str, str], names: tuple[str, ...]) -> str:
 
 def _address(link: etree._Element) -> str:
     try:
-        return urljoin(link.base or "", link.get("href"))
+        return urljoin(link.base or "", link.get("href") or "")
     except ValueError:
         return ""
 
 
 def _feed_item(element: etree._Element) -> Item:
     fields = _fields(element)
-    alternates = (
-        _address(child)
-        for child in element.iterchildren(etree.Element)
+    children = list(element.iterchildren(etree.Element))
+    alternates = [
+        child
+        for child in children
         if _name(child) == "link" and child.get("href") and child.get("rel", "alternate") == "alternate"
-    )
-    permalink = _first(fields, ("guid", "id"))
-    link = _first(fields, ("origlink", "link")) or next(alternates, permalink if "://" in permalink else "")
+    ]
+    page = min(alternates, key=_is_download, default=None)
+    guid = _first(fields, ("guid", "id"))
+    link = _first(fields, ("origlink", "link")) or (_address(page) if page is not None else "")
+    link = link or (guid if "://" in guid else "")
     times = _first(fields, PUBLISHED), _first(fields, MODIFIED)
-    return Item(link, "listed", fields.get("title", ""), *times, _first(fields, SUMMARY))
+    # Markup that is not escaped, as Atom allows, has been parsed along with the feed.
+    inline = next(
+        (child for child in children if _name(child) in SUMMARY[:2] and len(child) and _is_text(child)), None
+    )
+    summary = _first(fields, SUMMARY) if inline is None else etree.tostring(inline, encoding="unicode")
+    return Item(link, "listed", fields.get("title", ""), *times, summary, guid)
+
+
+def _is_download(link: etree._Element) -> bool:
+    return "html" not in link.get("type", "html") or bool(
+        ATTACHMENT.search(link.get("href").partition("?")[0])
+    )
+
+
+def _is_text(content: etree._Element) -> bool:
+    """False for media:content, which is a picture or a video."""
+    return content.get("url") is None
 
 
 def _sitemap_item(element: etree._Element) -> Item:

@@ -31,6 +31,7 @@ class Response:
     etag: str | None
     last_modified: str | None
     robots_tag: str
+    charset: str | None
 
 
 class Client:
@@ -77,7 +78,10 @@ def _response(url: str, answer: requests.Response, most_bytes: int | None) -> Re
     elif status != 304:
         raise PageError(f"HTTP {status}", _error_kind(status), _retry_after(headers.get("retry-after", "")))
     etag, modified = (_validator(headers.get(name, "")) for name in ("etag", "last-modified"))
-    return Response(url, body, location, etag, modified, headers.get("x-robots-tag", ""))
+    charset = re.search(r"""charset\s*=\s*["']?([\w.:-]+)""", headers.get("content-type", "").lower())
+    return Response(
+        url, body, location, etag, modified, headers.get("x-robots-tag", ""), charset[1] if charset else None
+    )
 
 
 def _read(answer: requests.Response, most_bytes: int | None) -> bytes:

@@ -1,6 +1,6 @@
 """A source's health, from what a run saw of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from topictide.collect.limits import FORBIDDEN, PageError
@@ -9,6 +9,9 @@ from topictide.collect.limits import FORBIDDEN, PageError
 SHORTEST_SILENCE_DAYS = 3.0
 # Or when this many expected articles in one run all came to nothing.
 FEWEST_MISSES = 5
+# Or this many were walls. A video page is an ordinary miss; a wall is not.
+FEWEST_WALLS = 2
+WALL_STATES = {"error page": "failing", "robot check": "blocked", "login wall": "blocked"}
 DOWN = ("failing", "blocked")
 NEEDS_SCRIPT = "its pages are built by JavaScript; give its feed, sitemap or JSON list as the source"
 
@@ -33,10 +36,12 @@ class Health:
 class CrawlStats:
     source_error: PageError | None = None
     is_shell: bool = False  # The source's own page needs JavaScript.
+    blank_reason: str | None = None  # Why the source's own page gave nothing, if it did not.
     is_underway: bool = True
-    answered: int = 0
-    articles: int = 0  # New ones.
+    answered: int = 0  # Pages that had something on them, or were unchanged.
+    new_articles: set[str] = field(default_factory=set)  # Their URLs.
     misses: int = 0
+    walls: int = 0  # Misses that were blank, an error message or a wall.
     shells: int = 0
     last_miss: str | None = None
 
@@ -47,7 +52,7 @@ def assess(before: Health, stats: CrawlStats, now: datetime) -> Health:
     health = replace(before, state=state, detail=detail, last_crawled_at=now)
     if state in DOWN:
         health = replace(health, last_failed_at=now)
-    if stats.articles:
+    if stats.new_articles:
         # One long outage must not make such silences look normal.
         gap = min(silence, _patience(before))
         return replace(health, last_article_at=now, longest_gap_days=max(before.longest_gap_days, gap))
@@ -63,12 +68,16 @@ def _verdict(before: Health, stats: CrawlStats, silence: float) -> tuple[str, st
     # A site may close its front page to robots and still offer them a sitemap.
     if error and not (str(error) == FORBIDDEN and (stats.answered or stats.is_underway)):
         return "blocked" if error.kind == "refused" else "failing", str(error)
-    if stats.articles:
+    if stats.new_articles:
         return "ok", None
     has_given = before.last_article_at is not None
     if (stats.is_shell and not has_given) or 2 * stats.shells > max(stats.misses, FEWEST_MISSES * has_given):
         return "needs_javascript", NEEDS_SCRIPT
-    if stats.misses >= (FEWEST_MISSES if has_given else 1):
+    if stats.blank_reason and not stats.answered and (has_given or stats.blank_reason in WALL_STATES):
+        return WALL_STATES.get(
+            stats.blank_reason, "failing"
+        ), f"it answers, but with nothing to read: {stats.blank_reason}"
+    if stats.misses >= (FEWEST_MISSES if has_given else 1) or stats.walls >= FEWEST_WALLS:
         detail = (
             f"no page that should be an article was one ({stats.misses} tried); the last: {stats.last_miss}"
         )

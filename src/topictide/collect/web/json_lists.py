@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from html import escape
 from urllib.parse import quote
 
 from topictide.collect.web.feeds import Item
@@ -34,9 +36,23 @@ def parse_json(text: str) -> object | None:
 
 def read_json_list(value: object, link_template: str | None) -> list[Item]:
     """Every record with an address, at any depth, and the list's next page."""
+    if isinstance(value, dict) and "jsonfeed" in _text(value.get("version")) and not link_template:
+        return _read_json_feed(value)
     items = list(_items(value, link_template, is_member=False))
     has_titles = any(item.title for item in items)
     return [item for item in items if item.title or item.role == "next" or not has_titles]
+
+
+def _read_json_feed(feed: dict[str, object]) -> list[Item]:
+    items = []
+    for item in members if isinstance(members := feed.get("items"), list) else []:
+        if isinstance(item, dict):
+            field = defaultdict(str, {key: _text(value) for key, value in item.items()})
+            link = field["url"] or field["external_url"] or (field["id"] if "://" in field["id"] else "")
+            text = field["content_html"] or escape(field["content_text"] or field["summary"])
+            times = field["date_published"], field["date_modified"]
+            items.append(Item(link, "listed", field["title"], *times, text, field["id"]))
+    return [*items, Item(_text(feed.get("next_url")), "next")]
 
 
 def _items(value: object, template: str | None, *, is_member: bool) -> Iterator[Item]:

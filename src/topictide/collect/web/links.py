@@ -6,15 +6,17 @@ from dataclasses import dataclass
 
 from turbohtml import Document, Element, parse
 
+from topictide.collect.clean.layout import tidy
 from topictide.collect.urls import looks_like_article, normalise_url, origin_of, path_of
 from topictide.collect.web.fetch import ROBOT_NAME
 from topictide.collect.web.records import Link, Role
+from topictide.text.scripts import HAN, TSHEG
 
 MOST_LINKS = 10_000
 LONGEST_LABEL = 300
 # In words, Chinese characters counted as half a word. Menus and section names are shorter.
 HEADLINE_WORDS = 5
-WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff\u0f0b\u0f0c]+")
+WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}{TSHEG}\u0f0c]+")
 ASSET = re.compile(
     r"\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|css|js|mp[34]|m4[av]|m3u8|avi|mov|flv|wav|zip|rar|7z|exe|apk|dmg)$",
     re.I,
@@ -110,7 +112,8 @@ def links_in(anchors: list[Anchor], role: Role | None = None) -> list[Link]:
         )
         # Counts of comments and "3 hours ago" change while the article does not.
         stamp = re.sub(r"\d+", "", label)
-        links.append(Link(url, role or ("feed" if FEED_PATH.search(path) else guess), stamp=stamp))
+        title = tidy(label) if is_headline else None
+        links.append(Link(url, role or ("feed" if FEED_PATH.search(path) else guess), title, stamp=stamp))
     return links
 
 

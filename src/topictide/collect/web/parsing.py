@@ -1,16 +1,19 @@
 """Parsing a response into an article or a list of links. This runs in the parser processes."""
 
 import re
+import string
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
+from urllib.parse import quote
 
 import turbohtml
 
 from topictide.collect import limits
 from topictide.collect.clean.page import Page, clean_page
-from topictide.collect.decoding import decode
+from topictide.collect.clean.rules import NOTICES
+from topictide.collect.decoding import decode_page
 from topictide.collect.limits import PageError
 from topictide.collect.urls import as_on_page, normalise_url, path_of
 from topictide.collect.web import feeds, links
@@ -21,6 +24,8 @@ from topictide.collect.web.records import Link
 FRONT_PAGE = re.compile(r"/((index|default)\.\w+)?")
 # Two of the reasons that cleaning gives.
 INDEX_PAGE, NEEDS_SCRIPT = "index page", "needs JavaScript"
+NO_INDEX = "it asks not to be indexed"
+WALLS = NOTICES.keys() - {NEEDS_SCRIPT}
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class PageContext:
     page_number: int = 1
     first_part: str | None = None  # The article of which this is expected to be a later part.
     is_leaf: bool = False  # Its links will not be followed.
+    charset: str | None = None  # From the Content-Type header.
+    source_url: str | None = None
 
 
 @dataclass
@@ -44,6 +51,7 @@ class Parsed:
     page: Page | None = None
     reason: str | None = None  # Why it is not an article.
     needs_script: bool = False
+    is_blank: bool = False
     canonical: str | None = None
     redirect: str | None = None
     first_part: str | None = None
@@ -64,13 +72,16 @@ def _read(body: bytes, context: PageContext) -> Parsed:
             raise limits.too_large(limits.LARGEST_SITEMAP)
     if body.startswith(b"%PDF"):
         raise PageError("a PDF, not a web page")
-    text = decode(body).lstrip("\ufeff")
+    text, encoding = decode_page(body, context.charset)
+    text = text.lstrip("\ufeff")
     if listing := _listing(text, context):
         kind, items = listing
-        return Parsed(kind, links_of(items, context.url, context.now), reason="a list, not an article")
+        items = [replace(item, link=_with_encoded_query(item.link, encoding)) for item in items]
+        found = links_of(items, context.url, context.source_url or context.url, context.now)
+        return Parsed(kind, found, reason="a list, not an article")
     if len(body) > limits.LARGEST_PAGE:
         raise limits.too_large(limits.LARGEST_PAGE)
-    return _web_page(text, context)
+    return _web_page(text, encoding, context)
 
 
 def _listing(text: str, context: PageContext) -> tuple[Literal["feed", "sitemap"], list[Item]] | None:
@@ -87,17 +98,35 @@ def _listing(text: str, context: PageContext) -> tuple[Literal["feed", "sitemap"
     return None
 
 
-def _web_page(html: str, context: PageContext) -> Parsed:
+def _with_encoded_query(link: str, encoding: str) -> str:
+    """The link with its query in its page's encoding, as a browser sends it (WHATWG URL)."""
+    path, mark, query = link.partition("?")
+    if query.isascii():
+        return link
+    try:
+        # For their labels' WHATWG meaning, which is wider than Python's.
+        name = turbohtml.parse(b"", encoding=encoding).encoding or encoding
+        encoded = query.encode("utf-8" if name.lower().startswith("utf") else name, "xmlcharrefreplace")
+    except (LookupError, UnicodeError):
+        return link
+    return path + mark + quote(re.sub(rb"&#(\d+);", rb"%26%23\1%3B", encoded), safe=string.punctuation)
+
+
+def _web_page(html: str, encoding: str, context: PageContext) -> Parsed:
     document = turbohtml.parse(html, positions=False)
+    if encoding != "utf-8":
+        for anchor in document.select("[href*='?']"):
+            anchor.attrs["href"] = _with_encoded_query(anchor.attr("href") or "", encoding)
     selectors = {name: css for name, css in context.selectors.items() if name != "links"}
     page = clean_page(html, context.url, context.now, selectors)
     is_article = context.first_part or (page.is_article and not FRONT_PAGE.fullmatch(path_of(context.url)))
     parsed = (_article if is_article else _other_page)(document, page, context)
+    parsed.is_blank = parsed.kind == "page" and (not parsed.links or page.reason in WALLS)
     stated = links.directives(document, context.robots_tag)
     if "nofollow" in stated:
         parsed.links = []
     if "noindex" in stated and parsed.kind == "article":
-        parsed.kind, parsed.reason = "page", "it asks not to be indexed"
+        parsed.kind, parsed.reason = "page", NO_INDEX
     return parsed
 
 
@@ -119,7 +148,9 @@ def _article(document: turbohtml.Document, page: Page, context: PageContext) -> 
 def _other_page(document: turbohtml.Document, page: Page, context: PageContext) -> Parsed:
     base = document.base_url(context.url)
     anchors = links.anchors_of(document, base) + links.anchors_in_data(document, base)
-    needs_script = page.reason == NEEDS_SCRIPT or links.is_shell(document, anchors)
+    needs_script = page.reason == NEEDS_SCRIPT or (
+        page.reason not in WALLS and links.is_shell(document, anchors)
+    )
     return Parsed(
         "page",
         _index_links(document, base, anchors, context),

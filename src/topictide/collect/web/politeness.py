@@ -1,6 +1,7 @@
 """Polite fetching: robots.txt (RFC 9309), one request at a time to each host, delays and retries."""
 
 import math
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from topictide.settings.sources import Source
 
 # The RFC has a crawler read at least this much.
 ROBOTS_BYTES = 512 * 1024
+AGENT_LINE = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t]*:?[ \t]*(\*|[\w-]+)[^\r\n]*", re.IGNORECASE)
 
 DEFAULT_DELAY = 1.0
 # A longer Retry-After, or a longer Crawl-delay, is kept by leaving the host to a later run.
@@ -34,7 +36,7 @@ RETRY_WAITS = (0.5, 1.5)
 
 class Robots:
     def __init__(self, body: bytes = b"") -> None:
-        self._rules = Protego.parse(body.decode("utf-8-sig", errors="replace"))
+        self._rules = Protego.parse(AGENT_LINE.sub(_whole_token, body.decode("utf-8-sig", errors="replace")))
 
     def allows(self, url: str) -> bool:
         return self._rules.can_fetch(url, ROBOT_NAME)
@@ -47,6 +49,12 @@ class Robots:
     @property
     def sitemaps(self) -> list[str]:
         return list(self._rules.sitemaps)
+
+
+def _whole_token(line: re.Match[str]) -> str:
+    """Protego takes any part of our name, such as `topic`, to mean us. Only the whole product token does."""
+    token = line[1].lower()
+    return f"User-agent: {token if token in (ROBOT_NAME, '*') else 'another'}"
 
 
 def fetch_robots(origin: str, get: Callable[[str], Response]) -> Robots:

@@ -14,6 +14,7 @@ Role = Literal[
     "next",  # A later page of a list.
     "article",  # It looks like one, or has proved to be one.
     "listed",  # A feed says that it is an article.
+    "item",  # A feed's item that has no page of its own. It is never fetched.
     "mapped",  # A sitemap names it, and nothing more is known.
 ]
 State = Literal["waiting", "done", "failed", "rejected"]
@@ -27,10 +28,12 @@ DAY = 24 * HOUR
 class Link:
     url: str
     role: Role
-    title: str | None = None  # Only from a feed, as is `published`.
-    published: str | None = None  # ISO 8601: a day, or a time with its offset.
+    title: str | None = None  # From a feed, or the link's text if it reads like a headline.
+    published: str | None = None  # From a feed, in ISO 8601: a day, or a time with its offset.
     freshness: float | None = None  # When it was published or changed, in Unix seconds.
     stamp: str = ""  # All that the list says about the page. When that changes, the page may have.
+    guid: str | None = None
+    text: str | None = None  # As a feed gives it.
 
 
 @dataclass(slots=True)
@@ -54,15 +57,23 @@ class UrlRecord:
     canonical: str | None = None  # The address of its document, if it gave one.
     etag: str | None = None
     last_modified: str | None = None
-    digest: str | None = None  # Of its document's words.
+    digest: str | None = None  # Of its page's text.
     listing: bytes | None = None  # Fingerprints of the links that it had when last read.
     visited: float | None = None
     failures: int = 0  # Runs in a row in which it failed.
     idle_visits: int = 0  # Visits in a row that found nothing new.
     guid: str | None = None  # A hash of its id in a feed.
-    feed_text: str | None = None  # What its feed gave as its text, until the page has been tried.
-    is_as_listed: bool = True  # Its page matched the title that a list gave it, or with none, had a date.
+    feed_text: str | None = (
+        None  # Its text in a feed, until the page is tried. Empty if that became the document.
+    )
+    is_as_listed: bool = True  # Its page matched the title that a list gave it, or else had a date.
+    text_length: int = 0
     checks: int = 0  # Times that its article has been fetched again to look for an unannounced edit.
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether it gave a document and is not known to have changed. Fetching it is only a check."""
+        return self.state == "done" and self.canonical is not None and self.role != "source"
 
 
 @dataclass
@@ -79,6 +90,8 @@ class Visit:
     document: Document | None = None
     reason: str | None = None  # Why there is no document.
     needs_script: bool = False
+    is_blank: bool = False  # The page is an error message or a wall, or has neither an article nor links.
+    is_dated: bool = False  # The page itself states its time.
     canonical: str | None = None  # As the page declares it.
     parts: list[str] = field(default_factory=list)
     etag: str | None = None

@@ -7,7 +7,7 @@ endless calendar, are found by the shape of their URLs. Changes are noticed from
 import struct
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -27,8 +27,12 @@ MOST_IDLE = 10
 
 # A list that is wrong this many times in a row about an article's changing is no longer believed.
 MOST_FALSE_ALARMS = 3
-# Stories are corrected in their first days without a sign. One that is still listed is checked at this age.
-CHECK_AFTER, CHECK_BEFORE = 6 * HOUR, 48 * HOUR
+# Articles are also edited with no sign in any list, mostly in their first hours. Each is fetched again,
+# conditionally, after each of these waits: so first in the next run. More checks cost the site more.
+CHECK_WAITS = [0.0, HOUR, 6 * HOUR, DAY]
+# That is done for a source's news, and for this many of its newest articles whatever their age.
+ALWAYS_CHECKED = 20
+MOST_CHECKS = 100  # In one run.
 PAIR = struct.Struct("<II")
 
 
@@ -70,10 +74,11 @@ def revisits(indexes: Iterable[UrlRecord], now: float) -> list[UrlRecord]:
     return sorted(indexes, key=lambda record: _index_rank(record, now))[:MOST_REVISITS]
 
 
-def in_order(records: Iterable[UrlRecord], shapes: ShapeStats, now: float) -> Iterator[UrlRecord]:
+def in_order(records: Collection[UrlRecord], shapes: ShapeStats, now: float) -> Iterator[UrlRecord]:
     dated: list[UrlRecord] = []
     indexes: list[UrlRecord] = []
-    for record in records:
+    # Checks for edits wait until nothing else does.
+    for record in [record for record in records if not record.is_stored] or records:
         (dated if _goes_by_date(record, shapes) else indexes).append(record)
     newest = iter(sorted(dated, key=lambda record: record.failures * DAY - record.freshness))
     for index in sorted(indexes, key=lambda record: _index_rank(record, now)):
@@ -114,11 +119,6 @@ class LinkSnapshot:
 
 def is_announced(article: UrlRecord, link: Link, before: LinkSnapshot) -> bool:
     return before.differs_on(link) and article.idle_visits < MOST_FALSE_ALARMS
-
-
-def is_due_a_check(article: UrlRecord, now: float) -> bool:
-    is_recent = now - article.freshness < CHECK_BEFORE
-    return is_recent and not article.idle_visits and now - (article.visited or now) > CHECK_AFTER
 
 
 def _fingerprint(text: str) -> int:

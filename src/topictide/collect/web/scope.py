@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from turbohtml.extract import extract_links
 
 from topictide.collect.urls import day_in, path_of, shape_of
-from topictide.collect.web.records import DAY, HOUR, Link, UrlRecord, Visit
+from topictide.collect.web.records import ARTICLE_ROLES, DAY, HOUR, Link, UrlRecord, Visit
 from topictide.collect.web.scheduling import LinkSnapshot
 from topictide.settings.sources import Source
 
@@ -104,18 +104,19 @@ def admit(parent: UrlRecord, visit: Visit, scope: Scope, now: float) -> Iterator
 
 def _record(link: Link, parent: UrlRecord, visit: Visit, scope: Scope) -> UrlRecord | None:
     url, role = link.url, link.role
-    may_leave = parent.may_leave and visit.kind == "feed" and role == "listed"
+    may_leave = parent.may_leave and visit.kind == "feed" and role in ("listed", "item")
     if not (may_leave or scope.is_on_site(url)) or scope.is_excluded(url):
         return None
-    if role in ("article", "listed", "mapped") and not scope.is_included(url):
+    if role in (*ARTICLE_ROLES, "item") and not scope.is_included(url):
         return None
     record = UrlRecord(url, role, shape_of(url), parent_shape=parent.shape, depth=parent.depth + 1)
     record.title, record.published = link.title, link.published
+    record.guid, record.feed_text = link.guid, link.text
     record.may_leave, record.may_be_private = may_leave, visit.may_be_private
     if role == "next":
         record.depth, record.page_number = parent.depth, parent.page_number + 1
         record.may_leave = parent.may_leave and visit.kind == "feed"
-    elif role in ("listed", "mapped"):
+    elif role in ("listed", "mapped", "item"):
         record.is_leaf = True
     elif visit.kind != "sitemap":
         is_inside = scope.is_in_section(url)

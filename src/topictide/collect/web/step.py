@@ -87,10 +87,11 @@ class StoredCrawl:
                     self._save({crawl for crawl, _, _ in finished})
                 if time.monotonic() - logged > PROGRESS_SECONDS:
                     logged, pages = time.monotonic(), sum(crawl.spent.total() for crawl in crawls)
-                    articles = sum(crawl.frontier.stats.articles for crawl in crawls)
+                    articles = sum(len(crawl.frontier.stats.new_articles) for crawl in crawls)
                     log.info("Crawling: %d new articles from about %d pages", articles, pages)
         with locked_store(workspace) as self.store:
             self._save(crawls)
+        self.outcome.counts["articles"] = sum(len(crawl.frontier.stats.new_articles) for crawl in crawls)
         errors = {crawl.frontier.scope.root: self._conclude(crawl) for crawl in crawls}
         self.outcome.failures |= {
             location: error for location, root in roots.items() if (error := errors[root])
@@ -131,7 +132,8 @@ class StoredCrawl:
             source,
             timezone,
             home=health.home,
-            pending=tables.read_pending(store, location, source.max_pages),
+            pending=tables.read_pending(store, location, source.max_pages)
+            + tables.read_checks(store, location, time.time()),
             indexes=tables.read_indexes(store, location),
             shapes=tables.read_shapes(store, location),
             lookup=partial(self._look_up, location),
@@ -151,7 +153,6 @@ class StoredCrawl:
             tables.write_health(store, [self._health(crawl) for crawl in crawls])
             tables.write_pauses(store, {slot: at for slot, at in self.pauses.items() if at > time.time()})
         for crawl in crawls:
-            self.outcome.counts["articles"] += len(crawl.frontier.changes.documents)
             crawl.frontier.changes = Changes()
 
     def _health(self, crawl: Crawl) -> Health:
@@ -166,5 +167,5 @@ class StoredCrawl:
             log.warning("%s: %s", health.name, health.detail)
         if crawl.is_out_of_budget:
             log.info("%s: its budget is spent; later runs will fetch the rest", health.name)
-        has_failed = health.state in DOWN and not crawl.frontier.stats.articles
+        has_failed = health.state in DOWN and not crawl.frontier.stats.new_articles
         return TopictideError(f"{health.name}: {health.detail}") if has_failed else None

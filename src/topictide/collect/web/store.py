@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from topictide.collect.web.health import Health
 from topictide.collect.web.records import Changes, UrlRecord
-from topictide.collect.web.scheduling import ShapeStats
+from topictide.collect.web.scheduling import ALWAYS_CHECKED, CHECK_WAITS, MOST_CHECKS, ShapeStats
 from topictide.documents import Document
 from topictide.store.database import Row, Store, query
 
@@ -22,6 +22,18 @@ PAGES_AT_ONCE = 2000
 
 def read_pending(store: Store, location: str, most: int) -> list[UrlRecord]:
     return [UrlRecord(**row) for row in store.rows(query("crawl/pending"), location=location, most=most)]
+
+
+def read_checks(store: Store, location: str, now: float) -> list[UrlRecord]:
+    rows = store.rows(
+        query("crawl/checks"),
+        location=location,
+        now=now,
+        waits=CHECK_WAITS,
+        newest=ALWAYS_CHECKED,
+        most=MOST_CHECKS,
+    )
+    return [UrlRecord(**row) for row in rows]
 
 
 def read_indexes(store: Store, location: str) -> list[UrlRecord]:

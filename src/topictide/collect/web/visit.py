@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta, tzinfo
+from dataclasses import replace
+from datetime import datetime, time, timezone, tzinfo
 from typing import Any
 
+from topictide.collect.clean.dates import offset_between
 from topictide.collect.clean.page import Page
 from topictide.collect.isolation import Parsers
 from topictide.collect.limits import FORBIDDEN, MOST_PARTS, MOST_REDIRECTS, PageError
@@ -16,11 +18,10 @@ from topictide.collect.web.parsing import PageContext, Parsed, read
 from topictide.collect.web.politeness import PoliteClient
 from topictide.collect.web.records import Link, UrlRecord, Visit
 from topictide.documents import Document
+from topictide.text.scripts import HAS_HAN, HAS_TIBETAN
 
 MOST_SITEMAPS = 20
 
-# A feed's time further than this from the page's is the time of some later change.
-SAME_MOMENT = timedelta(hours=36)
 PAGE_MARK = re.compile(
     r"[(（\[【]\s*[\d一二三四五六七八九十/]{1,5}\s*[)）\]】]|第\w{1,3}[页頁]|\bpage \d+( of \d+)?", re.I
 )
@@ -86,7 +87,14 @@ class Visitor:
     def _read(self, response: Response, **place: Any) -> Parsed:
         source, now = self.scope.source, datetime.now(self.zone)
         context = PageContext(
-            response.url, now, source.selectors, source.link_template, response.robots_tag, **place
+            response.url,
+            now,
+            source.selectors,
+            source.link_template,
+            response.robots_tag,
+            charset=response.charset,
+            source_url=self.scope.root,
+            **place,
         )
         return self.parsers.call(read, response.body, context)
 
@@ -95,8 +103,13 @@ class Visitor:
             parsed = self._rewind(parsed, visit)
             parts = self._parts(parsed, visit)
             visit.document = document_of(parts, visit.final_url, record, self.zone)
+            visit.is_dated = parts[0].published is not None
         visit.kind, visit.links, visit.reason = parsed.kind, parsed.links, parsed.reason
-        visit.needs_script, visit.canonical = parsed.needs_script, parsed.canonical
+        visit.needs_script, visit.is_blank, visit.canonical = (
+            parsed.needs_script,
+            parsed.is_blank,
+            parsed.canonical,
+        )
 
     def _rewind(self, parsed: Parsed, visit: Visit) -> Parsed:
         """From a later part of an article, go back to its beginning."""
@@ -158,7 +171,7 @@ def is_same_article(first: Page, other: Page) -> bool:
 
 def document_of(parts: Sequence[Page], url: str, record: UrlRecord, zone: tzinfo) -> Document:
     first = parts[0]
-    published = _best_time(first.published, parse_time(record.published), zone)
+    published = _best_time(first.published, parse_time(record.published), zone, first.title)
     return Document(
         title=first.title or record.title or "",
         text=_joined([part.text for part in parts]),
@@ -179,10 +192,20 @@ def _joined(texts: list[str]) -> str:
     return "\n".join(lines)
 
 
-def _best_time(own: StatedTime | None, listed: StatedTime | None, zone: tzinfo) -> StatedTime | None:
-    """The page's own time, unless the feed gives the same moment more exactly."""
-    if not own or not listed:
-        return own or listed
-    is_vague = not own.has_time or not own.value.tzinfo or own.is_relative
-    is_same = abs(own.in_zone(zone) - listed.in_zone(zone)) <= SAME_MOMENT
-    return listed if is_vague and is_same and listed.has_time else own
+def _best_time(
+    own: StatedTime | None, listed: StatedTime | None, zone: tzinfo, title: str
+) -> StatedTime | None:
+    """The page's own time. Feeds round theirs to the day, mislabel its zone and move it on each edit.
+
+    So a feed only adds what the page leaves open: the time of day, or the zone.
+    """
+    if not own or not listed or own.is_relative:
+        return listed if listed and (listed.has_time or not own) else own
+    if not own.has_time:
+        moments = listed.in_zone(zone), listed.in_zone(zone).astimezone(zone)
+        is_same_day = any(moment.date() == own.value.date() for moment in moments)
+        return listed if is_same_day and all(moment.time() != time() for moment in moments) else own
+    # Chinese and Tibetan pages nearly all keep one clock. Elsewhere, a zero offset is the usual mislabel.
+    is_zone_open = not own.value.tzinfo and not HAS_HAN.search(title) and not HAS_TIBETAN.search(title)
+    offset = offset_between(own.value, listed.in_zone(zone)) if is_zone_open and listed.has_time else None
+    return replace(own, value=own.value.replace(tzinfo=timezone(offset))) if offset else own
