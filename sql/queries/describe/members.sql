@@ -3,8 +3,10 @@ select
     topic_id as group_id,
     document_id,
     language,
+    is_brief,
     coalesce(min(language) over topic != max(language) over topic, false) as is_multilingual
 from internal.memberships
-semi join (from temp.changed where is_described) using (topic_id)
+join temp.changed using (topic_id)
 left join internal.tokens using (document_id)
+where is_described
 window topic as (partition by topic_id)

@@ -4,16 +4,18 @@ import re
 from typing import NamedTuple
 
 from topictide.describe.figures import is_routine
-from topictide.describe.headlines import is_restated, room
+from topictide.describe.headlines import clean_title, is_restated, room, shorten
 from topictide.describe.keywords import choose_keywords, find_phrases
 from topictide.describe.names import find_names
 from topictide.describe.places import find_subject
 from topictide.describe.sample import Line, Member, Sample, as_terms_are_spelt, most_central, without_copies
-from topictide.describe.sentences import sentences
-from topictide.describe.textrank import choose_read, choose_title, summarise, textrank
+from topictide.describe.sentences import sentences, split_opening
+from topictide.describe.textrank import choose_read, choose_title, join_sentences, summarise, textrank
 
 # Documents whose text is read, more in a larger group. More finds a slightly better line, at linear cost.
 LEAST_READ, MOST_READ = 3, 20
+# Chinese characters read for an outline.
+OUTLINE_LENGTH = 240
 # Documents and sentences of each that are searched for a quotation.
 READ_FOR_QUOTATION, SENTENCES_FOR_QUOTATION = 10, 8
 # What is left of the rank of a sentence that quotes nobody.
@@ -67,6 +69,13 @@ def describe(sample: Sample) -> Description:
         member.document_id,
         sample.language,
     )
+
+
+def outline(title: str, text: str) -> tuple[str, str]:
+    """A title and a summary from one document's first lines, which is much quicker than `describe`."""
+    carried, body, _ = split_opening(text[: room(text, OUTLINE_LENGTH)])
+    lead = sentences(body, 2)
+    return clean_title(title) or carried or next(map(shorten, lead), ""), join_sentences(lead)
 
 
 def find_title(members: list[Member], sample: Sample) -> tuple[Member, str]:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from topictide.describe.description import Description, Quotation, describe, quote
 from topictide.describe.places import places_named
 from topictide.describe.sample import Sample
-from topictide.describe.store import SAMPLE_SIZE, read_openings, read_samples
+from topictide.describe.store import SAMPLE_SIZE, read_batch, read_groups, read_openings
 from topictide.describe.timeline import Event, find_events
 from topictide.store.database import Store
 
@@ -59,5 +59,6 @@ def _samples(
         return
     numbers = np.repeat(np.arange(len(keys)), list(map(len, ids)))
     wanted = pa.table({"group_id": numbers, "document_id": np.concatenate(ids)})
-    for batch in read_samples(store, wanted, language, size):
-        yield from zip(map(keys.__getitem__, batch.group_ids), batch.samples, strict=True)
+    for found in read_groups(store, wanted, language, size):
+        for number, sample in read_batch(store, found).samples():
+            yield keys[number], sample

@@ -120,6 +120,11 @@ def _shared_start(sides: Sequence[Side]) -> Side:
     return best[:length]
 
 
+def is_whole_word(word: str) -> bool:
+    """Whether a term is sure to be no fragment. In Tibetan, a pair of syllables has to do."""
+    return rjieba.has_word(word) or (TSHEG in word if HAS_TIBETAN.match(word) else not HAS_HAN.search(word))
+
+
 def _may_be_fragment(word: str, kind: int) -> bool:
     return kind == Kind.PERSON or not rjieba.has_word(word)
 

@@ -1,9 +1,9 @@
 """A sample of a group's documents with the group's top terms: what every part of describing works on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from topictide.describe.headlines import clean_title, count_flaws, shorten
@@ -27,8 +27,12 @@ class Term(NamedTuple):
 Terms = dict[Term, float]
 
 
-def term_of(term: str, word: str, kind: int) -> Term:
-    """Make a `Term` from a stored term and the word that people write for it."""
+def terms_by_id(term_ids: list[int], terms: list[str], words: list[str], kinds: list[int]) -> dict[int, Term]:
+    """Make a `Term` of each stored term and the word that people write for it."""
+    return dict(zip(term_ids, map(_term, terms, words, kinds), strict=True))
+
+
+def _term(term: str, word: str, kind: int) -> Term:
     if term == word:
         return Term(word, word, kind)
     root = term
@@ -101,6 +105,27 @@ class Sample(NamedTuple):
     members: list[Member]
     terms: Terms
     language: str | None = None
+
+
+class Batch(NamedTuple):
+    """The samples of several groups as plain lists, which pass quickly to another process."""
+
+    group_ids: list[int]
+    languages: list[str | None]
+    # Group i has the rows `starts[i]:starts[i + 1]` of these columns, which are the fields of `Member`.
+    starts: list[int]
+    members: list[list]
+    # Each group's top terms and their weights.
+    term_ids: list[list[int]]
+    weights: list[list[float]]
+    # Columns of term ids, terms, words and kinds.
+    vocabulary: list[list]
+
+    def samples(self) -> Iterator[tuple[int, Sample]]:
+        terms, members = terms_by_id(*self.vocabulary), list(map(Member, *self.members))
+        for at, (start, end) in enumerate(pairwise(self.starts)):
+            top = dict(zip(map(terms.__getitem__, self.term_ids[at]), self.weights[at], strict=True))
+            yield self.group_ids[at], Sample(members[start:end], top, self.languages[at])
 
 
 def as_terms_are_spelt(text: str, terms: Iterable[Term]) -> str:

@@ -1,6 +1,8 @@
 """The step that stores descriptions, timelines, thread titles and links for the topics that changed."""
 
-from collections.abc import Mapping, Sequence
+import operator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -8,11 +10,10 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from topictide.describe.changed_topics import last_change
-from topictide.describe.description import Description, describe, find_title
+from topictide.describe.figures import LEAST_TEXTS as LEAST_ROUTINE
 from topictide.describe.related import CENTROID_TERMS, NEAR_DAYS, TERMS_PER_DOCUMENT, Profiles, link
-from topictide.describe.sample import without_copies
-from topictide.describe.store import Batch, read_samples
-from topictide.describe.timeline import find_events
+from topictide.describe.rows import Rows, brief_rows, language_rows, thread_rows, topic_rows
+from topictide.describe.store import Groups, read_batch, read_groups, read_openings, read_plain_keywords
 from topictide.describe.weights import first_entries
 from topictide.step import Outcome, Run
 from topictide.store.database import Store, query
@@ -20,100 +21,76 @@ from topictide.text.store import read_frequencies
 from topictide.text.tokens import Kind
 
 STAGE = "describe"
+# A run describes this many of its largest topics in full, and any that could be routine. The rest get a brief
+# description, at a quarter of the cost: a bulk import makes thousands that nobody reads.
+MOST_IN_FULL = 1000
 # Once retention has dropped some of a topic's texts, its description stands until it has this many again.
 LEAST_TEXTS = 5
-# A topic has a timeline once it has this many documents on this many days.
-LEAST_DOCUMENTS, LEAST_DAYS = 5, 3
 # Documents among which a thread's title is chosen. More find a slightly better one, at linear cost.
 THREAD_SAMPLE_SIZE = 9
+# Fewer documents are described sooner than workers start.
+WORTH_SPREADING = 15_000
 # Unchanged topics that a run compares its own with, the latest first. It bounds the cost of a run.
 MOST_COMPARED = 20_000
-
-_WORDS = pa.list_(pa.string())
-_DESCRIPTION = pa.schema(
-    [("title", pa.string()), ("summary", pa.string())]
-    + [(name, _WORDS) for name in ("keywords", "people", "places", "organisations")]
-    + [("is_routine", pa.bool_())]
-)
 
 
 def describe_topics(store: Store, run: Run) -> Outcome:
     after, outcome = store.progress(STAGE), Outcome()
     with store.transaction():
-        changed = store.arrow(query("describe/changed"), after=after, least=LEAST_TEXTS)
-        store.execute("create or replace temp table changed as from found", found=changed)
+        store.execute(
+            query("describe/changed"),
+            after=after,
+            least_texts=LEAST_TEXTS,
+            least_size=LEAST_ROUTINE,
+            most_in_full=MOST_IN_FULL,
+        )
         store.execute(query("describe/clear"))
         members = store.arrow(query("describe/members"))
-        for batch in read_samples(store, members.select(["group_id", "document_id"])):
-            descriptions = dict(zip(batch.group_ids, map(describe, batch.samples), strict=True))
-            _add_descriptions(store, "descriptions", descriptions, _DESCRIPTION.names)
-            _add_timelines(store, batch, descriptions)
-            _add_centroids(store, batch)
-            outcome.counts["topics described"] += len(descriptions)
-        _describe_languages(store, members.filter(members["is_multilingual"]))
-        _title_threads(store)
-        _link_topics(store, after)
+        spread = run.spread if len(members) > WORTH_SPREADING else map
+        for found in spread(operator.call, _prepare_work(store, members, after)):
+            for table, rows in found.items():
+                if len(rows):
+                    store.execute(query(f"describe/add_{table}"), found=rows)
+        outcome.counts["topics described"] = len(members["group_id"].unique())
         store.execute("drop table temp.changed")
         store.advance(STAGE, last_change(store))
     return outcome
 
 
-def _add_descriptions(
-    store: Store, table: str, descriptions: Mapping[int, Description], fields: Sequence[str]
-) -> None:
-    columns = dict(zip(Description._fields, zip(*descriptions.values(), strict=True), strict=True))
-    types = _DESCRIPTION.append(pa.field("language", pa.string()))
-    found = {name: pa.array(columns[name], types.field(name).type) for name in fields}
-    store.execute(
-        f"insert into internal.{table} by name"
-        " select * replace (nullif(title, '') as title, nullif(summary, '') as summary) from found",
-        found=pa.table({"topic_id": list(descriptions)} | found),
-    )
+def _prepare_work(store: Store, members: pa.Table, after: int) -> Iterator[Callable[[], Rows]]:
+    """Read what each piece of work needs. Topics are linked here, while workers finish the last pieces."""
+    is_brief = pc.field("is_brief")
+    for groups in read_groups(store, members.filter(~is_brief)):
+        yield partial(topic_rows, read_batch(store, groups))
+        _add_centroids(store, groups)
+    for groups in read_groups(store, members.filter(is_brief)):
+        latest = groups.rows["document_id"].to_numpy()[groups.starts[1:] - 1]
+        _, titles, texts = read_openings(store, latest)
+        keywords = read_plain_keywords(store, groups.centroids)
+        yield partial(brief_rows, groups.ids.tolist(), titles, texts, keywords)
+        _add_centroids(store, groups)
+    mixed = members.filter(pc.field("is_multilingual"))
+    for language in mixed["language"].unique().drop_null().to_pylist():
+        for groups in read_groups(store, mixed.filter(pc.field("language") == language)):
+            yield partial(language_rows, read_batch(store, groups))
+    for groups in read_groups(
+        store, store.arrow(query("describe/untitled_threads")), size=THREAD_SAMPLE_SIZE
+    ):
+        yield partial(thread_rows, read_batch(store, groups))
+    _link_topics(store, after)
 
 
-def _describe_languages(store: Store, members: pa.Table) -> None:
-    """Describe each topic that has several languages once in each."""
-    for language in members["language"].unique().drop_null().to_pylist():
-        wanted = members.filter(pc.equal(members["language"], language)).select(["group_id", "document_id"])
-        for batch in read_samples(store, wanted):
-            descriptions = dict(zip(batch.group_ids, map(describe, batch.samples), strict=True))
-            fields = ("language", "title", "summary", "keywords")
-            _add_descriptions(store, "language_descriptions", descriptions, fields)
-
-
-def _add_timelines(store: Store, batch: Batch, descriptions: Mapping[int, Description]) -> None:
-    rows = [
-        {"topic_id": topic_id, **event._asdict()}
-        for topic_id, sample in zip(batch.group_ids, batch.samples, strict=True)
-        if len(sample.members) >= LEAST_DOCUMENTS and not descriptions[topic_id].is_routine
-        if len({member.day for member in sample.members} - {None}) >= LEAST_DAYS
-        for event in find_events(sample)
-    ]
-    if rows:
-        store.execute(
-            "insert into internal.timelines by name"
-            " from found anti join internal.timelines using (topic_id, day)",
-            found=pa.Table.from_pylist(rows),
-        )
-
-
-def _title_threads(store: Store) -> None:
-    """Title the threads that have no title, which `clear` has taken from those that changed."""
-    wanted = store.arrow(query("describe/untitled_threads"))
-    for batch in read_samples(store, wanted, size=THREAD_SAMPLE_SIZE):
-        titles = [find_title(without_copies(sample.members), sample)[1] for sample in batch.samples]
-        found = pa.table({"thread_id": batch.group_ids, "title": titles})
-        store.execute(query("describe/add_thread_titles"), found=found)
-
-
-def _add_centroids(store: Store, batch: Batch) -> None:
+def _add_centroids(store: Store, groups: Groups) -> None:
     """A topic of one document has none, and so no links: it cannot crowd a hot list."""
-    sizes = np.array([len(sample.members) for sample in batch.samples])
-    top = first_entries(batch.centroids, np.minimum(TERMS_PER_DOCUMENT * sizes, CENTROID_TERMS) * (sizes > 1))
-    starts = pa.array(top.indptr, pa.int32())
-    lists = {"term_ids": top.indices, "weights": top.data}
-    found = {name: pa.ListArray.from_arrays(starts, values) for name, values in lists.items()}
-    store.execute(query("describe/add_centroids"), found=pa.table({"topic_id": batch.group_ids} | found))
+    sizes = np.diff(groups.starts)
+    top = first_entries(
+        groups.centroids, np.minimum(TERMS_PER_DOCUMENT * sizes, CENTROID_TERMS) * (sizes > 1)
+    )
+    if top.nnz:
+        starts = pa.array(top.indptr, pa.int32())
+        lists = {"term_ids": top.indices, "weights": top.data}
+        found = {name: pa.ListArray.from_arrays(starts, values) for name, values in lists.items()}
+        store.execute(query("describe/add_centroids"), found=pa.table({"topic_id": groups.ids} | found))
 
 
 def _link_topics(store: Store, after: int) -> None:

@@ -10,91 +10,110 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.describe.sample import Member, Sample, Term, term_of
+from topictide.describe.keywords import KEYWORDS, is_whole_word
+from topictide.describe.sample import Batch
 from topictide.describe.sentences import OPENING
-from topictide.describe.weights import first_entries, weigh_groups
+from topictide.describe.weights import centralities, first_entries, sort_rows, sum_groups, tf_idf
 from topictide.store.database import Store, query
-from topictide.text.store import read_frequencies, read_tokens
-from topictide.text.tokens import Frequencies
+from topictide.text.store import read_frequencies, read_names, read_tokens
+from topictide.text.tokens import Kind
 
 # Documents that stand for a group. More find a slightly better title, at linear cost.
-SAMPLE_SIZE = 80
+SAMPLE_SIZE = 60
 # Documents in memory at once. Each batch costs one pass over the store.
-BATCH_SIZE = 20_000
+BATCH_SIZE = 6000
 # Top terms of a group that are looked for in its text. Each costs time, and a small group repays few.
 LEAST_TERMS, TERMS_PER_DOCUMENT, MOST_TERMS = 8, 3, 24
 # Top terms of a document, by which a timeline sees what is new in it.
 DOCUMENT_TERMS = 12
 
 
-class Batch(NamedTuple):
-    """Some groups, with a sample and a centroid each."""
+class Groups(NamedTuple):
+    """The sampled documents of some groups. Group i has the rows `starts[i]:starts[i + 1]`."""
 
-    group_ids: list[int]
-    samples: list[Sample]
+    ids: NDArray[np.int64]
+    starts: NDArray[np.integer]
+    rows: pa.Table
+    vectors: csr_array
+    # A row for each group, with its highest weight first.
     centroids: csr_array
 
 
-def read_samples(
+def read_groups(
     store: Store, wanted: pa.Table, language: str | None = None, size: int = SAMPLE_SIZE
-) -> Iterator[Batch]:
+) -> Iterator[Groups]:
     """Sample the groups of a table of `group_id` and `document_id`, each in one language."""
     if not len(wanted):
         return
     chosen = store.arrow(query("describe/sample"), wanted=wanted, language=language, size=size)
     frequencies = read_frequencies(store)
-    starts = np.flatnonzero(np.diff(chosen["group_id"].to_numpy(), prepend=-1, append=-1))
+    group_ids = chosen["group_id"].to_numpy()
+    firsts = np.flatnonzero(np.diff(group_ids, prepend=-1, append=-1))
     first = 0
-    while first < len(starts) - 1:
-        end = int(np.searchsorted(starts[:-1], starts[first] + BATCH_SIZE))
-        rows = chosen[starts[first] : starts[end]]
-        yield _read_batch(store, rows, starts[first : end + 1] - starts[first], frequencies)
+    while first < len(firsts) - 1:
+        end = int(np.searchsorted(firsts[:-1], firsts[first] + BATCH_SIZE))
+        rows, starts = chosen[firsts[first] : firsts[end]], firsts[first : end + 1] - firsts[first]
+        vectors = tf_idf(read_tokens(store, rows["document_id"].to_numpy()), frequencies)
+        yield Groups(group_ids[firsts[first:end]], starts, rows, vectors, sum_groups(vectors, starts))
         first = end
 
 
-def _read_batch(store: Store, rows: pa.Table, starts: NDArray[np.integer], frequencies: Frequencies) -> Batch:
-    document_ids = rows["document_id"].to_numpy()
-    documents, centroids, centralities = weigh_groups(read_tokens(store, document_ids), frequencies, starts)
-    days, day_counts = _lists(rows.select(["day", "day_count"]))
-    own_terms = _rows(first_entries(documents, DOCUMENT_TERMS))
-    members = list(
-        map(Member, *read_openings(store, document_ids), days, day_counts, centralities.tolist(), own_terms)
-    )
-    group_ids, languages = _lists(rows.select(["group_id", "language"]).take(starts[:-1]))
-    counts = np.minimum(LEAST_TERMS + TERMS_PER_DOCUMENT * (np.diff(starts) - 1), MOST_TERMS)
-    # Half of a Tibetan text's terms are lone syllables.
-    top = first_entries(centroids, counts * [1 + (language == "bo") for language in languages])
-    terms = list(map(read_terms(store, top.indices).__getitem__, top.indices.tolist()))
-    weights = top.data.tolist()
-    samples = [
-        Sample(members[start:end], dict(zip(terms[first:last], weights[first:last], strict=True)), language)
-        for (start, end), (first, last), language in zip(
-            pairwise(starts.tolist()), pairwise(top.indptr.tolist()), languages, strict=True
-        )
+def read_batch(store: Store, groups: Groups) -> Batch:
+    """Add the groups' texts and the spellings of their top terms."""
+    members = [
+        *read_openings(store, groups.rows["document_id"].to_numpy()),
+        *_lists(groups.rows.select(["day", "day_count"])),
+        centralities(groups.vectors, groups.centroids, groups.starts).tolist(),
     ]
-    return Batch(group_ids, samples, centroids)
+    own = first_entries(sort_rows(groups.vectors), DOCUMENT_TERMS)
+    (languages,) = _lists(groups.rows.select(["language"]).take(groups.starts[:-1]))
+    counts = np.minimum(LEAST_TERMS + TERMS_PER_DOCUMENT * (np.diff(groups.starts) - 1), MOST_TERMS)
+    # Half of a Tibetan text's terms are lone syllables.
+    top = first_entries(groups.centroids, counts * [1 + (language == "bo") for language in languages])
+    return Batch(
+        groups.ids.tolist(),
+        languages,
+        groups.starts.tolist(),
+        [*members, _split(own.indices, own.indptr)],
+        _split(top.indices, top.indptr),
+        _split(top.data, top.indptr),
+        _lists(read_terms(store, top.indices)),
+    )
+
+
+def read_plain_keywords(store: Store, centroids: csr_array) -> pa.Array:
+    """For each centroid, its top terms that are sure to be whole words without a look at the text."""
+    top = first_entries(centroids, 2 * KEYWORDS)
+    terms = read_terms(store, top.indices).combine_chunks()
+    term_ids, words, kinds = _lists(terms.select(["term_id", "word", "kind"]))
+    names = set(read_names(store))
+    rows = np.full(top.shape[1], -1)
+    is_kept = np.array([word in names or is_whole_word(word) for word in words], bool)
+    rows[term_ids] = np.where(is_kept & (np.array(kinds) != Kind.NUMBER), np.arange(len(words)), -1)
+    kept = np.flatnonzero(rows[top.indices] >= 0)
+    starts = pa.array(kept.searchsorted(top.indptr), pa.int32())
+    found = terms["word"].take(rows[top.indices[kept]]).combine_chunks()
+    return pc.list_slice(pa.ListArray.from_arrays(starts, found), 0, KEYWORDS)
 
 
 def read_openings(store: Store, document_ids: NDArray[np.int64]) -> list[list]:
     """The ids, titles and openings of those documents that are stored, as three lists in the order given."""
     wanted = pa.table({"document_id": document_ids})
     found = store.arrow(query("describe/openings"), wanted=wanted, length=OPENING)
-    rows = pc.index_in(wanted["document_id"], found["document_id"].combine_chunks())
-    return _lists(found.take(rows.drop_null()))
+    rows = pc.index_in(wanted["document_id"], found["document_id"].combine_chunks()).drop_null().to_numpy()
+    return [column.to_numpy()[rows].tolist() for column in found.columns]
 
 
-def read_terms(store: Store, term_ids: NDArray[np.integer]) -> dict[int, Term]:
-    found = store.arrow(
+def read_terms(store: Store, term_ids: NDArray[np.integer]) -> pa.Table:
+    return store.arrow(
         "select term_id, term, word, kind from internal.terms semi join wanted using (term_id)",
-        wanted=pa.table({"term_id": np.unique(term_ids)}),
+        wanted=pa.table({"term_id": np.flatnonzero(np.bincount(term_ids))}),
     )
-    ids, *spellings = _lists(found)
-    return dict(zip(ids, map(term_of, *spellings), strict=True))
 
 
-def _rows(matrix: csr_array) -> list[list[int]]:
-    columns = matrix.indices.tolist()
-    return [columns[start:end] for start, end in pairwise(matrix.indptr.tolist())]
+def _split(values: NDArray, starts: NDArray[np.integer]) -> list[list]:
+    flat = values.tolist()
+    return [flat[start:end] for start, end in pairwise(starts.tolist())]
 
 
 def _lists(table: pa.Table) -> list[list]:

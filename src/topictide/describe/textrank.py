@@ -138,7 +138,7 @@ def summarise(members: list[Member], terms: Terms) -> str:
     leads = [line for member in members for line in member.lead()]
     lines = [line.text for line in leads]
     if len(members) == 1 or not lines:
-        return _join(lines[:2])
+        return join_sentences(lines[:2])
     most = room(lines[0], SUMMARY_LENGTH)
     ranks = textrank(leads, terms, linked=len(members) > 2)
     best = sorted(range(len(lines)), key=ranks.__getitem__, reverse=True)[: 3 * SUMMARY_SENTENCES]
@@ -155,10 +155,10 @@ def summarise(members: list[Member], terms: Terms) -> str:
             chosen.append(at)
             said |= pairs
             length += len(lines[at])
-    return _join([lines[at] for at in sorted(chosen)])
+    return join_sentences([lines[at] for at in sorted(chosen)])
 
 
-def _join(lines: list[str]) -> str:
+def join_sentences(lines: list[str]) -> str:
     """Join sentences into a summary, without those that do not fit."""
     joined = lines[0] if lines else ""
     most = room(joined, SUMMARY_LENGTH)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from topictide.describe.headlines import headline, is_chinese
 from topictide.describe.keywords import choose_keywords, find_phrases
-from topictide.describe.sample import Term
+from topictide.describe.sample import Term, terms_by_id
 from topictide.describe.store import read_openings, read_terms
 from topictide.describe.theme_model import fit_centres, theme_vectors
 from topictide.store.database import Store, query
@@ -94,7 +94,8 @@ def _choose_terms(
     kinds = read_frequencies(store).kinds
     pairs = np.unique(np.repeat(topics, np.diff(tokens.starts)) * len(kinds) + tokens.term_ids)
     counts = np.bincount(pairs % max(len(kinds), 1), minlength=len(kinds))
-    shared = read_terms(store, np.flatnonzero((counts >= LEAST_TOPICS) & (kinds == Kind.WORD)))
+    found = read_terms(store, np.flatnonzero((counts >= LEAST_TOPICS) & (kinds == Kind.WORD)))
+    shared = terms_by_id(*found.to_pydict().values())
     # A word with a digit is a label, such as the district A7.
     term_ids = sorted(key for key, term in shared.items() if not re.search(r"\d", term.word))
     columns = np.full(len(kinds), -1, np.int32)

@@ -3,8 +3,6 @@
 This uses numpy and scipy alone: loading the compiled kernels of `sparse` would take longer than a hot list.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -20,28 +18,24 @@ LONE_TERM, NUMBER = 0.5, 0.7
 KEPT_SHARE = 0.9
 # A shorter document keeps all its terms.
 SHORT_DOCUMENT = 30
+# A document is as central as it is near to this many of its group's terms.
+CORE_TERMS = 60
 
 
-class Weights(NamedTuple):
-    """Each row has its highest weight first."""
-
-    documents: csr_array
-    centroids: csr_array
-    # For each document, its cosine with its group's centroid.
-    centralities: NDArray[np.float32]
-
-
-def weigh_groups(tokens: Tokens, frequencies: Frequencies, starts: NDArray[np.integer]) -> Weights:
-    """Group i has the rows `starts[i]:starts[i + 1]` of `tokens`."""
-    documents = _tf_idf(tokens, frequencies)
-    size = len(tokens)
+def sum_groups(vectors: csr_array, starts: NDArray[np.integer]) -> csr_array:
+    """The unit centroid of the rows `starts[i]:starts[i + 1]` for each i, with its highest weight first."""
+    size = vectors.shape[0]
     grouping = csr_array((np.ones(size, np.float32), np.arange(size), starts), shape=(len(starts) - 1, size))
-    centroids = unit_length(grouping @ documents)
+    return sort_rows(unit_length(grouping @ vectors))
+
+
+def centralities(
+    vectors: csr_array, centroids: csr_array, starts: NDArray[np.integer]
+) -> NDArray[np.float32]:
+    """Each row's cosine with the top terms of its group's centroid."""
     groups = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    centroids = _falling(centroids)
-    core = first_entries(centroids, 80)
-    centralities = (documents * core[groups]).sum(axis=1).round(5)
-    return Weights(_falling(documents), centroids, centralities)
+    # Rounding keeps the choice between equal documents the same on every machine.
+    return (vectors * first_entries(centroids, CORE_TERMS)[groups]).sum(axis=1).round(5)
 
 
 def first_entries(matrix: csr_array, counts: NDArray[np.integer] | int) -> csr_array:
@@ -52,7 +46,8 @@ def first_entries(matrix: csr_array, counts: NDArray[np.integer] | int) -> csr_a
     return csr_array((matrix.data[entries], matrix.indices[entries], starts), shape=matrix.shape)
 
 
-def _tf_idf(tokens: Tokens, frequencies: Frequencies) -> csr_array:
+def tf_idf(tokens: Tokens, frequencies: Frequencies) -> csr_array:
+    """A unit vector of each document's weightier terms."""
     counts = frequencies.document_counts
     idf = np.log(np.maximum((frequencies.document_total + UNSEEN_DOCUMENTS) / (counts + 0.5), 2)) ** IDF_POWER
     idf[counts == 1] *= LONE_TERM
@@ -75,7 +70,7 @@ def unit_length(matrix: csr_array) -> csr_array:
     return matrix
 
 
-def _falling(matrix: csr_array) -> csr_array:
+def sort_rows(matrix: csr_array) -> csr_array:
     """Sort each row of unit length by falling weight."""
     rows = np.repeat(np.arange(matrix.shape[0], dtype=np.float64), np.diff(matrix.indptr))
     order = np.argsort(2 * rows - matrix.data)

@@ -1,0 +1,40 @@
+"""The rows that the step stores, by table. These functions do its work on text, in worker processes."""
+
+import pyarrow as pa
+
+from topictide.describe.description import describe, find_title, outline
+from topictide.describe.sample import Batch, without_copies
+from topictide.describe.timeline import find_events
+
+# A topic has a timeline once it has this many documents on this many days.
+LEAST_DOCUMENTS, LEAST_DAYS = 5, 3
+
+Rows = dict[str, pa.Table]
+
+
+def topic_rows(batch: Batch) -> Rows:
+    descriptions, events = [], []
+    for topic_id, sample in batch.samples():
+        description = describe(sample)
+        descriptions.append({"topic_id": topic_id, **description._asdict()})
+        days = {member.day for member in sample.members if member.day}
+        if len(sample.members) >= LEAST_DOCUMENTS and len(days) >= LEAST_DAYS and not description.is_routine:
+            events += [{"topic_id": topic_id, **event._asdict()} for event in find_events(sample)]
+    described = pa.Table.from_pylist(descriptions).drop_columns(["document_id", "language"])
+    return {"descriptions": described, "timelines": pa.Table.from_pylist(events)}
+
+
+def brief_rows(topic_ids: list[int], titles: list[str], texts: list[str], keywords: pa.Array) -> Rows:
+    lines, summaries = zip(*map(outline, titles, texts), strict=True)
+    columns = {"topic_id": topic_ids, "title": lines, "summary": summaries, "keywords": keywords}
+    return {"descriptions": pa.table(columns)}
+
+
+def language_rows(batch: Batch) -> Rows:
+    rows = [{"topic_id": topic_id, **describe(sample)._asdict()} for topic_id, sample in batch.samples()]
+    return {"language_descriptions": pa.Table.from_pylist(rows)}
+
+
+def thread_rows(batch: Batch) -> Rows:
+    titles = [find_title(without_copies(sample.members), sample)[1] for _, sample in batch.samples()]
+    return {"thread_titles": pa.table({"thread_id": batch.group_ids, "title": titles})}
