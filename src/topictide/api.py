@@ -21,8 +21,7 @@ from topictide.settings import Settings
 from topictide.step import Run
 from topictide.store import listing
 from topictide.store.access import connect
-from topictide.store.documents import add_entries
-from topictide.store.identity import Entry
+from topictide.store.documents import add_documents
 from topictide.store.migrations import upgrade
 from topictide.text.step import tokenise_documents
 from topictide.workspace import Workspace
@@ -75,10 +74,10 @@ class Discovery:
         if isinstance(documents, str):
             raise InputError("add takes a list of documents, not one string")
         first = self._added
-        entries = [Entry(self._read(one), None, key, None, None) for key, one in enumerate(documents, first)]
+        read = [self._read(one) for one in documents]
         with self._store.transaction():
-            add_entries(self._store, entries, run_id=self._batches + 1)
-        self._added += len(entries)
+            add_documents(self._store, read, run_id=self._batches + 1)
+        self._added += len(read)
         self._batches += 1
         return self.topic_ids()[first:]
 

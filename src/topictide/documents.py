@@ -1,4 +1,4 @@
-"""What collection yields, and the rest of the library reads."""
+"""The records that sources yield: documents and rejects."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -21,6 +21,22 @@ class Document:
     likes: int | None = None
     dislikes: int | None = None
     kept: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class FileRow:
+    """A document, with what else its file says about how to recognise it again."""
+
+    document: Document
+    extra: str | None = None  # The cell of the extra column that was asked for.
+    is_time_relative: bool = False
+    is_id_row_number: bool = False
+    # The author's name, even if it is a placeholder or the document's author is a user id.
+    nickname: str | None = field(default=None, repr=False)
+    # The cells as they were written, where cleaning changed them.
+    written_title: str | None = None
+    written_text: str | None = None
+    is_page: bool = False  # A saved page that states its address.
 
 
 @dataclass(frozen=True, slots=True)

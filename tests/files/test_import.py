@@ -1,36 +1,16 @@
 import json
 import os
 from datetime import UTC, date, datetime
-from itertools import count
+from zoneinfo import ZoneInfo
 
-import pytest
-
-from topictide.collect.files import file_import, folders
-from topictide.collect.files.step import import_files
+from topictide.collect.files import folders, step
+from topictide.collect.files.reading import read_frame
 from topictide.documents import Document, Reject
 from topictide.errors import InputError
-from topictide.settings.sources import Source
 from topictide.step import Run
 from topictide.store.documents import add_pages, add_rejects
 
 MESSAGE = {"id": 1, "title": "路灯", "text": "路灯坏了", "time": "2019-11-16 10:00", "likes": 1, "area": "东"}
-
-
-@pytest.fixture
-def run(store, workspace, monkeypatch):
-    monkeypatch.setattr(folders, "QUIET_TIME", 0)
-    numbers = count(1)
-
-    def call(*paths, **options):
-        sources = tuple(Source(str(path), **options) for path in paths)
-        return import_files(store, Run(workspace, next(numbers), sources))
-
-    return call
-
-
-@pytest.fixture
-def stored(store):
-    return lambda columns: store.tuples(f"select {columns} from internal.documents order by document_id")
 
 
 def test_next_weeks_export(run, jsonl, stored):
@@ -42,11 +22,11 @@ def test_next_weeks_export(run, jsonl, stored):
         "updated": 2,
         "new": 1,
     }
-    assert stored("document_id, revision, text, likes, kept['area'], origin") == [
+    assert stored("document_id, revision, text, likes, kept['area'], parse_filename(origin)") == [
         (1, 1, "路灯坏了", 1, "东", "week 1.jsonl"),
         (2, 2, "路灯坏了", 9, "西", "week 1.jsonl"),
-        (3, 4, "修好了", 1, "东", "week 1.jsonl"),
-        (4, 5, "路灯坏了", 1, "东", "week 2.jsonl"),
+        (3, 5, "修好了", 1, "东", "week 1.jsonl"),
+        (4, 4, "路灯坏了", 1, "东", "week 2.jsonl"),
     ]
     assert run(jsonl([{"id": 3, "text": "修好了"}])).counts == {"unchanged": 1}
 
@@ -70,23 +50,38 @@ def test_renumbered_rows_and_relative_times_are_recognised(run, jsonl):
     assert run(path).counts == {"new": 1, "unchanged": 1}
 
 
-def test_a_row_repeated_in_its_file_is_one_document(run, jsonl, stored):
-    path = jsonl([MESSAGE, MESSAGE | {"text": "修好了"}])
-    run(path)
-    run(path)
-    assert stored("revision, text") == [(1, "修好了")]
-
-
-def test_identity_outlives_the_text_and_numbers_outlive_the_rows(run, store, jsonl, stored):
+def test_identity_outlives_the_text_and_numbers_outlive_the_rows(run, store, jsonl, stored, keep_days):
     path = jsonl([MESSAGE, {"text": "a"}])
     run(path)
     store.execute("update internal.documents set text = null")
+    keep_days(30)
     assert run(path).counts == {"unchanged": 2}
     assert run(jsonl([MESSAGE | {"likes": 2}], "likes.jsonl")).counts == {"updated": 1}
     assert stored("revision, text") == [(1, None), (2, None)]
-    store.execute("delete from internal.documents")
+    store.execute("delete from internal.documents; delete from internal.identities")
     run(path)
     assert stored("document_id, revision") == [(3, 3), (4, 4)]
+
+
+def test_with_retention_off_an_inbox_restores_text_and_nothing_else(run, store, jsonl, stored, tmp_path):
+    os.utime(jsonl([MESSAGE, {"text": "a"}], "old.jsonl"), (0, 1e9))
+    newer = jsonl([MESSAGE | {"likes": 9}], "new.jsonl")
+    run(tmp_path)
+    newer.unlink()
+    store.execute("update internal.documents set text = null")
+    assert run(tmp_path).counts == {"updated": 2}
+    assert stored("revision, text, likes") == [(3, "路灯坏了", 9), (4, "a", None)]
+    assert run(tmp_path).counts == {"unchanged": 2}
+    store.execute("update internal.documents set text = null")
+    assert run(tmp_path / "old.jsonl").counts == {"updated": 2}
+    assert stored("text") == [("路灯坏了",), ("a",)]
+
+
+def test_a_table_is_stored_as_a_file_is(store, workspace):
+    rows = read_frame([MESSAGE, {"likes": 3}, MESSAGE | {"id": 2}], zone=ZoneInfo("UTC"))
+    first, again = (step.import_rows(store, Run(workspace, n, ()), rows, "table") for n in (1, 2))
+    assert first == ({"new": 2, "rejected": 1}, [1, None, 2])
+    assert again == ({"unchanged": 2, "rejected": 1}, [1, None, 2])
 
 
 def test_authors_are_only_hashed(run, store, jsonl, stored):
@@ -113,7 +108,7 @@ def test_sources_and_counted_days(run, jsonl, stored):
 
 
 def test_a_file_is_stored_whole_or_not_at_all(run, jsonl, stored, tmp_path, monkeypatch):
-    monkeypatch.setattr(file_import, "BATCH_SIZE", 1000)
+    monkeypatch.setattr(step, "BATCH_SIZE", 1000)
     rows = [{"id": number, "text": "a"} for number in range(5)]
     bad, missing = jsonl([*rows, {"text": "b", "time": "03/04/2024"}], "bad.jsonl"), tmp_path / "missing.csv"
     outcome = run(bad, missing, jsonl(rows[::-1]))

@@ -41,7 +41,6 @@ def repeated_parquet():
 FAR_CELL = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
 CASES = {
     "entities.xlsx": (lambda: workbook(b"WORDS", b"&e10;", b"<!DOCTYPE x [%s]>" % ENTITIES), "entity"),
-    "corners.xlsx": (lambda: workbook(b"</sheetData>", FAR_CELL), "a stray value"),
     "bomb.csv.gz": (lambda: gzip.compress(b"a\n" * limits.MB) * 1000, "unpacks to over"),
     "repeated.parquet": (repeated_parquet, "unpacks to over"),
     "line.csv": (lambda: b"text\n" + b"a" * limits.LONGEST_LINE, "a line of over"),
@@ -61,6 +60,7 @@ def parsers():
         yield shared
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_input_past_a_limit_is_refused_with_its_reason(parsers, tmp_path, name):
     make, reason = CASES[name]
@@ -68,6 +68,12 @@ def test_input_past_a_limit_is_refused_with_its_reason(parsers, tmp_path, name):
     (outcome,) = parsers.call(outcomes, path)
     path.unlink()
     assert reason in outcome
+
+
+@pytest.mark.slow
+def test_a_stray_cell_in_a_workbooks_last_corner_takes_no_memory(parsers, tmp_path):
+    (path := tmp_path / "a.xlsx").write_bytes(workbook(b"</sheetData>", FAR_CELL))
+    assert parsers.call(outcomes, path) == ["read", "no title or text"]
 
 
 def test_a_row_that_parses_but_is_too_deep_to_read_costs_only_itself(tmp_path):

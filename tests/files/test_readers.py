@@ -349,5 +349,5 @@ def test_cells():
     assert list(map(cells.as_id, ['="007"', "'007", "7.0", 7.0, "NULL"])) == ["007", "007", "7", "7", None]
     assert cells.as_keywords("老桥，通车") == cells.as_keywords("老桥 通车") == ("老桥", "通车")
     assert cells.as_keywords(["old bridge"]) == cells.as_keywords("old bridge") == ("old bridge",)
-    assert cells.as_body("<p>a &amp; b</p>") == "a & b"
-    assert cells.as_body("a < b <script>") == "a < b <script>"
+    assert cells.as_prose("<p>a &amp; b</p>") == "a & b"
+    assert cells.as_prose("a < b <script>") == "a < b <script>"

@@ -7,7 +7,6 @@ where gb2312 is GBK and big5 includes HKSCS. resiliparse detects, and forgives d
 from contextlib import suppress
 from typing import cast
 
-import chardet
 import turbohtml.detect  # noqa: F401 (it registers the whatwg-* codecs)
 from bs4.dammit import EncodingDetector
 from resiliparse.parse.encoding import detect_encoding
@@ -15,19 +14,6 @@ from resiliparse.parse.encoding import detect_encoding
 # The share of the characters beyond ASCII that may be unreadable. Sites cut their summaries in
 # mid-character, so the right encoding leaves a few. A wrong one leaves most.
 MOST_DAMAGE = 0.5
-FILE_ENCODINGS = (
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "gb18030",
-    "big5",
-    "cp1252",
-)
-# Lower lets a wrong guess through; higher refuses files that have only a word or two beyond ASCII.
-LEAST_CONFIDENCE = 0.02
 
 
 def decode(data: bytes) -> str:
@@ -54,15 +40,3 @@ def decode_page(data: bytes, charset: str | None = None) -> tuple[str, str]:
 def _damage(text: str) -> float:
     unreadable = text.count("\ufffd")
     return unreadable and unreadable / (len(text) - len(text.encode("ascii", "ignore")))
-
-
-def file_encoding(sample: bytes) -> str | None:
-    """A data file's encoding, or None if it is in doubt. Bytes that fit no encoding are damaged UTF-8."""
-    found = chardet.detect(
-        sample,
-        max_bytes=len(sample) or 1,
-        include_encodings=FILE_ENCODINGS,
-        no_match_encoding="utf-8",
-        compat_names=False,
-    )
-    return found["encoding"] if found["confidence"] >= LEAST_CONFIDENCE else None

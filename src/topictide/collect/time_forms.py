@@ -5,6 +5,21 @@ from collections.abc import Iterable
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:3]: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
+# How the names of the months begin in other languages.
+MONTH_STEMS = {
+    "january": "jan jän ene gen ian sty led oca янв січ ян ιαν يناير जनवरी",
+    "february": "feb fév fev lut úno şub фев лют φεβ فبراير फरवरी फ़रवरी",
+    "march": "mar mär maa már bře мар бер μαρ مارس मार्च",
+    "april": "apr abr avr ápr kwi dub nis апр кві απρ أبريل ابريل अप्रैल",
+    "may": "may mai mag mei maj máj kvě мая май тра μαΐ μαϊ مايو मई",
+    "june": "jun juin giu jún iun cze června haz июн чер юни ιουν يونيو जून",
+    "july": "jul juil lug júl iul lip července tem июл лип юли ιουλ يوليو जुलाई",
+    "august": "aug ago aoû agu sie srp ağu авг сер αυγ أغسطس अगस्त",
+    "september": "sep set sze wrz zář eyl сен вер сеп σεπ سبتمبر सितंबर सितम्बर",
+    "october": "oct okt ott out paź říj eki окт жов οκτ أكتوبر अक्टूबर",
+    "november": "nov noi lis kas ноя лис ное νοε نوفمبر नवंबर नवम्बर",
+    "december": "dec dez déc dic des gru pro ara дек гру δεκ ديسمبر दिसंबर दिसम्बर",
+}
 
 # Hours east of UTC. CST and IST each name several zones, so they are left to the source's setting.
 ZONES = {
@@ -42,7 +57,10 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 # Markup that is stripped can leave a date and its time with nothing between them.
 _END = r"(?:(?!\d)|(?=\d\d:\d\d))"
 _WEEKDAY = r"\(?(?:(?:星期|周|週)[1-6一二三四五六日天]|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?)\)?"
-_GAP = rf"(?:[\s,|@·•/_t-]|at|on|{_WEEKDAY}){{0,8}}"
+# 香港時間 and 当地时间 say whose clock it is. Those that are UTC+8 are read as zones.
+_PLACE_TIME = r"\(?[^\W\d_a-z]{0,6}?[时時][间間]\)?:?"
+_GAP = rf"(?:[\s,|@·•/_t-]|at|on|um|às|à|a las|alle|{_WEEKDAY}|{_PLACE_TIME}){{0,8}}"
+CHINA_TIME = re.compile("(北京|香港|澳[门門]|[台臺][北湾灣]|新加坡)[时時][间間]")
 _CLOCK = rf"""
     (?P<part>{_any(["上午", "早上", "凌晨", "中午", "下午", *EVENING])})?\s?
     (?P<hour>\d\d?)
@@ -54,6 +72,8 @@ _CLOCK = rf"""
 """
 
 ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.+Z-]*)?|\d{8}T\d{4}[\d:.+Z-]*", re.ASCII)
+# The commonest form in Chinese exports, which is worth a short cut.
+SLASHED = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?) (\d\d?):(\d\d)(?::(\d\d))?", re.ASCII)
 NUMBER = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
 COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(?:(\d\d)(\d\d)?)?)?")
 CLOCK_AFTER = re.compile(_GAP + _CLOCK, re.VERBOSE)
@@ -81,6 +101,12 @@ FULL_DATES = (
             rf"{_MONTH}[-/\s]{{0,2}}{_DAY}[-/,\s]{{1,3}}(?P<year>\d{{4}}){_END}",
         ),
     ),
+)
+FOREIGN_DATES = (
+    re.compile(
+        r"\b(?P<day>\d\d?)(?:\.|er)? (?:de )?(?P<month>[^\s\d,.]{2,12})\.?,? (?:del? )?(?P<year>\d{4})"
+    ),
+    re.compile(r"\b(?P<month>[^\s\d,.]{3,12})\.? (?P<day>\d\d?), (?P<year>\d{4})"),
 )
 YEARLESS_DATES = tuple(
     map(

@@ -1,4 +1,4 @@
-"""Times as pages, feeds and spreadsheets state them. Nothing here reads the clock."""
+"""Parsing times as pages, feeds and spreadsheets state them. Nothing here reads the clock."""
 
 import re
 import unicodedata
@@ -53,6 +53,10 @@ def parse_time(value: object, *, now: datetime | None = None, order: str | None 
     if forms.ISO.fullmatch(text):
         with suppress(ValueError):
             return _plausible(StatedTime(datetime.fromisoformat(text), len(text) > len("2019-11-16")))
+    if match := forms.SLASHED.fullmatch(text):
+        with suppress(ValueError):
+            year, month, day, hour, minute, second = map(int, match.groups("0"))
+            return _plausible(StatedTime(datetime(year, month, day, hour, minute, second), True))
     text = _fold(text)
     if forms.NUMBER.fullmatch(text):
         return _plausible(_from_number(text))
@@ -73,6 +77,7 @@ def readings(value: object) -> dict[str, StatedTime]:
 
 
 def _fold(text: str) -> str:
+    """The text in lower case, with ASCII digits."""
     if text.isascii():
         return text.lower()
     text = unicodedata.normalize("NFKC", text).lower().translate(forms.PLAIN_CHARACTERS)
@@ -105,7 +110,7 @@ def _from_number(text: str) -> StatedTime | None:
 
 
 def _find(text: str, now: datetime | None, order: str | None, *, is_whole: bool) -> StatedTime | None:
-    matches = [match for form in forms.FULL_DATES for match in form.finditer(text)]
+    matches = _full_dates(text) or _full_dates(_with_english_months(text))
     for match in sorted(matches, key=re.Match.start):
         if match.re is not forms.UNORDERED_DATE:
             stated = _on_day(match, match["year"], match["month"], match["day"])
@@ -117,6 +122,19 @@ def _find(text: str, now: datetime | None, order: str | None, *, is_whole: bool)
             return stated
     # The day and month of an impossible date are not a date in this year.
     return _relative(text, now) if now and not matches else None
+
+
+def _full_dates(text: str) -> list[re.Match[str]]:
+    return [match for form in forms.FULL_DATES for match in form.finditer(text)]
+
+
+def _with_english_months(text: str) -> str:
+    """The text with a date such as `14. Okt 2020` in English; or "" if it has none."""
+    for match in (match for form in forms.FOREIGN_DATES for match in form.finditer(text)):
+        for month, stems in forms.MONTH_STEMS.items():
+            if match["month"].startswith(tuple(stems.split())):
+                return f"{text[: match.start()]}{match['day']} {month} {match['year']}{text[match.end() :]}"
+    return ""
 
 
 def _readings(match: re.Match[str]) -> dict[str, StatedTime]:
@@ -176,7 +194,9 @@ def _zone(clock: re.Match[str]) -> tzinfo | None:
     if clock["sign"]:
         offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
         return timezone(offset if clock["sign"] == "+" else -offset)
-    return timezone(timedelta(hours=forms.ZONES[clock["zone"]])) if clock["zone"] else None
+    if clock["zone"]:
+        return timezone(timedelta(hours=forms.ZONES[clock["zone"]]))
+    return timezone(timedelta(hours=8)) if forms.CHINA_TIME.search(clock.string) else None
 
 
 def _relative(text: str, now: datetime) -> StatedTime | None:

@@ -1,31 +1,64 @@
-"""Storing documents and rejects. Every function here runs inside its caller's transaction."""
+"""Storing documents and rejects. Every function here runs inside its caller's transaction.
 
+Incoming rows are first copied to a temporary table. SQL picks the few that may already be stored,
+identity.py matches those, and SQL then inserts and updates. So each text crosses from Python only once.
+"""
+
+import hashlib
+import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import datetime
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+from xxhash import xxh3_64_intdigest
 
-from topictide.documents import Document, Reject
-from topictide.store.database import Row, Store, query
-from topictide.store.identity import Entry, page_entry
+from topictide.documents import Document, FileRow, Reject
+from topictide.store.database import Store, query
+from topictide.store.identity import Identity, Incoming, Known, Match, Matcher
 
-# Times travel as microseconds: Arrow converts a datetime with a zone ten times as slowly.
-TIME = pa.timestamp("us", "UTC")
-TYPES = {
-    **dict.fromkeys(("document_id", "revision", "likes", "dislikes"), pa.int64()),
-    **dict.fromkeys(("key", "title_key", "text_hash", "sender_hash"), pa.uint64()),
-    **dict.fromkeys(("origin", "external_id", "url", "source", "title", "text", "description"), pa.string()),
-    "keywords": pa.list_(pa.string()),
-    "published_at": TIME,
-    "has_time": pa.bool_(),
-    "counted_on": pa.date32(),
-    "kept": pa.map_(pa.string(), pa.string()),
-}
-# A change in one of these is a new revision. Text and description are not compared: retention drops them.
-WORDS = {"title", "text_hash", "keywords"}
-COUNTED_AT = "coalesce(batch.counted_on::timestamptz, batch.published_at)"
+IDENTITY_COLUMNS = ", ".join(Identity._fields)
+LAST_ID, LAST_REVISION = "last document_id", "last revision"
+SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(("row_id", "export_id", "likes", "dislikes"), pa.int64()),
+        **dict.fromkeys(("text_hash", "written_text_hash", "sender_hash", "nickname_hash"), pa.uint64()),
+        **dict.fromkeys(("kind", "origin", "source_name", "written_title"), pa.string()),
+        **dict.fromkeys(("external_id", "url", "source", "title", "text", "description"), pa.string()),
+        **dict.fromkeys(("has_time", "is_time_relative", "is_id_row_number", "is_text_cleaned"), pa.bool_()),
+        "keywords": pa.list_(pa.string()),
+        "published_at": pa.timestamp("us", "UTC"),
+        "local_time": pa.timestamp("us"),
+        "saved_at": pa.float64(),
+        "kept": pa.map_(pa.string(), pa.string()),
+    }
+)
+MICROSECOND = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Export:
+    """One file, table or crawled page: the unit within which equal rows are counted."""
+
+    origin: str | None
+    saved_at: float = field(default_factory=time.time)
+    source_name: str | None = None  # For rows that name no source. It is no part of identity.
+    is_crawled: bool = False
+
+
+# Rows that are sent together. An export's rows follow one another, and may go on in the next batch.
+Batch = Sequence[tuple[Export, FileRow]]
+
+
+class Stored(NamedTuple):
+    counts: Counter[str]  # Of new, updated and unchanged rows.
+    document_ids: list[int | None]  # One for each row; None if it was not stored.
 
 
 def limit_memory(store: Store) -> None:
@@ -33,38 +66,72 @@ def limit_memory(store: Store) -> None:
     store.execute("set write_buffer_row_group_count = 1; set memory_limit = '1GB'")
 
 
+def add_rows(
+    store: Store,
+    batches: Iterable[Batch],
+    *,
+    run_id: int,
+    sender_key: bytes = b"",
+    undated_count_now: bool = False,
+    restores_text: bool = False,
+) -> Stored:
+    """Store the rows that are new and update the documents that are known, one export after another."""
+    with _staged(store, batches, sender_key) as count:
+        store.execute(query("documents/identify"))
+        matches = _match(store)
+        repeats = dict(
+            store.tuples(
+                "select row_id, repeats_row_id from temp.incoming_identities where repeats_row_id is not null"
+            )
+        )
+        targets = _targets(store, count, matches, repeats)
+        new = _insert(store, targets, run_id, undated_count_now)
+        store.execute(query("documents/add_identities").format(identity=IDENTITY_COLUMNS), targets=targets)
+        document_ids = targets["document_id"].to_pylist()
+        updated = _update(store, matches, document_ids)
+        if restores_text:
+            updated = min(count - new, updated + _revise(store, "documents/restore"))
+        store.execute("drop table temp.incoming_identities")
+    for row_id in np.flatnonzero(targets["is_forgotten"]):
+        document_ids[row_id] = None
+    return Stored(+Counter(new=new, updated=updated, unchanged=count - new - updated), document_ids)
+
+
 def add_pages(
     store: Store, documents: Iterable[Document], *, run_id: int, is_first_crawl: bool
 ) -> Counter[str]:
-    """Store pages by their canonical `url`."""
-    entries = [page_entry(document, document.source) for document in documents]
-    return add_entries(store, entries, run_id=run_id, undated_count_now=not is_first_crawl)
+    """Store crawled pages, each of which is identified by its `url`."""
+    batch = [(Export(page.source, is_crawled=True), FileRow(page)) for page in documents]
+    if not batch:
+        return Counter()
+    return add_rows(store, [batch], run_id=run_id, undated_count_now=not is_first_crawl).counts
 
 
-def add_entries(
-    store: Store, entries: Sequence[Entry], *, run_id: int, undated_count_now: bool = False
-) -> Counter[str]:
-    """Store what is new and update what is known, as if one by one. Counts new, updated and unchanged."""
-    counts: Counter[str] = Counter()
-    if not entries:
-        return counts
-    stored = _matches(store, entries)
-    current = [dict(row) for row in stored]
-    known = {key: row for row in current for key in (row["key"], row["title_key"]) if key is not None}
-    new: list[Row] = []
-    for entry in entries:
-        given = _row(entry)
-        if (row := known.get(entry.key) or known.get(entry.title_key)) is None:
-            new.append(row := given)
-            counts["new"] += 1
-        else:
-            counts["updated" if _merge(row, given) else "unchanged"] += 1
-        known[entry.key] = row
-        if entry.title_key is not None:
-            known[entry.title_key] = row
-    _update(store, stored, current)
-    _insert(store, new, run_id, undated_count_now)
-    return counts
+def add_documents(store: Store, documents: Iterable[Document], *, run_id: int) -> list[int]:
+    """Store every document as a new one, in a store that is not kept, and return their ids."""
+    export = Export(None)
+    with _staged(store, [[(export, FileRow(document)) for document in documents]], b"") as count:
+        targets = _targets(store, count, {}, {})
+        _insert(store, targets, run_id, undated_count_now=False)
+    return targets["document_id"].to_pylist()
+
+
+def restore_texts(store: Store, batches: Iterable[Batch]) -> int:
+    """Give back the dropped texts that these rows hold, and change nothing else. Returns how many."""
+    with _staged(store, batches, b""):
+        return _revise(store, "documents/restore")
+
+
+def count_dropped_texts(store: Store) -> int:
+    return store.value("select count(*) from internal.documents where text is null")
+
+
+def keep_forgotten(store: Store, document_ids: Sequence[int]) -> None:
+    """Have later imports and crawls skip these documents. Call it before deleting them."""
+    store.execute(
+        "update internal.identities set document_id = null where document_id in (from forgotten_ids)",
+        forgotten_ids=pa.table({"document_id": pa.array(document_ids, pa.int64())}),
+    )
 
 
 def add_rejects(store: Store, rejects: Iterable[Reject], *, run_id: int, source: str | None) -> Counter[str]:
@@ -83,105 +150,146 @@ def add_rejects(store: Store, rejects: Iterable[Reject], *, run_id: int, source:
     return Counter(rejected=len(rejects))
 
 
-def _row(entry: Entry) -> Row:
-    document = entry.document
+@contextmanager
+def _staged(store: Store, batches: Iterable[Batch], sender_key: bytes) -> Iterator[int]:
+    """Hold the rows in temp.incoming, and yield how many there are. A rollback also drops the table."""
+    store.execute("create temp table incoming as from empty", empty=SCHEMA.empty_table())
+    export_ids: dict[Export, int] = {}
+    count = 0
+    for batch in batches:
+        columns = _columns(batch, sender_key)
+        columns["row_id"] = range(count, count + len(batch))
+        columns["export_id"] = [export_ids.setdefault(export, len(export_ids)) for export, _ in batch]
+        # As a stream, because DuckDB would hold on to a whole table until the transaction ends.
+        stream = pa.RecordBatchReader.from_batches(SCHEMA, iter([pa.record_batch(columns, SCHEMA)]))
+        store.execute("insert into temp.incoming from batch", batch=stream)
+        count += len(batch)
+    yield count
+    store.execute("drop table temp.incoming")
+
+
+def _columns(batch: Batch, sender_key: bytes) -> dict[str, Sequence]:
+    exports, rows = [export for export, _ in batch], [row for _, row in batch]
+    documents = [row.document for row in rows]
+    texts = [document.text.encode() for document in documents]
+    times = [document.published_at for document in documents]
+    # Times travel as microseconds: Arrow converts a datetime with a zone ten times as slowly.
+    instants = [at and round(at.timestamp() * 1e6) for at in times]
+    names = {document.author for document in documents} | {row.nickname for row in rows}
+    hashes = {name: _keyed_hash(name, sender_key) if name else None for name in names}
     return {
-        "key": entry.key,
-        "title_key": entry.title_key,
-        "text_hash": entry.text_hash,
-        "sender_hash": entry.sender_hash,
-        "origin": entry.origin,
-        "external_id": document.external_id,
-        "url": document.url,
-        "source": document.source,
-        "title": document.title,
-        "text": document.text,
-        "keywords": list(document.keywords),
-        "description": document.description,
-        "published_at": _microseconds(document.published_at),
-        "has_time": document.has_time and document.published_at is not None,
-        # A bare date counts on that day, whichever zone its source is in.
-        "counted_on": document.published_at.date()
-        if document.published_at and not document.has_time
-        else None,
-        "likes": document.likes,
-        "dislikes": document.dislikes,
-        "kept": document.kept,
+        "kind": [
+            "crawled" if export.is_crawled else "saved" if row.is_page else "row" for export, row in batch
+        ],
+        "origin": [export.origin for export in exports],
+        "source_name": [export.source_name for export in exports],
+        "saved_at": [export.saved_at for export in exports],
+        "external_id": [document.external_id for document in documents],
+        "url": [document.url for document in documents],
+        "source": [document.source for document in documents],
+        "title": [document.title for document in documents],
+        "text": texts,
+        "text_hash": [xxh3_64_intdigest(text) if text else None for text in texts],
+        "description": [document.description for document in documents],
+        "keywords": [document.keywords for document in documents],
+        "published_at": instants,
+        "local_time": [
+            at and (instant or 0) + (at.utcoffset() or timedelta()) // MICROSECOND
+            for at, instant in zip(times, instants, strict=True)
+        ],
+        "has_time": [document.has_time and document.published_at is not None for document in documents],
+        "sender_hash": [hashes[document.author] for document in documents],
+        "nickname_hash": [hashes[row.nickname] for row in rows],
+        "likes": [document.likes for document in documents],
+        "dislikes": [document.dislikes for document in documents],
+        "kept": [document.kept or None for document in documents],
+        "is_time_relative": [row.is_time_relative for row in rows],
+        "is_id_row_number": [row.is_id_row_number for row in rows],
+        "written_title": [row.written_title for row in rows],
+        "is_text_cleaned": [row.written_text is not None for row in rows],
+        "written_text_hash": [
+            xxh3_64_intdigest(row.written_text.encode()) if row.written_text else None for row in rows
+        ],
     }
 
 
-def _microseconds(time: datetime | None) -> int | None:
-    return None if time is None else round(time.timestamp() * 1_000_000)
+def _keyed_hash(name: str, key: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), key=key, digest_size=8).digest())
 
 
-def _matches(store: Store, entries: Sequence[Entry]) -> list[Row]:
-    """The stored documents that these entries may be, without their text."""
-    keys = [key for entry in entries for key in (entry.key, entry.title_key) if key is not None]
-    found = store.arrow(query("documents/find_by_key"), wanted=pa.table({"key": pa.array(keys, pa.uint64())}))
-    if not found.num_rows:
-        return []
-    return store.arrow(query("documents/read_matches"), found=found).to_pylist(maps_as_pydicts="strict")
+def _match(store: Store) -> dict[int, Match]:
+    """The incoming rows that are known documents, by row id and in order."""
+    contested = store.tuples(query("documents/contested").format(identity=IDENTITY_COLUMNS))
+    if not contested:
+        return {}
+    matcher, matches = Matcher(), {}
+    stored: dict[int, Known] = {}
+    for row in store.tuples(query("documents/candidates").format(identity=IDENTITY_COLUMNS)):
+        matcher.add(stored.setdefault(row[0], Known(row[0], is_forgotten=row[1])), Identity._make(row[2:]))
+    for _, rows in groupby(contested, itemgetter(0)):
+        matches |= matcher.match([Incoming(row[1], row[2], Identity._make(row[3:])) for row in rows])
+    return matches
 
 
-def _merge(row: Row, given: Row) -> bool:
-    """Update a row with what was given, and say whether it changed. What is left out erases nothing."""
-    changes: dict[str, Any] = {name: given[name] for name in WORDS if given[name]}
-    changes |= {name: given[name] for name in ("likes", "dislikes") if given[name] is not None}
-    if given["kept"]:
-        changes["kept"] = (row["kept"] or {}) | given["kept"]
-    if row["published_at"] is None and given["published_at"] is not None:
-        changes |= {name: given[name] for name in ("published_at", "has_time", "counted_on")}
-    if all(row[name] == value for name, value in changes.items()):
-        return False
-    if given["text"]:
-        changes |= {name: given[name] for name in ("key", "text", "description")}
-    row |= changes | {"title_key": given["title_key"] or row["title_key"]}
-    return True
+def _targets(store: Store, count: int, matches: dict[int, Match], repeats: dict[int, int]) -> pa.Table:
+    """For each incoming row, its document. New ids follow a stored count, so deleting rows frees none."""
+    is_new, is_forgotten = np.ones(count, bool), np.zeros(count, bool)
+    is_new[[*matches, *repeats]] = False
+    is_new_identity = is_new.copy()
+    ids = store.progress(LAST_ID) + np.cumsum(is_new)
+    for row_id, match in matches.items():
+        ids[row_id] = match.document.document_id or ids[match.document.row_id]
+        is_new_identity[row_id], is_forgotten[row_id] = match.is_new_version, match.document.is_forgotten
+    for values in (ids, is_forgotten):
+        values[list(repeats)] = values[list(repeats.values())]
+    return pa.table(
+        [np.arange(count), ids, is_new, is_new_identity, is_forgotten],
+        names=["row_id", "document_id", "is_new", "is_new_identity", "is_forgotten"],
+    )
 
 
-def _update(store: Store, before: list[Row], after: list[Row]) -> None:
-    """Write only the columns that changed: new likes must not rewrite the text."""
-    groups: defaultdict[tuple[str, ...], list[Row]] = defaultdict(list)
-    for old, row in zip(before, after, strict=True):
-        changed = [name for name in old if row[name] != old[name]]
-        if WORDS.intersection(changed):
-            changed += ["revision", "text", "description"] if "text" in row else ["revision"]
-        if changed:
-            groups[tuple(changed)].append(row)
-    for names, rows in groups.items():
-        if "revision" in names:
-            _number(store, rows, "revision")
-        settings = [f"{name} = batch.{name}" for name in names]
-        if "published_at" in names:
-            settings += [f"counted_at = {COUNTED_AT}", f"counted_on = {COUNTED_AT}::date"]
-            names = (*names, "counted_on")
+def _insert(store: Store, targets: pa.Table, run_id: int, undated_count_now: bool) -> int:
+    count = int(np.count_nonzero(targets["is_new"]))
+    if count:
+        last_id, last_revision = store.progress(LAST_ID), store.progress(LAST_REVISION)
         store.execute(
-            f"update internal.documents set {', '.join(settings)} "
-            "from batch where documents.document_id = batch.document_id",
-            batch=_stream(rows, ("document_id", *names)),
+            query("documents/insert"),
+            targets=targets,
+            run_id=run_id,
+            revision_offset=last_revision - last_id,
+            undated_count_now=undated_count_now,
         )
+        store.advance(LAST_ID, last_id + count)
+        store.advance(LAST_REVISION, last_revision + count)
+    return count
 
 
-def _insert(store: Store, rows: list[Row], run_id: int, undated_count_now: bool) -> None:
-    if rows:
-        _number(store, rows, "document_id")
-        _number(store, rows, "revision")
-        batch = _stream(rows, TYPES)
-        store.execute(
-            query("documents/insert"), batch=batch, run_id=run_id, undated_count_now=undated_count_now
-        )
+def _update(store: Store, matches: dict[int, Match], document_ids: list[int]) -> int:
+    """Apply the matched rows, and count those that changed something. A document takes one row a round."""
+    rounds: defaultdict[int, list[int]] = defaultdict(list)
+    taken: Counter[Known] = Counter()
+    for row_id, match in matches.items():
+        if not match.is_outdated:
+            rounds[taken[match.document]].append(row_id)
+            taken[match.document] += 1
+    updated = 0
+    for row_ids in rounds.values():
+        columns = {
+            "row_id": row_ids,
+            "document_id": [document_ids[row_id] for row_id in row_ids],
+            "replaces_words": [matches[row_id].replaces_words for row_id in row_ids],
+        }
+        if changed := store.value(query("documents/changes"), matches=pa.table(columns)):
+            store.execute(query("documents/update_details"))
+            _revise(store, "documents/update_words")
+            updated += changed
+        store.execute("drop table temp.changes")
+    return updated
 
 
-def _number(store: Store, rows: list[Row], column: str) -> None:
-    """Give rows the next numbers of a column. The count is kept apart, so deleting rows frees none."""
-    stage = f"last {column}"
-    last = store.progress(stage)
-    for number, row in enumerate(rows, last + 1):
-        row[column] = number
-    store.advance(stage, last + len(rows))
-
-
-def _stream(rows: list[Row], names: Iterable[str]) -> pa.RecordBatchReader:
-    """The rows, to be read once. DuckDB would hold on to a whole table until the transaction ends."""
-    batch = pa.record_batch({name: pa.array([row[name] for row in rows], TYPES[name]) for name in names})
-    return pa.RecordBatchReader.from_batches(batch.schema, iter([batch]))
+def _revise(store: Store, name: str) -> int:
+    """Run an update that gives each of its documents the next revision. Returns how many it changed."""
+    last = store.progress(LAST_REVISION)
+    count: int = store.value(query(name), last_revision=last)
+    store.advance(LAST_REVISION, last + count)
+    return count

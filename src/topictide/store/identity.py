@@ -1,65 +1,247 @@
-"""What makes a page or row the same document as a stored one: hashes, which outlive dropped text."""
+"""Deciding which stored document a row or page is.
 
-import hashlib
-from collections import Counter
-from dataclasses import dataclass
+This is deterministic record linkage with blocking: a cascade of passes, from the strictest, each of which
+compares only the identities that share its key. A document matches at most one row of a file. In doubt a
+row is new, because a duplicate can be seen and removed, and an overwritten text cannot.
+"""
 
-from xxhash import xxh3_64_intdigest
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
 
-from topictide.documents import Document
-
-
-@dataclass(slots=True)
-class Entry:
-    """A document on its way into the store. It is the stored one that shares either key."""
-
-    document: Document
-    origin: str | None
-    key: int
-    title_key: int | None
-    text_hash: int | None
-    sender_hash: int | None = None
+MINUTES_A_DAY = 24 * 60
+# Candidates that one row is compared with in one pass. More would recognise a few more copies of a very
+# common text, and would take quadratic time on it.
+MOST_COMPARED = 200
 
 
-def page_entry(document: Document, origin: str | None) -> Entry:
-    return Entry(document, origin, _hash("page", document.url), None, _text_hash(document))
+class Identity(NamedTuple):
+    """One version of a document. The table internal.identities explains the fields."""
+
+    kind: str
+    id_hash: int | None
+    words_hash: int | None
+    title_hash: int | None
+    sender_hash: int | None
+    nickname_hash: int | None
+    source_hash: int | None
+    url_hash: int | None
+    utc_minute: int | None
+    local_minute: int | None
+    time_kind: str | None
+    kept_hash: int | None
+    id_kind: str | None
+    saved_at: float
 
 
-class FileEntries:
-    """Identifies the rows of one file, which must come in order."""
-
-    def __init__(self, origin: str, sender_key: bytes) -> None:
-        self.origin = origin
-        self.sender_key = sender_key
-        self.occurrences: Counter[int] = Counter()
-
-    def entry(
-        self, document: Document, *, is_time_relative: bool = False, is_id_row_number: bool = False
-    ) -> Entry:
-        text_hash, sender_hash = _text_hash(document), self._sender_hash(document.author)
-        # The time as written, so that correcting a zone makes no new documents. A relative one drifts.
-        at = None if is_time_relative else document.published_at
-        time = at and at.isoformat()[: len("2019-11-16T10:00:00")]
-        # The next export numbers the same rows differently.
-        if document.external_id is None or is_id_row_number:
-            content = _hash(document.title, text_hash, time, document.url, document.source, sender_hash)
-            self.occurrences[content] += 1
-            key = _hash("content", content, self.occurrences[content])
-        else:
-            key = _hash("id", document.external_id, text_hash or document.title)
-        has_title_key = document.external_id and time and document.title
-        title_key = _hash("title", document.external_id, time, document.title) if has_title_key else None
-        return Entry(document, self.origin, key, title_key, text_hash, sender_hash)
-
-    def _sender_hash(self, author: str | None) -> int | None:
-        if not author:
-            return None
-        return int.from_bytes(hashlib.blake2b(author.encode(), key=self.sender_key, digest_size=8).digest())
+# The fields that do not depend on the file around a row.
+CELLS = slice(Identity._fields.index("id_kind"))
 
 
-def _text_hash(document: Document) -> int | None:
-    return xxh3_64_intdigest(document.text.encode()) if document.text else None
+class Incoming(NamedTuple):
+    """A row to be matched. `written_hash` is of its words before cleaning, if that changed them."""
+
+    row_id: int
+    written_hash: int | None
+    identity: Identity
 
 
-def _hash(*parts: object) -> int:
-    return xxh3_64_intdigest("\0".join(map(str, parts)).encode())
+@dataclass(eq=False, slots=True)
+class Known:
+    """A stored document, or one that an earlier file of the same import adds with its row `row_id`."""
+
+    document_id: int | None = None
+    row_id: int | None = None
+    is_forgotten: bool = False
+    versions: list[Identity] = field(default_factory=list)
+
+
+class Match(NamedTuple):
+    document: Known
+    is_new_version: bool
+    replaces_words: bool
+    is_outdated: bool  # The row is a version that a newer export has already replaced.
+
+
+def _differ(one: object, other: object) -> bool:
+    return one is not None and other is not None and one != other
+
+
+def _agree(one: object, other: object) -> bool:
+    return one is not None and one == other
+
+
+def _senders(one: Identity, other: Identity) -> bool | None:
+    """Whether the senders are one, or None if either is unstated. An export may lack the user id."""
+    mine, theirs = (one.sender_hash, one.nickname_hash), (other.sender_hash, other.nickname_hash)
+    if not any(mine) or not any(theirs):
+        return None
+    return (mine[0] or mine[1]) in theirs or (theirs[0] or theirs[1]) in mine
+
+
+def _same_time(one: Identity, other: Identity) -> bool:
+    """The same instant, or the same time as written, so that correcting a zone adds no documents."""
+    return one.utc_minute == other.utc_minute or one.local_minute == other.local_minute
+
+
+def conflict(one: Identity, other: Identity) -> bool:
+    """Whether two rows can never be one document."""
+    if (one.kind == "row") != (other.kind == "row"):
+        return True
+    if one.kind != "row":  # Pages are matched on their addresses alone.
+        return False
+    return (
+        _senders(one, other) is False
+        or _differ(one.source_hash, other.source_hash)
+        or _differ(one.url_hash, other.url_hash)
+        or (
+            one.utc_minute is not None
+            and other.utc_minute is not None
+            and abs(one.utc_minute - other.utc_minute) > MINUTES_A_DAY
+        )
+    )
+
+
+def same_content(one: Identity, other: Identity) -> bool:
+    """Whether two rows with the same words are one document."""
+    if one.kind != "row":
+        return one.id_hash == other.id_hash
+    if _differ(one.title_hash, other.title_hash):
+        return False
+    if one.local_minute is None or other.local_minute is None:
+        return _same_time(one, other) or not _differ(one.id_hash, other.id_hash)
+    kinds = one.time_kind, other.time_kind
+    return (
+        _same_time(one, other)
+        or "relative" in kinds
+        or ("day" in kinds and one.local_minute // MINUTES_A_DAY == other.local_minute // MINUTES_A_DAY)
+        or (one.id_hash == other.id_hash and one.id_kind == other.id_kind == "real")
+    )
+
+
+def is_edit(one: Identity, other: Identity) -> bool:
+    """Whether one of two rows or pages may replace the other's text."""
+    if not _agree(one.id_hash, other.id_hash):
+        return False
+    if one.kind == other.kind == "crawled":
+        return True  # The crawler has already given different articles different addresses.
+    kinds = one.id_kind, other.id_kind
+    if "shared" in kinds:
+        return False
+    same_title = _agree(one.title_hash, other.title_hash)
+    if one.kind != "row":
+        return same_title and _same_time(one, other)
+    # Midnight is how many programs write a bare date.
+    has_clock = one.time_kind == other.time_kind == "minute" and (one.local_minute or 0) % MINUTES_A_DAY > 0
+    same_moment = has_clock and _same_time(one, other)
+    same_url = _agree(one.url_hash, other.url_hash)
+    same_sender = bool(one.sender_hash and other.sender_hash and _senders(one, other))
+    if "small" in kinds:  # It may be a row number, so it needs more evidence.
+        return (same_moment or same_url) and same_moment + same_url + same_sender + same_title >= 2
+    return same_moment or same_url or same_sender
+
+
+class Pass(NamedTuple):
+    key: Callable[[Identity], Hashable]  # None leaves an identity out of the pass.
+    accepts: Callable[[Identity, Identity], bool]
+
+
+CONTENT_PASSES = (
+    Pass(lambda one: one.id_hash and (one.words_hash, one.id_hash, one.id_kind == "real"), same_content),
+    Pass(lambda one: (one.words_hash, one.utc_minute, one.sender_hash, one.url_hash), same_content),
+    Pass(lambda one: (one.words_hash, one.local_minute), same_content),
+    Pass(lambda one: one.words_hash, same_content),
+)
+EXACT_PASS = Pass(lambda one: one[CELLS], lambda one, other: True)
+EDIT_PASS = Pass(lambda one: one.id_hash if one.id_kind != "shared" else None, is_edit)
+PASSES = (EXACT_PASS, CONTENT_PASSES[0], EDIT_PASS, *CONTENT_PASSES[1:])
+
+
+class Matcher:
+    """Matches files, one after another, with the stored documents and with the files before."""
+
+    def __init__(self) -> None:
+        self.versions: list[tuple[Known, Identity]] = []
+        # For each pass: how many versions it has indexed, and those versions by its key.
+        self.indexed = dict.fromkeys(PASSES, 0)
+        self.blocks: dict[Pass, defaultdict] = {each: defaultdict(list) for each in PASSES}
+
+    def add(self, document: Known, version: Identity) -> None:
+        document.versions.append(version)
+        self.versions.append((document, version))
+
+    def match(self, rows: Sequence[Incoming]) -> dict[int, Match]:
+        """The matches of one file's rows, by row id. The other rows are new."""
+        found: dict[int, Known] = {}
+        waiting = list(rows)
+        for each in PASSES:
+            waiting = self._run(each, waiting, found, as_written=False)
+        # Another version of topictide may have cleaned the same cells in another way.
+        waiting = [row for row in waiting if row.written_hash]
+        for each in CONTENT_PASSES:
+            waiting = self._run(each, waiting, found, as_written=True)
+        matches = {}
+        for row in rows:
+            if document := found.get(row.row_id):
+                match = matches[row.row_id] = _describe(row, document)
+                if match.is_new_version:
+                    self.add(document, row.identity)
+            else:
+                self.add(Known(row_id=row.row_id), row.identity)
+        return matches
+
+    def _run(
+        self, each: Pass, rows: list[Incoming], found: dict[int, Known], *, as_written: bool
+    ) -> list[Incoming]:
+        """Add what one pass matches to `found`, and return the other rows."""
+        if not rows:
+            return rows
+        blocks, taken, left = self._index(each), set(found.values()), []
+        free: dict[Hashable, deque[tuple[Known, Identity]]] = {}
+        for row in rows:
+            one = row.identity._replace(words_hash=row.written_hash) if as_written else row.identity
+            if (key := each.key(one)) not in free:
+                free[key] = deque(pair for pair in blocks.get(key, ()) if pair[0] not in taken)
+            for position, (document, version) in enumerate(islice(free[key], MOST_COMPARED)):
+                if (
+                    document not in taken
+                    and each.accepts(one, version)
+                    and (each is EXACT_PASS or not any(conflict(one, old) for old in document.versions))
+                    and not (
+                        as_written and any(old.words_hash != one.words_hash for old in document.versions)
+                    )
+                ):
+                    taken.add(found.setdefault(row.row_id, document))
+                    del free[key][position]
+                    break
+            else:
+                left.append(row)
+        return left
+
+    def _index(self, each: Pass) -> dict[Hashable, list[tuple[Known, Identity]]]:
+        """A pass's blocks, which are built only if some row gets as far as that pass."""
+        for pair in self.versions[self.indexed[each] :]:
+            if (key := each.key(pair[1])) is not None:
+                self.blocks[each][key].append(pair)
+        self.indexed[each] = len(self.versions)
+        return self.blocks[each]
+
+
+def _describe(row: Incoming, document: Known) -> Match:
+    one, versions = row.identity, document.versions
+    if len(versions) == 1 and versions[0][CELLS] == one[CELLS]:
+        return Match(document, is_new_version=False, replaces_words=True, is_outdated=False)
+    is_new = all(old[CELLS] != one[CELLS] for old in versions)
+    same_words = [
+        old.words_hash in (one.words_hash, row.written_hash) and not _differ(old.title_hash, one.title_hash)
+        for old in versions
+    ]
+    saved_at, is_like_newest = max(zip((old.saved_at for old in versions), same_words, strict=True))
+    return Match(
+        document,
+        is_new_version=is_new,
+        replaces_words=one.kind != "row" or all(same_words) or any(is_edit(one, old) for old in versions),
+        is_outdated=not is_new and not is_like_newest and one.saved_at < saved_at,
+    )

@@ -1,5 +1,6 @@
-"""What one cell says, however it was typed."""
+"""Reading one cell as text, an id, a sender, an address, a count or keywords."""
 
+import html
 import json
 import math
 import re
@@ -8,27 +9,21 @@ from datetime import date
 
 import turbohtml
 
+from topictide.collect.urls import normalise_url
+
 # What databases and data frames write for an empty cell.
 NULLS = frozenset({"NULL", "null", "\\N", "nan", "NaN", "NaT", "<NA>", "#N/A"})
-NO_NAME = frozenset({"", "-", "--", "—", "/", "n/a", "na", "none", "unknown", "无", "未知"})
-# Many people, who must not count as one sender.
-NO_AUTHOR = NO_NAME | {
-    "anonymous",
-    "guest",
-    "[deleted]",
-    "匿名",
-    "匿名用户",
-    "匿名网友",
-    "网友",
-    "游客",
-    "佚名",
-    "热心网友",
-    "市民",
-    "热心市民",
-    "群众",
-    "***",
-    "保密",
-}
+DASHES = frozenset({"-", "--", "—", "/"})
+NO_NAME = DASHES | frozenset({"", "n/a", "na", "none", "unknown", "无", "未知"})
+# What many people are signed with: a word for anybody (热心市民, 微信用户), a surname and a title, or a name
+# that is masked. They must not count as one sender.
+PLACEHOLDER = re.compile(
+    r"\D{0,6}([网網][友民]|[市居村公]民|群[众眾]|[游遊访訪]客|用[户戶]|[读讀]者|[业業]主|先生|女士|人士)"
+    r"|.*(匿名|佚名|保密|已注销|[*＊×]).*|.某某?|0|-1|\W*(anon(ymous)?|guest|deleted|removed|withheld)\W*"
+    r"|((an?|anonymous|concerned|deleted|guest|local|unknown|\w+gram|facebook|wechat) )*"
+    r"(user|account|citizen|resident|reader|visitor)",
+    re.IGNORECASE,
+)
 # Where a nested object has its value: {"source": {"name": ...}}.
 INNER_KEYS = (
     "name",
@@ -43,7 +38,16 @@ INNER_KEYS = (
     "id",
 )
 
-MARKUP = re.compile(r"</(?:p|div|span|a)>|<br\s?/?>", re.IGNORECASE)
+MARKUP = re.compile(
+    r"</(?:p|div|span|a|em|b|i|strong|font|h\d|li|td|section)>|<br\s?/?>|<img\s|<p>", re.IGNORECASE
+)
+# Only with its semicolon: `?a=1&copy=2` holds no entity.
+ENTITY = re.compile(r"&(?:amp;)*#?\w{2,8};")
+# A spreadsheet keeps 15 digits of a number, and may write it as 5.1E+15.
+ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+LEAST_ROUNDED = 10**15
+# An address that is already in normal form, which saves parsing it.
+PLAIN_URL = re.compile(r"https?://(?:[a-z\d-]+\.)+[a-z]+(?:/[\w-]+(?:\.\w+)?)+/?", re.ASCII)
 # How spreadsheets are made to keep digits as text, and how data frames write whole numbers.
 WRAPPED_ID = re.compile(r"""="(.*)"|['`](\d+)|(\d+)\.0""")
 COUNT = re.compile(
@@ -56,12 +60,14 @@ SEPARATORS = re.compile(r"[,;|，；、\n]")
 
 
 def inner(value: object) -> object:
+    """The value that a nested object stands for."""
     while isinstance(value, dict):
         value = next((value[key] for key in INNER_KEYS if value.get(key) is not None), None)
     return value
 
 
 def as_text(value: object) -> str:
+    """Any cell as text, which is empty for every kind of missing value."""
     if isinstance(value, str):
         text = value.strip()
         if "\r" in text or "\0" in text:
@@ -83,27 +89,63 @@ def as_text(value: object) -> str:
         case bool():
             return json.dumps(value)
         case date():
-            return str(value).removesuffix(" 00:00:00")
-    return str(value)
+            return as_text(str(value).removesuffix(" 00:00:00"))
+        case _ if hasattr(value, "tolist") and getattr(value, "ndim", 0):  # A numpy array.
+            return as_text(value.tolist())
+    return as_text(str(value))
 
 
-def as_body(value: object) -> str:
-    """Text, without the markup that content systems export."""
+def as_prose(value: object) -> str:
+    """A title or a text, without the markup and the entities that content systems export."""
+    if type(value) is list and any(type(piece) is dict and "type" in piece for piece in value):
+        # Runs of styled text, which may end in the middle of a word.
+        pieces = [inner(piece) for piece in value]
+        if str in map(type, value) or "plain" in (
+            piece.get("type") for piece in value if type(piece) is dict
+        ):
+            value = "".join(piece for piece in pieces if isinstance(piece, str))
     text = as_text(value)
     if "<" in text and MARKUP.search(text):
         return turbohtml.parse(text).to_text().strip()
-    return text
+    if "&" in text:
+        return ENTITY.sub(_unescaped, text).strip()
+    return "" if len(text) < 3 and text in DASHES else text
 
 
-def as_name(value: object, absent: frozenset[str] = NO_NAME) -> str | None:
+def _unescaped(entity: re.Match[str]) -> str:
+    once = re.sub("^&(amp;)+(?=.)", "&", entity[0])
+    text = html.unescape(once)
+    return text if len(text) <= 2 else once
+
+
+def as_name(value: object) -> str | None:
     text = as_text(value)
-    return None if text.lower() in absent else text
+    return None if text.lower() in NO_NAME else text
+
+
+def as_source(value: object) -> str | None:
+    return as_name(as_prose(value))
+
+
+def as_sender(value: object) -> str | None:
+    name = as_name(value)
+    return None if name is None or PLACEHOLDER.fullmatch(name) else name
+
+
+def as_url(value: object) -> str | None:
+    url = as_name(value)
+    return url if url is None or PLAIN_URL.fullmatch(url) else normalise_url(url) or url
 
 
 def as_id(value: object) -> str | None:
-    if not (text := as_name(value)):
+    """An id as text, or None if it is missing or has been rounded."""
+    if type(value) is float and value >= LEAST_ROUNDED and (value > 2**53 or value % 10 == 0):
         return None
+    if not (text := as_name(value)) or (text.isascii() and text.isalnum()):
+        return text
     text = unicodedata.normalize("NFKC", text)
+    if ROUNDED_ID.fullmatch(text):
+        return None
     if GROUPED_DIGITS.fullmatch(text):
         return re.sub("[, ]", "", text)
     match = WRAPPED_ID.fullmatch(text)

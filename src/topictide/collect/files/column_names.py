@@ -1,5 +1,15 @@
-"""The usual names of each field's column, the likeliest first, in simplified script and lower case."""
+"""What a column's name says about the field that it holds.
 
+A usual name is believed unless the column's values contradict it. A name that only fits a pattern is a
+guess, which columns.py accepts if the values bear it out.
+"""
+
+import re
+from functools import lru_cache
+
+from topictide.text.normalise import fold, normalise
+
+# The likeliest first, in simplified script and lower case.
 NAMES = {
     "id": """id externalid 编号 单号 受理号 受理编号 流水号 mid uuid guid idstr identifier reference
         序号 no number num 行号 index""",
@@ -34,5 +44,101 @@ KINDS = """评论 comment 留言 新闻 文章 微博 帖子 博文 笔记 视�
 
 # Ids that only count the rows of one export.
 ROW_NUMBERS = {"序号", "行号", "index", "no", "num", "number"}
-# Beside a title, this is how many comments there are.
-COUNT_BESIDE_TITLE = "评论"
+FIELDS = tuple(NAMES)
+LONGEST_NAME = 100
+
+# The patterns below match a name's words in lower case: `noteUrl` is `note url`, and `用户ID` is `用户 id`.
+_PERSON = (
+    r"(\b(user|author|creator|sender|from|owner|member|customer|poster|submitter|citizen|account)\b"
+    r"|用户|作者|博主|网友|会员|客户|市民|账号|[发留投诉来反评提联举][^ ]?[人者])"
+)
+_NAME = r"姓名|昵称|用户名|网名|\b(real|full|first|last|nick|screen|user|display|contact|sur) ?name\b"
+AUTHOR_ID = re.compile(rf"{_PERSON}.*(\b(u?id|hash|uuid)( str)?|编号)$|^(u|open|union|user|author) ?id$")
+AUTHOR = re.compile(rf"{AUTHOR_ID.pattern}|{_NAME}|{_PERSON}.*(\b(name|nick|handle)|名称?)$|^from$")
+_COUNT = r"( (count|cnt|num|number|total)|总?[数量]{1,2})?$"
+PATTERNS = {
+    "author": AUTHOR,
+    "id": re.compile(r"(\bid|编号|单号)$|^aid$"),
+    "text": re.compile(r"^(digest|excerpt|snippet|caption|简介|导语)$"),
+    "published": re.compile(r"time|date|\b(ts|at|on|day|epoch)$|时间|日期|时刻|于$"),
+    "url": re.compile(r"(url|\blink|链接|网址)$"),
+    "keywords": re.compile(r"^(tag|keyword)s? list$"),
+    "likes": re.compile(
+        r"(^|total |num |old |metrics |stats? )"
+        rf"(like[ds]?|up|up ?votes?|vote ?up|digg|praise|thumbs? ?up|[点获]?赞同?){_COUNT}"
+    ),
+    "dislikes": re.compile(rf"(^|total |num )(dislike[ds]?|down|down ?votes?|vote ?down|点?踩){_COUNT}"),
+}
+# A column about a reply, another post, another person or the export itself holds no field of the row.
+ABOUT_OTHERS = re.compile(
+    r"\b(repl|retweet|repost|quote|forward|parent|mention|assign|handler|modif|updat|edit|crawl|scrap|fetch"
+    r"|collect|export|insert|birth|regist|join|expir|deadline|clos|resolv|answer)"
+    r"|艾特|提及|转发|回复|答复|处理|办理|办结|承办|经办|受理人|负责|审核|更新|修改|编辑|采集|抓取|爬取|导出|入库"
+    r"|注册|出生|截止|期限|^被|^源|^父"
+)
+# Columns of addresses that are not the row's own, and of numbers that identify a person.
+NOT_OWN_ADDRESS = re.compile(rf"{_PERSON}|avatar|profile|im(a?g|age)|pic|photo|cover|thumb|图|封面|头像|主页")
+PERSONAL_NUMBER = re.compile(r"card|passport|national|phone|mobile|device|证|电话|手机")
+
+REMARK = re.compile(r"(?<=\S)\s*[(\[【].*[)\]】]")
+NOT_LETTERS = re.compile(r"[^\w\u0f40-\u0fbc]|_")
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
+
+# A field, and how likely a name is for it: the lower the likelier.
+Usual = tuple[str, tuple[int, int]]
+
+
+def _usual_names() -> dict[str, Usual]:
+    usual: dict[str, Usual] = {}
+    for kind_rank, kind in enumerate(["", *KINDS.split()]):
+        for field, names in NAMES.items():
+            for rank, name in enumerate(names.replace("་", "").split()):
+                usual.setdefault(kind + name, (field, (rank, kind_rank)))
+    return usual
+
+
+USUAL = _usual_names()
+
+
+@lru_cache(4096)
+def plain(name: str) -> str:
+    """A column's name without its case, script, spaces and punctuation."""
+    return NOT_LETTERS.sub("", normalise(name[:LONGEST_NAME])) or name.strip()
+
+
+@lru_cache(4096)
+def words(name: str) -> str:
+    """A name's words in lower case, without any remark in brackets."""
+    return " ".join(WORD.findall(REMARK.sub("", fold(name[:LONGEST_NAME])))).lower()
+
+
+@lru_cache(4096)
+def usual_field(name: str) -> Usual | None:
+    """The field that this is a usual name of. The name may be given in two languages at once."""
+    name = fold(name[:LONGEST_NAME])
+    found = USUAL.get(plain(REMARK.sub("", name))) or _bilingual(name)
+    is_mention = found and found[0] == "author" and name.lstrip().startswith("@")
+    return None if is_mention else found
+
+
+def _bilingual(name: str) -> Usual | None:
+    runs = re.findall(r"[a-z]+|[^a-z]+", plain(name))
+    if len(runs) != 2 or len(name) > LONGEST_NAME // 2 or ABOUT_OTHERS.search(words(name)):
+        return None
+    latin, other = map(USUAL.get, sorted(runs))
+    # In 部门ID and 作者URL the Latin word is part of one name, and no translation.
+    if latin and latin[0] in ("id", "url"):
+        return other if other and other[0] == latin[0] else None
+    return other or (latin if re.search(r"[/|(\n]", name) else None)
+
+
+def is_row_number(name: str) -> bool:
+    return any(run in ROW_NUMBERS for run in re.findall(r"[a-z]+|[^a-z]+", plain(name)))
+
+
+def names_person(name: str) -> bool:
+    """Whether a column, or the nested object that it lies in (`user.city`), may name a person."""
+    return any(
+        (usual_field(part.lstrip("@")) or ("",))[0] == "author" or AUTHOR.search(words(part))
+        for part in (name, *name.split("."))
+    )

@@ -1,51 +1,41 @@
-"""Which column holds which field."""
+"""Deciding which column holds which field, from the columns' names and a sample of their values."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
 
-from topictide.collect.files.column_names import COUNT_BESIDE_TITLE, KINDS, NAMES
-from topictide.collect.times import ORDERS
+from topictide.collect.files import cells
+from topictide.collect.files import column_names as names
+from topictide.collect.files.column_names import ABOUT_OTHERS, FIELDS, plain, usual_field, words
+from topictide.collect.times import ORDERS, StatedTime, parse_time, readings
 from topictide.errors import InputError
-from topictide.text.normalise import normalise
 
-LONGEST_NAME = 100
-REMARK = re.compile(r"(?<=\S)\s*[(\[【].*[)\]】]")
-NOT_LETTERS = re.compile(r"[^\w\u0f40-\u0fbc]|_")
-
-
-def plain(name: str) -> str:
-    """A column's name without its case, script, spaces and punctuation."""
-    return NOT_LETTERS.sub("", normalise(name[:LONGEST_NAME])) or name.strip()
-
-
-def _ranks() -> dict[str, tuple[str, tuple[int, int]]]:
-    """Each usual name's field, and its rank there."""
-    ranks: dict[str, tuple[str, tuple[int, int]]] = {}
-    for kind_rank, kind in enumerate(["", *KINDS.split()]):
-        for field_name, names in NAMES.items():
-            for rank, name in enumerate(names.replace("་", "").split()):
-                ranks.setdefault(kind + name, (field_name, (rank, kind_rank)))
-    return ranks
+# The share of a column's cells that must fit a field. Lower forgives more dirt, and guesses wrong more often.
+LEAST_SHARE = 0.8
+# The mean size, in bytes of UTF-8, from which a column with an unknown name is taken for the text.
+LEAST_PROSE_BYTES = 40
+SENTENCE = re.compile(r"[，。！？；།]|\w+ \w+ \w+ \w+")
+NUMBER = re.compile(r"[\d.,+ -]+[万kw]?\+?")
+MEDIA_FILE = re.compile(r"\.(jpe?g|png|gif|webp|svg|mp[34]|m3u8|m4a|mov|flv|webm)(?!\w)", re.IGNORECASE)
+# A cell that can only be a time, whatever its column is called.
+CLEARLY_TIME = re.compile(r"(?!http)\D{0,16}(.{0,24}(?<!\d)(19|20)\d\d(?!\d).{0,30}|\d+ ?\w{1,8}( ago|前))")
+LONGEST_TIME = 45
+# Only anchors relative times while a column is judged. Their values are not used.
+SOME_DAY = datetime(2000, 12, 31, tzinfo=UTC)
 
 
-RANKS = _ranks()
-
-
-@lru_cache(4096)
-def usual_field(name: str) -> tuple[str, tuple[int, int]] | None:
-    name = name[:LONGEST_NAME]
-    return RANKS.get(plain(REMARK.sub("", name.replace("（", "(").replace("）", ")"))))
-
-
-@dataclass(frozen=True)
+@dataclass
 class Layout:
-    """Each field's columns, best first; and the columns to keep, by the names that the user gave."""
+    """Each field's columns, best first. A row's value is that of the first column in which it has one."""
 
     fields: dict[str, list[str]]
-    kept: dict[str, str]
+    kept: dict[str, str]  # The columns to keep, by the names that the user gave.
     extra: str | None
+    # The columns from which a row's nickname, and its text as written, are taken for identity.
+    nickname: str | None = None
+    written_text: str | None = None
 
     @property
     def holds_documents(self) -> bool:
@@ -62,41 +52,205 @@ class Options:
     extra: str | None = None
 
     def __post_init__(self) -> None:
-        if unknown := [name for name in self.columns if name not in NAMES]:
-            raise InputError(f"--column: {unknown[0]!r} is not a field; the fields are {', '.join(NAMES)}")
+        if unknown := [name for name in self.columns if name not in FIELDS]:
+            raise InputError(f"--column: {unknown[0]!r} is not a field; the fields are {', '.join(FIELDS)}")
         if self.date_order not in (None, *ORDERS):
             raise InputError(f"date_order is {self.date_order!r}; use one of {', '.join(ORDERS)}")
         for name in (*self.keep, *(name for role, name in self.columns.items() if role != "author")):
-            if self._names_author(name):
+            if self.names_author(name):
                 raise InputError(
                     f"the column {name!r} names authors, who are stored only as a hash; leave it out"
                 )
 
-    def _names_author(self, name: str) -> bool:
-        """Also a part of a nested author (`user.name`), and the whole of which the author is a part."""
+    def names_author(self, name: str) -> bool:
+        """Whether a column names authors, or is the nested object of which the author's column is a part."""
         given = self.columns.get("author", "")
-        if given and plain(name) in (plain(given), plain(given.rpartition(".")[0])):
-            return True
-        return any((usual_field(part) or ("",))[0] == "author" for part in (name, *name.split(".")))
+        is_given = given and plain(name) in (plain(given), plain(given.rpartition(".")[0]))
+        return bool(is_given) or names.names_person(name)
 
-    def layout(self, names: Iterable[str]) -> Layout:
-        """Match a table's columns. A field that was named, if only as nothing, takes no other column."""
-        names = list(names)
-        fields = {role: [found] for role, name in self.columns.items() if (found := find(name, names))}
+    def named_layout(self, columns: Iterable[str]) -> Layout:
+        """The layout by names alone. A field that the user named, even as "", takes no other column."""
+        columns = list(columns)
+        fields = {role: [found] for role, name in self.columns.items() if (found := find(name, columns))}
         taken = {found for (found,) in fields.values()}
-        usual = [(match, name) for name in names if name not in taken and (match := usual_field(name))]
+        usual = [(match, name) for name in columns if name not in taken and (match := usual_field(name))]
         for (role, _), name in sorted(usual, key=lambda pair: pair[0]):
             if role not in self.columns:
                 fields.setdefault(role, []).append(name)
-        if "title" in fields and "text" not in self.columns and fields.get("text") == [COUNT_BESIDE_TITLE]:
-            del fields["text"]
-        kept = {name: found for name in self.keep if (found := find(name, names))}
-        return Layout(fields, kept, find(self.extra, names) if self.extra else None)
+        kept = {name: found for name in self.keep if (found := find(name, columns))}
+        return Layout(fields, kept, find(self.extra, columns) if self.extra else None)
+
+    def layout(self, columns: Sequence[str], sample: Sequence[Mapping[str, Any]]) -> Layout:
+        """The layout by names, corrected and completed by the values of some rows."""
+        layout = self.named_layout(columns)
+        fields = {role: layout.fields.get(role, []) for role in FIELDS}
+        values = _Sample(sample)
+        taken = {layout.extra, *(name for found in fields.values() for name in found)}
+        unknown = [name for name in columns if name not in taken and not _is_about_others(name)]
+        free = [role for role in FIELDS if role not in self.columns]
+        has_title = bool(fields["title"])
+
+        for role in {"text", "url", "likes", "dislikes"}.intersection(free):
+            # Without a title, even a column of numbers is the best text that the file has.
+            is_only_text = role == "text" and not has_title and len(fields[role]) == 1
+            fields[role] = [name for name in fields[role] if is_only_text or values.may_hold(role, name)]
+        layout.written_text = next(iter(fields["text"]), None)
+        for role in (role for role in names.PATTERNS if role in free):
+            guessed = [name for name in unknown if values.bears_out(role, name)]
+            fields[role] = fields[role] + guessed
+            unknown = [name for name in unknown if name not in guessed]
+
+        if "text" in free and not any(map(values.filled, fields["text"])):
+            fields["text"] += values.longest_prose(
+                name for name in unknown if name not in layout.kept.values()
+            )
+        if "id" in free:
+            fields["id"] = values.best_id(fields["id"])
+        fields["published"] = values.most_exact_first(fields["published"])
+        fields["author"].sort(key=lambda name: not names.AUTHOR_ID.search(words(name)))
+        layout.nickname = next(
+            (name for name in fields["author"] if not names.AUTHOR_ID.search(words(name))), None
+        )
+        layout.fields = {role: found for role, found in fields.items() if found}
+        return layout
 
 
-def find(wanted: str, names: list[str]) -> str | None:
+def find(wanted: str, columns: list[str]) -> str | None:
     """The column that a user means."""
-    if not wanted or wanted in names:
+    if not wanted or wanted in columns:
         return wanted or None
-    wanted = plain(wanted)
-    return next((name for name in names if plain(name) == wanted), None)
+    return next((name for name in columns if plain(name) == plain(wanted)), None)
+
+
+def count_fitting(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> int:
+    """How many of the header's usual names stand above values, or -1 if any values contradict their name."""
+    values = _Sample([dict(zip(header, row, strict=False)) for row in rows])
+    usual = [(match[0], name) for name in header if (match := usual_field(name)) and values.filled(name)]
+    return len(usual) if all(values.may_hold(role, name) for role, name in usual) else -1
+
+
+def _is_about_others(name: str) -> bool:
+    return name.startswith("@") or bool(ABOUT_OTHERS.search(words(name)))
+
+
+def _time(cell: object) -> StatedTime | None:
+    return parse_time(cell, now=SOME_DAY) or next(iter(readings(cell).values()), None)
+
+
+def _is_clearly_time(cell: object) -> bool:
+    text = cells.as_text(cell)
+    is_written_out = len(text) <= LONGEST_TIME and CLEARLY_TIME.fullmatch(text) and not SENTENCE.search(text)
+    return bool((isinstance(cell, date) or is_written_out) and _time(cell))
+
+
+def _is_own_address(cell: object) -> bool:
+    url = cells.as_text(cell)
+    return url.startswith("http") and not MEDIA_FILE.search(url)
+
+
+class _Sample:
+    """Tests of a column's values in the first rows of a table."""
+
+    def __init__(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        self.rows = rows
+        self.columns: dict[str, list[object]] = {}
+
+    def filled(self, name: str) -> list[object]:
+        if name not in self.columns:
+            column = (cells.inner(row.get(name)) for row in self.rows)
+            # Lists are left unread: one may be nested too deeply, which is for its own row to report.
+            self.columns[name] = [
+                cell for cell in column if (type(cell) is list and cell) or cells.as_name(cell)
+            ]
+        return self.columns[name]
+
+    def mostly(self, name: str, test: Callable[[object], object]) -> bool:
+        """Whether most filled cells pass a test. It stops at the first few that fail."""
+        column = self.filled(name)
+        allowed = (1 - LEAST_SHARE) * len(column)
+        for cell in column:
+            if (allowed := allowed - (type(cell) is list or not test(cell))) < 0:
+                return False
+        return bool(column)
+
+    def is_distinct(self, name: str) -> bool:
+        """Whether most rows have a value of their own."""
+        own = {cells.as_id(cell) for cell in self.filled(name) if type(cell) is not list} - {None}
+        return len(own) >= LEAST_SHARE * len(self.rows)
+
+    def may_hold(self, role: str, name: str) -> bool:
+        """Whether the values leave a usual name believable."""
+        if role == "url" and (usual := usual_field(name)) and usual[1][1]:
+            # 视频url is the row's own address only in a list of videos. 文章链接 always is.
+            is_attachment = "视频" in words(name) and not self.is_distinct(name)
+            return not is_attachment and not self.mostly(name, lambda cell: MEDIA_FILE.search(str(cell)))
+        if not self.filled(name):
+            return True
+        if role in ("text", "title"):
+            return not self.mostly(name, lambda cell: NUMBER.fullmatch(cells.as_text(cell)))
+        if role in ("likes", "dislikes"):
+            return any(
+                type(cell) is not list and cells.as_count(cell) is not None for cell in self.filled(name)
+            )
+        return role != "published" or self.mostly(name, _time)
+
+    def bears_out(self, role: str, name: str) -> bool:
+        """Whether a column with no usual name holds a field."""
+        spelled = words(name)
+        fits_name = bool(names.PATTERNS[role].search(spelled))
+        if "." in name and role not in ("author", "likes", "dislikes"):
+            return False  # It belongs to a nested object, such as the author's profile.
+        match role:
+            case "author":
+                return fits_name and name.count(".") < 2
+            case "published":
+                return not names.names_person(name) and self.mostly(
+                    name, _time if fits_name else _is_clearly_time
+                )
+            case "id":
+                is_personal = names.PERSONAL_NUMBER.search(spelled) or names.names_person(name)
+                return fits_name and not is_personal and self.is_distinct(name)
+            case "url":
+                is_own = fits_name and not names.NOT_OWN_ADDRESS.search(spelled)
+                return is_own and self.is_distinct(name) and self.mostly(name, _is_own_address)
+        return fits_name and self.may_hold(role, name)
+
+    def longest_prose(self, columns: Iterable[str]) -> list[str]:
+        """The column that reads most like sentences, if any does."""
+        sizes = {
+            name: sum(len(str(cell).encode(errors="ignore")) for cell in self.filled(name)) / len(self.rows)
+            for name in columns
+            if "." not in name
+            and not names.names_person(name)
+            and self.mostly(name, lambda cell: isinstance(cell, str) and SENTENCE.search(cell))
+        }
+        best = max(sizes, key=sizes.__getitem__, default=None)
+        return [best] if best and sizes[best] >= LEAST_PROSE_BYTES else []
+
+    def best_id(self, columns: list[str]) -> list[str]:
+        """One column: an id that differs by row, else one that rows share, else a row number."""
+        return sorted(columns, key=lambda name: (names.is_row_number(name), not self.is_distinct(name)))[:1]
+
+    def most_exact_first(self, columns: list[str]) -> list[str]:
+        """Put first a column that gives the first one's times with their zone, or with their time of day."""
+        if len(columns) < 2:
+            return columns
+        columns = sorted(columns, key=lambda name: not self.mostly(name, _time))
+        first, *others = ([_time(cells.inner(row.get(name))) for row in self.rows] for name in columns)
+        for name, times in zip(columns[1:], others, strict=True):
+            pairs = [(one, other) for one, other in zip(first, times, strict=True) if one and other]
+            if pairs and all(_refines(other, one) for one, other in pairs):
+                return [name, *(column for column in columns if column != name)]
+        return columns
+
+
+def _refines(exact: StatedTime, rough: StatedTime) -> bool:
+    """Whether one time is the other, stated more exactly."""
+    if rough.is_relative or exact.is_relative:
+        return not exact.is_relative
+    gap = abs(exact.in_zone(UTC) - rough.in_zone(UTC))
+    if not rough.has_time:
+        return exact.has_time and gap < timedelta(days=1.5)
+    # Zones are a whole number of quarter hours apart. One of the two times may lack its seconds.
+    is_zone_apart = gap < timedelta(hours=15) and (gap.total_seconds() + 60) % (15 * 60) < 120
+    return is_zone_apart and exact.value.tzinfo is not None and rough.value.tzinfo is None

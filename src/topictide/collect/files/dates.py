@@ -1,12 +1,12 @@
-"""The times of one file, whose dates all put day and month in the same order."""
+"""Reading the time columns of one file, whose dates all put day and month in the same order."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from datetime import date, datetime, time, timedelta
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from topictide.collect.files.cells import as_name, inner
+from topictide.collect.files.cells import as_name, as_text, inner
 from topictide.collect.times import ORDERS, StatedTime, parse_time, readings
 from topictide.errors import InputError
 
@@ -32,20 +32,22 @@ class FileTimes:
         self.latest = now and now + FURTHEST_AHEAD
         self.unreadable = 0
 
-    def read(self, cells: dict[str, object], place: str) -> StatedTime | None:
-        """The time in a row's time columns, best first. The day and the time of day may have one each."""
-        filled = {name: cell for name, value in cells.items() if _is_filled(cell := inner(value))}
-        for name, cell in filled.items():
-            if stated := self._cell(cell, name, place):
-                stated = stated if stated.has_time else _with_clock(stated, list(filled.values()))
+    def read(self, row: Mapping[str, object], columns: Sequence[str], place: str) -> StatedTime | None:
+        """The first time in these columns. The day and the time of day may have a column each."""
+        for column in columns:
+            if stated := self._cell(inner(row.get(column)), column, place):
+                if not stated.has_time and len(columns) > 1:
+                    stated = _with_clock(stated, [inner(row.get(name)) for name in columns])
                 value = stated.in_zone(self.zone)
-                if self.latest is None or value <= self.latest:
+                if self.latest is None or value.year < self.latest.year or value <= self.latest:
                     return StatedTime(value, stated.has_time, stated.is_relative)
-        self.unreadable += bool(filled)
+        self.unreadable += any(as_name(row.get(column)) for column in columns)
         return None
 
     def _cell(self, cell: object, column: str, place: str) -> StatedTime | None:
-        if isinstance(cell, datetime) and cell.tzinfo is None and cell.time() == time():
+        if type(cell) not in (str, int, float, datetime):
+            cell = as_text(cell)  # Such as NaT, or a time of numpy's or pandas's own.
+        elif type(cell) is datetime and cell.tzinfo is None and cell.time() == time():
             cell = cell.date()  # Data frames have no other way to hold a day.
         stated = parse_time(cell, now=self.saved_at, order=self.order)
         if stated or self.order or not readings(cell):
@@ -73,10 +75,6 @@ def possible_orders(cells: Iterable[object]) -> list[str]:
     # 13/04/24, 14/04/24 and 15/04/24 are three days of one year, not one day of three years.
     fewest = min((len(years[order]) for order in orders), default=0)
     return [order for order in ORDERS if order in orders and len(years[order]) == fewest]
-
-
-def _is_filled(cell: object) -> bool:
-    return isinstance(cell, date | time) or as_name(cell) is not None
 
 
 def _with_clock(day: StatedTime, cells: Sequence[object]) -> StatedTime:

@@ -1,4 +1,4 @@
-"""CSV and its kin. A broken quote costs its own row, not the rows after it."""
+"""Reading CSV and TSV. A row with a broken quote is rejected, and the rows after it are still read."""
 
 import csv
 from collections import deque
@@ -17,17 +17,15 @@ from topictide.errors import InputError
 DELIMITERS = "\t,;|，"
 
 
-def read_delimited(path: Path, options: Options) -> Table:
+def read_delimited(path: Path, options: Options) -> list[Table]:
     csv.field_size_limit(limits.LONGEST_LINE)
     lines = read_lines(path)
     head = list(islice(lines, 2 * HEADER_ROWS))
     delimiter, _ = best_delimiter(head, options)
+    rows = _rows(chain(head, lines), delimiter or "\t")
     if delimiter is None:  # One column, in which a comma is a comma.
-        rows = _rows(chain(head, lines), "\t")
-        return grid_table(
-            "line", ((n, c if isinstance(c, str) else ["\t".join(c)]) for n, c in rows), options
-        )
-    return grid_table("line", _rows(chain(head, lines), delimiter), options)
+        rows = ((number, cells if isinstance(cells, str) else ["\t".join(cells)]) for number, cells in rows)
+    return [grid_table("line", rows, options)]
 
 
 def best_delimiter(lines: list[str], options: Options) -> tuple[str | None, int]:

@@ -1,4 +1,4 @@
-"""The files of a folder that may hold documents."""
+"""Listing the files of a folder that are ready to be read, and recognising those read before."""
 
 import logging
 import os

@@ -1,24 +1,32 @@
-"""Which reader a file needs. Its content counts for more than its name."""
+"""Choosing a file's reader, by its content first and its name second."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Literal
 
-import turbohtml
-
-from topictide.collect.files import limits
 from topictide.collect.files.columns import Options
-from topictide.collect.files.delimited import best_delimiter, read_delimited
-from topictide.collect.files.json_rows import read_json
+from topictide.collect.files.delimited import best_delimiter
+from topictide.collect.files.json_rows import ASSIGNMENT
 from topictide.collect.files.opening import BLOCK, check_unpacked_size, read_text
-from topictide.collect.files.tables import Table, grid_table
+from topictide.collect.files.tables import Table
 from topictide.errors import InputError
 
-Format = Literal["json lines", "json", "delimited", "workbook", "parquet", "html table", "page", "text"]
+Format = Literal["json", "delimited", "workbook", "parquet", "html table", "page", "text"]
 
+# Each is imported when a file needs it, because some bring large libraries with them.
+READERS: dict[str, str] = {
+    "json": "json_rows:read_json",
+    "delimited": "delimited:read_delimited",
+    "workbook": "workbooks:read_workbook",
+    "html table": "workbooks:read_html_tables",
+    "parquet": "frames:read_parquet",
+    "frame": "frames:frame_table",
+    "page": "saved_pages:read_page",
+}
 SUFFIXES: dict[str, Format] = {
-    **dict.fromkeys((".jsonl", ".ndjson"), "json lines"),
-    ".json": "json",
+    **dict.fromkeys((".jsonl", ".ndjson", ".json", ".js"), "json"),
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls"), "workbook"),
     ".parquet": "parquet",
@@ -53,9 +61,9 @@ def format_of(path: Path, options: Options) -> Format:
         head = read_text(path, BLOCK).lstrip()
     except InputError as error:
         raise (error if named else InputError(UNKNOWN)) from None
-    if named in ("json lines", "json"):
-        return named
-    if JSON_START.match(head):
+    if path.suffix.lower() == ".js" and not ASSIGNMENT.match(head):
+        raise InputError(UNKNOWN)
+    if named == "json" or JSON_START.match(head):
         return "json"
     # Many office systems export an HTML table, or tab-separated text, under the name .xls.
     if named == "workbook" and head.startswith("<"):
@@ -73,28 +81,9 @@ def _has_header(head: str, options: Options) -> bool:
     return (fields >= 2 and delimiter != "，") or (fields == 1 and delimiter == "\t" and "\t" in lines[0])
 
 
+def reader(kind: str) -> Callable:
+    return resolve_name(f"{__package__}.{READERS[kind]}")
+
+
 def read_tables(path: Path, kind: Format, options: Options) -> list[Table]:
-    if kind == "workbook":
-        from topictide.collect.files.workbooks import read_workbook
-
-        return read_workbook(path, options)
-    if kind == "parquet":
-        from topictide.collect.files.parquet import read_parquet
-
-        return [read_parquet(path)]
-    if kind == "html table":
-        return _html_tables(path, options)
-    if kind == "delimited":
-        return [read_delimited(path, options)]
-    return [read_json(path, options, is_named_lines=kind == "json lines")]
-
-
-def _html_tables(path: Path, options: Options) -> list[Table]:
-    html = read_text(path, limits.LONGEST_VALUE)
-    try:
-        grids = turbohtml.parse(html).tables() if len(html) < limits.LONGEST_VALUE - 1 else []
-    except ValueError:  # Spans or nesting that would multiply the cells.
-        grids = []
-    if not any(grids):
-        raise InputError("is markup, not a workbook; open it in Excel and save it as xlsx")
-    return [grid_table(f"table {n}, row", enumerate(grid, 1), options) for n, grid in enumerate(grids, 1)]
+    return reader(kind)(path, options)

@@ -10,27 +10,62 @@ from typing import Any, TextIO
 import msgspec
 
 from topictide.collect.files import limits
+from topictide.collect.files.cells import as_text
 from topictide.collect.files.columns import Options
 from topictide.collect.files.opening import BLOCK, open_text, read_lines, read_text
-from topictide.collect.files.tables import NamedRow, Table, keyed_table
+from topictide.collect.files.tables import NAMED_LEVELS, NamedRow, Table, flattened, keyed_table
 from topictide.errors import InputError
 
 # Unlike the fast decoder, this takes NaN, raw tabs and half an emoji, all of which exporters write.
 LENIENT = json.JSONDecoder(strict=False)
 SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
-# Levels of nested objects whose keys can be named as columns: `data.author.name`.
-NAMED_LEVELS = 3
+BETWEEN_VALUES = re.compile(r"[\s,;\ufeff]*")
+# Objects of a list that are looked at, to tell whether it holds documents.
+PROBED_ROWS = 5
+# Archives that are meant for a browser assign their JSON to a variable.
+ASSIGNMENT = re.compile(r"\s*(?:(?:var|let|const) )?[\w.$]+\s*=\s*(?=[\[{])")
 
 
-def read_json(path: Path, options: Options, *, is_named_lines: bool) -> Table:
+def read_json(path: Path, options: Options) -> list[Table]:
+    """One table, whether the file is JSON or JSON Lines. Its content decides, and in doubt its name."""
     first, _, rest = read_text(path, BLOCK).lstrip().partition("\n")
     first = first.rstrip()
+    is_named_lines = not {".jsonl", ".ndjson"}.isdisjoint(map(str.lower, path.suffixes))
     # Only in an array can an object follow at once. Otherwise the first line is a row that was cut short.
     opens_value = first.endswith(("{", "[", ",")) and ("[" in first or not rest.startswith("{"))
     if not opens_value and (rest.lstrip().startswith("{") or (is_named_lines and not first.startswith("["))):
-        return keyed_table("line", _lines(path))
-    return keyed_table("item", _numbered(_items(path, options)))
+        table = keyed_table("line", _lines(path))
+    else:
+        table = keyed_table("item", enumerate(map(_row, _items(path, options)), 1))
+    return [_without_envelopes(table, options)]
+
+
+def _envelope(row: dict[str, Any], options: Options) -> str | None:
+    """The key whose object is the document, as in `{"kind": "t3", "data": {...}}`; "" for the row itself."""
+    fields = options.named_layout(
+        name for name in row if "." not in name or name.split(".")[0] not in row
+    ).fields
+    cells = [row[name] for name in fields.get("text", []) + fields.get("title", [])]
+    if any(type(cell) is not dict for cell in cells):
+        return ""
+    nested = [(name, cell) for name, cell in row.items() if type(cell) is dict]
+    layouts = [(options.named_layout(cell), name) for name, cell in nested if name.count(".") < NAMED_LEVELS]
+    found = [(len(layout.fields), name) for layout, name in layouts if layout.holds_documents]
+    count, name = max(found, key=lambda pair: pair[0], default=(0, None))
+    return "" if count < 2 and any(map(as_text, cells)) else name
+
+
+def _without_envelopes(table: Table, options: Options) -> Table:
+    keys = [_envelope(row, options) for row in table.sample()[:PROBED_ROWS]]
+    if "" in keys or not (key := next(filter(None, keys), None)):
+        return table
+
+    def opened(row: dict[str, Any] | str) -> dict[str, Any] | str:
+        if isinstance(row, str) or type(row.get(key)) is not dict:
+            return row
+        return {name: cell for name, cell in row.items() if name != key} | flattened(row[key])
+
+    return keyed_table(table.unit, ((number, opened(row)) for number, row in table.rows))
 
 
 def _lines(path: Path) -> Iterator[NamedRow]:
@@ -59,20 +94,8 @@ def _repaired(value: object) -> object:
     return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="ignore"))
 
 
-def _numbered(items: Iterable[object]) -> Iterator[NamedRow]:
-    return enumerate(map(_row, items), 1)
-
-
 def _row(value: object) -> dict[str, Any] | str:
     return flattened(value) if isinstance(value, dict) else "not a JSON object"
-
-
-def flattened(row: dict[str, Any], levels: int = NAMED_LEVELS) -> dict[str, Any]:
-    """The row, with the keys of its nested objects added under dotted names."""
-    if levels == 1 or dict not in map(type, row.values()):
-        return row
-    nested = ((name, flattened(value, levels - 1)) for name, value in row.items() if type(value) is dict)
-    return row | {f"{name}.{key}": cell for name, value in nested for key, cell in value.items()}
 
 
 def _items(path: Path, options: Options) -> Iterator[object]:
@@ -82,11 +105,15 @@ def _items(path: Path, options: Options) -> Iterator[object]:
 
 
 class _Scanner:
-    """Takes JSON values off a stream, stepping into top-level arrays."""
+    """Takes JSON values off a stream, stepping into top-level arrays.
+
+    Streaming parsers such as ijson are strict, and would refuse a whole export for one NaN.
+    """
 
     def __init__(self, file: TextIO) -> None:
         self.file = file
-        self.text, self.at, self.lines_before = "", 0, 0
+        self.text, self.lines_before = file.read(BLOCK).lstrip("\ufeff"), 0
+        self.at = assignment.end() if (assignment := ASSIGNMENT.match(self.text)) else 0
 
     def values(self) -> Iterator[tuple[object, bool]]:
         is_in_array = False
@@ -138,7 +165,7 @@ def _unwrapped(whole: object, options: Options) -> Iterable[object]:
     while waiting:
         if not isinstance(value := waiting.popleft(), dict):
             continue
-        fields = options.layout(value).fields
+        fields = options.named_layout(value).fields
         words = [value[name] for name in fields.get("text", []) + fields.get("title", [])]
         if value is whole and _is_document(value, fields):
             break
@@ -153,7 +180,7 @@ def _unwrapped(whole: object, options: Options) -> Iterable[object]:
             )
         waiting.extend(value.values())
     lists = [rows for rows in whole.values() if isinstance(rows, list)] if isinstance(whole, dict) else []
-    if isinstance(whole, dict) and not options.layout(flattened(whole)).holds_documents:
+    if isinstance(whole, dict) and not options.named_layout(flattened(whole)).holds_documents:
         return max(lists, key=len, default=[whole])  # So that the refusal lists the rows' own keys.
     return [whole]
 
@@ -166,8 +193,9 @@ def _is_document(value: dict[str, Any], fields: dict[str, list[str]]) -> bool:
 
 
 def _are_documents(rows: list[object], options: Options) -> bool:
-    objects = [flattened(row) for row in rows[:5] if isinstance(row, dict)]
-    return 2 * len(objects) > len(rows[:5]) and any(options.layout(row).holds_documents for row in objects)
+    probed = rows[:PROBED_ROWS]
+    objects = [flattened(row) for row in probed if isinstance(row, dict)]
+    return 2 * len(objects) > len(probed) and any(_envelope(row, options) is not None for row in objects)
 
 
 def _by_column(columns: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""A file as bytes or as text, unpacked if it is gzipped."""
+"""Opening a file as bytes or as text, unpacked if it is gzipped."""
 
 import codecs
 import gzip
@@ -9,7 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from topictide.collect.decoding import file_encoding
+import chardet
+import turbohtml.detect
+
 from topictide.collect.files import limits
 from topictide.errors import InputError
 
@@ -24,7 +26,25 @@ CHECKED_AHEAD = 10 * limits.MB
 # Stands for bytes that do not decode. It is a noncharacter, whereas sound files may hold U+FFFD.
 DAMAGE = "\ufdd0"
 UNREADABLE = "has damaged bytes, mixed encodings or an unknown one; save it again as UTF-8"
-codecs.register_error("mark damage", lambda error: (DAMAGE, cast(UnicodeDecodeError, error).end))
+# Python's nearest codec for each encoding that a browser may recognise.
+CODECS = {"UTF-8": "utf-8", "GBK": "gb18030", "gb18030": "gb18030", "Big5": "cp950"}
+# Windows writes characters that those codecs lack, such as € in GBK. The WHATWG decoders have them.
+SUPERSETS = {"gb18030": "whatwg-gbk", "cp950": "whatwg-big5"}
+BROWSER_CHOICES = turbohtml.detect.Detection(allowed=frozenset({"utf-8", "gbk", "big5", "windows-1252"}))
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp950", "cp1252")
+# Lower lets a wrong guess through; higher refuses files that have only a word or two beyond ASCII.
+LEAST_CONFIDENCE = 0.02
+
+
+def _mark_damage(error: UnicodeError) -> tuple[str, int]:
+    error = cast(UnicodeDecodeError, error)
+    for end in (error.start + 1, error.start + 2) if error.encoding in SUPERSETS else ():
+        if "\ufffd" not in (text := error.object[error.start : end].decode(SUPERSETS[error.encoding])):
+            return text, end
+    return DAMAGE, error.end
+
+
+codecs.register_error("mark damage", _mark_damage)
 
 
 class _Unpacked(gzip.GzipFile):
@@ -56,10 +76,31 @@ def check_unpacked_size(path: Path) -> None:
 def open_text(path: Path) -> TextIO:
     """The text, with every kind of line ending read as a line feed."""
     with open_bytes(path) as file:
-        encoding = file_encoding(b"".join(islice(_telling_pieces(file), SAMPLE_PIECES)))
+        encoding = _encoding(b"".join(islice(_telling_pieces(file), SAMPLE_PIECES)))
     if not encoding:
         raise InputError(UNREADABLE)
     return io.TextIOWrapper(open_bytes(path), encoding, errors="mark damage")
+
+
+def _encoding(sample: bytes) -> str | None:
+    """The sample's encoding, or None if it is in doubt.
+
+    A browser's detector knows what Windows writes, but takes all that it cannot read for Windows-1252.
+    chardet decides those: it knows UTF-16, and tells damaged UTF-8 from Western text.
+    """
+    if not sample:
+        return "utf-8"
+    whole_lines = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_PIECE // 2 else b""
+    if known := CODECS.get(turbohtml.detect.detect(whole_lines or sample, BROWSER_CHOICES).encoding or ""):
+        return known
+    found = chardet.detect(
+        sample,
+        max_bytes=len(sample),
+        include_encodings=ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    return found["encoding"] if found["confidence"] >= LEAST_CONFIDENCE else None
 
 
 def _telling_pieces(file: BinaryIO) -> Iterator[bytes]:

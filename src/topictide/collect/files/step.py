@@ -1,13 +1,35 @@
-"""The step that imports files and folders."""
+"""The step that imports files and folders. Each file is stored whole or not at all."""
 
 import logging
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+from zoneinfo import ZoneInfo
 
+from topictide.collect.files.columns import Options
+from topictide.collect.files.folders import digest, finished_files, list_files
+from topictide.collect.files.formats import UNKNOWN, named_format
+from topictide.collect.files.reading import FileError, read_documents
+from topictide.collect.isolation import Parsers
+from topictide.documents import FileRow, Reject
 from topictide.errors import InputError
+from topictide.settings.sources import Source
 from topictide.step import Outcome, Run
+from topictide.store import documents
 from topictide.store.database import Store
+from topictide.store.documents import Export, Stored
 
 log = logging.getLogger(__name__)
+
+# Characters in a batch, with a row's fixed cost counted in. Larger means fewer statements and more memory.
+BATCH_SIZE = 10_000_000
+ROW_SIZE = 500
+# Messages that are logged for one folder, of each kind. `rejects` has every refusal.
+MOST_LOGGED = 10
 
 
 def import_files(store: Store, run: Run) -> Outcome:
@@ -15,14 +37,203 @@ def import_files(store: Store, run: Run) -> Outcome:
     for source in run.sources:
         if source.is_web:
             continue
-        from topictide.collect.files.file_import import FileImport
-        from topictide.collect.isolation import Parsers
-
         try:
             with closing(Parsers()) as parsers:
-                FileImport(store, run, source, outcome.counts, parsers).take_all()
+                _SourceImport(store, run, source, outcome.counts, parsers).import_all()
         except InputError as error:
             outcome.failures[source.location] = error
             if len(run.sources) > 1:  # Alone, it is the run's own error.
                 log.warning("%s", error)
     return outcome
+
+
+def import_rows(store: Store, run: Run, rows: Sequence[FileRow | Reject], name: str) -> Stored:
+    """Store rows that were read elsewhere, as those of one file called `name`. A reject has no id."""
+    export = Export(name)
+    batch = Batch(
+        [(export, row) for row in rows if isinstance(row, FileRow)],
+        [row for row in rows if isinstance(row, Reject)],
+    )
+    counts, document_ids = _commit(store, run, [batch], name)
+    ids = iter(document_ids)
+    return Stored(counts, [next(ids) if isinstance(row, FileRow) else None for row in rows])
+
+
+@dataclass
+class Batch:
+    """Rows and rejects that are sent to the store together, and the files that end with them."""
+
+    rows: list[tuple[Export, FileRow]] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    imports: list[tuple[str, str, int]] = field(default_factory=list)  # Digest, origin and row count.
+    size: int = 0
+
+    def add(self, other: "Batch") -> None:
+        self.rows += other.rows
+        self.rejects += other.rejects
+        self.imports += other.imports
+        self.size += other.size
+
+
+class _SourceImport:
+    """Imports one file or folder. It adds to `counts` what it has committed, even if it then fails."""
+
+    def __init__(
+        self, store: Store, run: Run, source: Source, counts: Counter[str], parsers: Parsers
+    ) -> None:
+        self.store, self.run, self.source, self.counts = store, run, source, counts
+        self.root, self.parsers = Path(source.location), parsers
+        self.is_folder = self.root.is_dir()
+        self.options = Options(source.columns, source.keep, source.date_order)
+        self.zone = ZoneInfo(source.timezone or run.workspace.settings.timezone)
+        self.waiting = Batch()  # Small files share a transaction.
+        self.warnings = 0
+
+    def import_all(self) -> None:
+        if not self.is_folder and not self.root.is_file():
+            raise InputError(f"{self.root}: no such file or folder")
+        paths, imported = [self.root], {}
+        if self.is_folder:
+            paths = finished_files(list_files(self.root, self.run.workspace.folder))
+            imported = dict(self.store.tuples("select digest, document_count from internal.imports"))
+        errors, known = [], []
+        for path in paths:
+            try:
+                if (file_digest := self._digest(path)) in imported:
+                    self.counts["unchanged"] += imported[file_digest]
+                    known.append(path)
+                else:
+                    self._import(path, file_digest)
+            except FileError as error:
+                errors.append(error)
+                self.waiting.rejects.append(Reject(self._name(path), error.reason))
+        self._commit_waiting()
+        if known and not self.run.workspace.settings.keep_text_days:
+            self._restore_texts(known)
+        if not paths:
+            log.info("%s has no files to read", self.root)
+        elif len(errors) == len(paths):
+            raise errors[0]
+        for refusal in errors[:MOST_LOGGED]:
+            log.warning("%s", refusal)
+
+    def _name(self, path: Path) -> str:
+        return _printable(path.relative_to(self.root).as_posix() if self.is_folder else path.name)
+
+    def _digest(self, path: Path) -> str | None:
+        """What a folder's file is recognised by. A file that is named by itself is always read."""
+        if self.is_folder and not named_format(path):
+            raise FileError(self._name(path), UNKNOWN)
+        with suppress(OSError):  # Reading it will say why.
+            return digest(path, f"{self.options} {self.zone}") if self.is_folder else None
+        return None
+
+    def _import(self, path: Path, file_digest: str | None) -> None:
+        batches = self._batches(path, file_digest)
+        first = next(batches)
+        if first.size >= BATCH_SIZE:
+            self._commit_waiting()
+            documents.limit_memory(self.store)
+            self._commit(chain([first], batches))
+        else:
+            self.waiting.add(first)
+            if self.waiting.size >= BATCH_SIZE:
+                self._commit_waiting()
+
+    def _restore_texts(self, known: list[Path]) -> None:
+        """Read known files again for the texts that retention dropped, once after each time that it did."""
+        stage = f"texts that {self._origin(self.root)} could not restore"
+        if (dropped := documents.count_dropped_texts(self.store)) == self.store.progress(stage):
+            return
+        with self.store.transaction():
+            batches = (batch.rows for path in known if dropped for batch in self._batches(path, None))
+            restored = documents.restore_texts(self.store, batches)
+            self.store.advance(stage, dropped - restored)
+        restored = min(restored, self.counts["unchanged"])
+        self.counts += Counter(updated=restored)
+        self.counts -= Counter(unchanged=restored)
+
+    def _origin(self, path: Path) -> str:
+        """The path by which a file is forgotten. Inside the workspace it is relative, since that can move."""
+        whole, workspace = path.resolve(), self.run.workspace.folder.resolve()
+        return _printable(
+            (whole.relative_to(workspace) if whole.is_relative_to(workspace) else whole).as_posix()
+        )
+
+    def _batches(self, path: Path, file_digest: str | None) -> Iterator[Batch]:
+        """A file's rows in full batches, then one that is not."""
+        name, origin, export, batch, count = self._name(path), self._origin(path), None, Batch(), 0
+        for row in read_documents(
+            path,
+            self.options,
+            zone=self.zone,
+            now=datetime.now(UTC),
+            name=name,
+            must_keep=not self.is_folder,
+            parsers=self.parsers,
+            warn=self._warn,
+        ):
+            export = export or Export(origin, path.stat().st_mtime, self.source.name)
+            batch.size += ROW_SIZE
+            if isinstance(row, Reject):
+                batch.rejects.append(row)
+            else:
+                batch.rows.append((export, row))
+                batch.size += len(row.document.text)
+                count += 1
+            if batch.size >= BATCH_SIZE:
+                log.info("%s: %s rows so far", name, f"{count:,}")
+                yield batch
+                batch = Batch()
+        if file_digest:
+            batch.imports.append((file_digest, origin, count))
+        yield batch
+
+    def _warn(self, message: str) -> None:
+        self.warnings += 1
+        if self.warnings <= MOST_LOGGED:
+            log.warning("%s", message)
+
+    def _commit_waiting(self) -> None:
+        batch, self.waiting = self.waiting, Batch()
+        if batch.rows or batch.rejects or batch.imports:
+            self._commit([batch])
+
+    def _commit(self, batches: Iterable[Batch]) -> None:
+        name = self.source.name or _printable(self.root.name)
+        self.counts.update(_commit(self.store, self.run, batches, name).counts)
+
+
+def _commit(store: Store, run: Run, batches: Iterable[Batch], source: str) -> Stored:
+    """Store batches in one transaction."""
+    rejected: Counter[str] = Counter()
+
+    def rows() -> Iterator[documents.Batch]:
+        for batch in batches:
+            rejected.update(documents.add_rejects(store, batch.rejects, run_id=run.run_id, source=source))
+            if batch.imports:
+                digests, origins, counts = map(list, zip(*batch.imports, strict=True))
+                store.execute(
+                    "insert into internal.imports "
+                    "select unnest($digests), unnest($origins), $run_id, unnest($counts)",
+                    digests=digests,
+                    origins=origins,
+                    run_id=run.run_id,
+                    counts=counts,
+                )
+            yield batch.rows
+
+    with store.transaction():
+        counts, document_ids = documents.add_rows(
+            store,
+            rows(),
+            run_id=run.run_id,
+            sender_key=run.workspace.sender_key(),
+            restores_text=not run.workspace.settings.keep_text_days,
+        )
+    return Stored(counts + rejected, document_ids)
+
+
+def _printable(name: str) -> str:
+    """A file's name as text that can be stored, whatever bytes the system holds it in."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,27 +1,41 @@
-"""Excel workbooks: every sheet, as a table."""
+"""Reading Excel workbooks, and the HTML tables that office systems export under their name."""
 
+import io
+import re
 import zipfile
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
-from typing import Any
+from string import ascii_uppercase
+from typing import Any, BinaryIO
 
+import turbohtml
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from topictide.collect.files import limits
 from topictide.collect.files.columns import Options
+from topictide.collect.files.opening import read_text
 from topictide.collect.files.tables import GridRow, Table, grid_table, is_glossary
 from topictide.errors import InputError
 
 TOO_MANY_CELLS = (
     "has too many cells between a sheet's corners; look for a stray value with Ctrl+End, or save it as CSV"
 )
+# calamine holds every cell between a sheet's corners, at 32 bytes each. A sheet that spans more cells
+# than this, and more than its XML has bytes, is mostly empty and is closed up first.
+DENSE_CELLS = 1_000_000
+# A longer run of empty rows is shortened to this. Rows above the first such run keep their numbers.
+LONGEST_GAP = 100
+COLUMN = re.compile(rb'c r="([A-Z]{1,3})')
+ROW = re.compile(rb'row r="(\d{1,7})')
+REFERENCE = re.compile(rb'(?:(?<=[<:]c r=")|(?<=[<:]row r=")|(?<=[<:]mergeCell ref="))[A-Z\d:]+')
+COORDINATE = re.compile(rb"[A-Z]+|\d+")
 
 
 def read_workbook(path: Path, options: Options) -> list[Table]:
     try:
-        _check_size(path)
         # Opened by its content, since a name's ending is often wrong.
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with _opened(path) as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in names]
     except PasswordError as error:
@@ -36,12 +50,59 @@ def read_workbook(path: Path, options: Options) -> list[Table]:
     return [table for table in tables if not is_glossary(table)] or tables
 
 
-def _check_size(path: Path) -> None:
-    if zipfile.is_zipfile(path):
-        limit = min(limits.most_unpacked(path.stat().st_size), limits.LARGEST_WORKBOOK)
-        with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > limit:
-                raise InputError(f"unpacks to over {limit // limits.MB:,} MB; save it as CSV")
+def read_html_tables(path: Path, options: Options) -> list[Table]:
+    html = read_text(path, limits.LONGEST_VALUE)
+    try:
+        grids = turbohtml.parse(html).tables() if len(html) < limits.LONGEST_VALUE - 1 else []
+    except ValueError:  # Spans or nesting that would multiply the cells.
+        grids = []
+    if not any(grids):
+        raise InputError("is markup, not a workbook; open it in Excel and save it as xlsx")
+    return [grid_table(f"table {n}, row", enumerate(grid, 1), options) for n, grid in enumerate(grids, 1)]
+
+
+def _opened(path: Path) -> BinaryIO:
+    """The workbook, or a copy in memory if a stray cell lies far from the others."""
+    if not zipfile.is_zipfile(path):
+        return path.open("rb")
+    limit = min(limits.most_unpacked(path.stat().st_size), limits.LARGEST_WORKBOOK)
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limit:
+            raise InputError(f"unpacks to over {limit // limits.MB:,} MB; save it as CSV")
+        names = archive.namelist()
+        sheets = [name for name in names if "worksheets/" in name and name.endswith(".xml")]
+        if not (sparse := {name for name in sheets if _is_sparse(archive.read(name))}):
+            return path.open("rb")
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w") as target:
+            for name in names:
+                target.writestr(
+                    name, _closed_up(archive.read(name)) if name in sparse else archive.read(name)
+                )
+    copy.seek(0)
+    return copy
+
+
+def _is_sparse(xml: bytes) -> bool:
+    last_row = ROW.match(xml, max(xml.rfind(b'row r="'), 0))
+    letters = max(set(COLUMN.findall(xml)), key=_column_number, default=b"")
+    return bool(last_row and int(last_row[1]) * _column_number(letters) > max(DENSE_CELLS, len(xml)))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _closed_up(xml: bytes) -> bytes:
+    """A sheet's XML without its empty columns and its long runs of empty rows."""
+    used = set(COORDINATE.findall(b" ".join(REFERENCE.findall(xml))))
+    names = ("".join(name).encode() for size in (1, 2, 3) for name in product(ascii_uppercase, repeat=size))
+    moved = dict(zip(sorted(filter(bytes.isalpha, used), key=_column_number), names, strict=False))
+    old = new = 0
+    for row in sorted(filter(bytes.isdigit, used), key=int):
+        old, new = int(row), new + min(int(row) - old, LONGEST_GAP)
+        moved[row] = b"%d" % new
+    return REFERENCE.sub(lambda cell: COORDINATE.sub(lambda part: moved.get(part[0], part[0]), cell[0]), xml)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[GridRow]:

@@ -1,0 +1,18 @@
+-- Applies temp.changes, but for the words. Each statement writes only its own columns, so that new likes
+-- do not rewrite the text.
+update internal.documents
+set external_id = changes.external_id, url = changes.url, source = changes.source,
+    sender_hash = changes.sender_hash, likes = changes.likes, dislikes = changes.dislikes
+from temp.changes
+where documents.document_id = changes.document_id and has_new_details;
+
+update internal.documents
+set published_at = changes.published_at, has_time = changes.has_time,
+    counted_at = changes.counted_at, counted_on = changes.counted_at::date
+from temp.changes
+where documents.document_id = changes.document_id and has_new_time;
+
+update internal.documents
+set kept = changes.kept
+from temp.changes
+where documents.document_id = changes.document_id and has_new_kept;

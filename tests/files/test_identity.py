@@ -1,0 +1,186 @@
+"""Which rows and saved pages are one document."""
+
+import os
+import random
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from xxhash import xxh3_64_intdigest
+
+from topictide.collect.files.step import import_files, import_rows
+from topictide.documents import Document, FileRow
+from topictide.settings.sources import Source
+from topictide.step import Run
+from topictide.store import migrations
+from topictide.store.access import connect
+from topictide.store.documents import _keyed_hash, add_pages, keep_forgotten
+
+WEEK = 7 * 86400
+POST = {"id": 70001, "title": "咨询", "text": "路灯坏了", "time": "2024-05-06 10:15", "user": "lan"}
+EDIT = POST | {"text": "路灯修好了"}
+NUMBERED = {"序号": 1, "title": "咨询", "time": "2024-05-06"}
+BARE = {"id": 70001, "text": "同上"}
+# Two exports of one row each, and how many documents they are.
+PAIRS = {
+    "two districts": (NUMBERED | {"text": "a", "user": "x"}, NUMBERED | {"text": "b", "user": "y"}, 2),
+    "a row number is no id": (
+        NUMBERED | {"text": "a", "user": "x"},
+        NUMBERED | {"text": "b", "user": "x"},
+        2,
+    ),
+    "a small id and a sender": (POST | {"id": 1}, EDIT | {"id": 1, "time": "2024-05-06 16:00"}, 2),
+    "an id and a bare day": (BARE | {"time": "2024-05-06"}, BARE | {"text": "b", "time": "2024-05-06"}, 2),
+    "another sender": (POST, POST | {"user": "mei"}, 2),
+    "another masked name": (POST | {"user": "王*"}, POST | {"user": "李*"}, 2),
+    "another source": (BARE | {"source": "East"}, BARE | {"source": "West"}, 2),
+    "another address": (
+        BARE | {"url": "https://a.example/?p=1"},
+        BARE | {"url": "https://a.example/?p=2"},
+        2,
+    ),
+    "another day": (POST, POST | {"time": "2024-05-08 10:15"}, 2),
+    "another hour and no id": (POST | {"id": None}, POST | {"id": None, "time": "2024-05-06 11:15"}, 2),
+    "an edit": (POST, EDIT | {"title": "反馈"}, 1),
+    "renumbered": (POST, POST | {"id": 80002}, 1),
+    "a user id beside the name": (POST, POST | {"user_id": 5}, 1),
+    "seconds dropped": (POST | {"id": None, "time": "2024-05-06 10:15:42"}, POST | {"id": None}, 1),
+    "a renewed token": tuple(
+        [POST | {"id": "ab12cd", "url": f"https://a.example/ab12cd?t={t}"} for t in "xy"] + [1]
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_two_exports(run, jsonl, stored, name):
+    first, second, count = PAIRS[name]
+    run(jsonl([first], "a.jsonl"))
+    run(jsonl([second], "b.jsonl"))
+    assert [text for (text,) in stored("text")] == [first["text"], second["text"]][-count:]
+
+
+def test_rows_of_one_file_are_one_only_if_all_cells_and_an_id_are_equal(run, jsonl, stored):
+    comments = [POST | {"text": text, "area": "东"} for text in ("好", "不好", "好")]
+    path = jsonl([*comments, comments[0] | {"area": "西"}])
+    assert run(path, keep=("area",)).counts == {"new": 3, "unchanged": 1}
+    assert run(path, keep=("area",)).counts == {"unchanged": 4}
+    # The id is the post's, so one more comment replaces none.
+    assert run(jsonl([POST | {"text": "再问"}], "later.jsonl")).counts == {"new": 1}
+
+
+def test_rounded_ids_are_no_ids(run, jsonl, stored):
+    run(jsonl([{"id": id, "text": "同上"} for id in ("5.1E+15", "5.1E+15", 5.1e18)]))
+    assert stored("external_id") == [(None,)] * 3
+
+
+def test_a_relative_time_in_exports_a_week_apart(run, jsonl):
+    path = jsonl([BARE | {"time": "3小时前"}])
+    os.utime(path, (0, 1e9))
+    run(path)
+    os.utime(path, (0, 1e9 + WEEK))
+    assert run(path).counts == {"new": 1}
+
+
+def test_an_older_export_does_not_undo_an_edit(run, jsonl, stored):
+    os.utime(old := jsonl([POST | {"likes": 1}], "old.jsonl"), (0, 1e9))
+    run(old, jsonl([EDIT | {"likes": 8}]))
+    assert run(old).counts == {"unchanged": 1}
+    assert stored("text, likes") == [("路灯修好了", 8)]
+
+
+def test_what_is_forgotten_stays_forgotten(run, store, jsonl, stored):
+    page = Document("t", "a", url="https://a.example/1")
+    run(jsonl([POST, {"text": "b"}, {"text": "b"}]))
+    add_pages(store, [page], run_id=1, is_first_crawl=True)
+    keep_forgotten(store, [1, 2, 4])
+    for table in ("documents", "identities"):
+        store.execute(f"delete from internal.{table} where document_id != 3")
+    assert run(jsonl([EDIT, {"text": "b"}, {"text": "b"}], "next.jsonl")).counts == {"unchanged": 3}
+    add_pages(store, [page], run_id=2, is_first_crawl=False)
+    assert stored("document_id, text") == [(3, "b")]
+
+
+def test_saved_pages_that_share_a_canonical_address(store, workspace, stored):
+    def save(title, text, url="https://a.example/news"):
+        row = FileRow(Document(title, text, url=url), is_page=True)
+        return import_rows(store, Run(workspace, 1, ()), [row], "page.html").counts
+
+    assert save("Ferry", "a") == save("Bridge", "b") == {"new": 1}
+    assert (save("Ferry", "a"), save("Bridge", "c")) == ({"unchanged": 1}, {"updated": 1})
+    assert save("News", "d", "https://a.example/") == save("News", "e", "https://a.example/") == {"new": 1}
+    crawled = Document("Ferry", "f", url="https://a.example/news")
+    assert add_pages(store, [crawled], run_id=2, is_first_crawl=False) == {"updated": 1}
+    assert stored("text") == [("f",), ("c",), ("d",), ("e",)]
+
+
+def random_exports(generator):
+    """Overlapping exports with every trap but a true edit: ids only number the rows, or are shared."""
+    rows = [
+        {
+            "title": generator.choice(["咨询", "投诉"]),
+            "text": generator.choice(["同上", "同上", f"留言 {number}"]),
+            "time": generator.choice([None, "2024-05-06", "2024-05-06 10:15", "2024-05-09 10:15"]),
+            "user": generator.choice([None, "网民", "lan", "mei"]),
+        }
+        for number in range(14)
+    ]
+    for _ in range(4):
+        column, shared = generator.choice([("序号", None), ("id", "5.1E+15"), ("id", 70001), ("x", None)])
+        dropped = generator.choice(["", "", "user", "time"])
+        chosen = generator.sample(rows, generator.randint(6, 12))
+        yield [row | {column: shared or number, dropped: None} for number, row in enumerate(chosen, 1)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(6))
+def test_no_text_is_lost_and_importing_again_adds_nothing(run, jsonl, stored, tmp_path, seed):
+    generator = random.Random(seed)
+    exports = list(random_exports(generator))
+    paths = [jsonl(rows, f"{number}.jsonl") for number, rows in enumerate(exports)]
+    run(tmp_path) if seed % 2 else run(*paths)
+    first = stored("title, text")
+    assert set(first) == {(row["title"], row["text"]) for rows in exports for row in rows}
+    assert run(*generator.sample(paths, len(paths))).counts["new"] == 0
+    assert stored("title, text") == first
+
+
+def test_a_file_that_format_1_stored_adds_nothing(workspace, jsonl):
+    at, link = datetime(2024, 5, 6, 2, 15, tzinfo=UTC), '<a href="https://a.example">App</a>'
+    # Each row, and what format 1 stored of it: id, title, text, time, sender, source.
+    rows = [
+        (POST, ("70001", "咨询", "路灯坏了", at, "lan", None)),
+        ({"text": "Q&amp;A", "source": link}, (None, "", "Q&amp;A", None, None, link)),
+        ({"id": "5.1E+15", "text": "a", "user": "网民"}, ("5.1E+15", "", "a", None, "网民", None)),
+        (
+            {"text": "b", "user": "mei", "creator_id": 9, "pub_ts": 1714961700},
+            (None, "", "b", None, "mei", None),
+        ),
+        ({"title": "c", "text": "", "summary": "d"}, (None, "c", "", None, None, None)),
+    ]
+    workspace.folder.mkdir()
+    with workspace.lock(), connect(Path(":memory:"), "Asia/Shanghai", read_only=False) as store:
+        for script in migrations._scripts(migrations.MIGRATIONS[1]):
+            store.execute(script)
+        store.execute("update internal.state set format_version = 1")
+        for number, (_, (id, title, text, time, sender, source)) in enumerate(rows, 1):
+            hashes = [
+                sender and _keyed_hash(sender, workspace.sender_key()),
+                xxh3_64_intdigest(text.encode()) if text else None,
+            ]
+            store.connection.execute(
+                "insert into internal.documents (document_id, revision, external_id, title, text,"
+                " published_at, has_time, source, sender_hash, text_hash, run_id, collected_at, origin)"
+                " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1, now(), 'rows.jsonl')",
+                [number, number, id, title, text, time, bool(time), source, *hashes],
+            )
+        migrations.upgrade(store, "Asia/Shanghai")
+        sources = (Source(str(jsonl([row for row, _ in rows]))),)
+        counts = [import_files(store, Run(workspace, n, sources)).counts for n in (2, 3)]
+        assert counts == [{"unchanged": 1, "updated": 4}, {"unchanged": 5}]
+        found = "select external_id, text, source, sender_hash is null from internal.documents"
+        assert store.tuples(found + " order by document_id")[1:] == [
+            (None, "Q&A", "App", True),
+            (None, "a", None, True),
+            (None, "b", None, False),
+            (None, "d", None, True),
+        ]
