@@ -36,6 +36,18 @@ def test_items_with_no_readable_page_of_their_own_come_from_the_feed(serve, craw
     assert documents() == list(zip(TITLES, TEXTS, (1, 2, 3), strict=True))
 
 
+@pytest.mark.parametrize(
+    "section", ['<div id="n{}"><p>{}</p></div>', '<h2><a name="n{}"></a>Notice</h2><p>{}</p>']
+)
+def test_items_that_share_a_page_and_have_no_text_take_their_section(serve, crawl, documents, section):
+    items = [item(number, f"/notices#n{number}", has_text=False) for number in range(3)]
+    site = serve(
+        {"/rss": feed(*items), "/notices": "".join(section.format(*each) for each in enumerate(TEXTS))}
+    )
+    crawl(f"{site.url}/rss")
+    assert documents() == list(zip(TITLES, TEXTS, (1, 2, 3), strict=True))
+
+
 def test_a_page_replaces_the_feeds_text_when_it_can_be_read(serve, crawl, documents):
     site = serve({"/rss": feed(item(0, "/a")), "/a": ""})
     crawl(f"{site.url}/rss")

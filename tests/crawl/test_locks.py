@@ -38,3 +38,11 @@ def test_a_correction_lands_while_a_crawl_waits_and_shows_no_page_without_a_topi
             may_go_on.set()
         assert run.result().counts["new"] == 2
     assert sql(f"select title from topics where topic_id = {topic}") == [{"title": "Renamed meanwhile"}]
+
+
+@pytest.mark.slow
+def test_a_run_of_files_does_not_import_the_crawler(process, jsonl):
+    rows = jsonl([{"title": "Otters return"}])
+    done = process("run", "--direct", rows, PYTHONPROFILEIMPORTTIME="1")
+    assert done.returncode == 0 and "topictide.collect.files" in done.stderr
+    assert "topictide.collect.web" not in done.stderr

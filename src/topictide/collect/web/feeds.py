@@ -52,7 +52,7 @@ class Item:
 
 
 def links_of(items: list[Item], base: str, source: str, now: datetime) -> list[Link]:
-    """The items as links. One with no page of its own gets a URL with a fragment, and the role "item"."""
+    """The items as links. One with no page of its own gets a URL with a fragment."""
     urls = [normalise_url(item.link, base) if item.link.strip() else None for item in items]
     titles: defaultdict[str | None, set[str]] = defaultdict(set)
     for url, item in zip(urls, items, strict=True):
@@ -70,7 +70,8 @@ def links_of(items: list[Item], base: str, source: str, now: datetime) -> list[L
             name = link.guid or f"{link.title} {link.published or link.text}"
             # The source's query may hold a key, which must not show in reports.
             page = url or source.partition("?")[0]
-            link.url, link.role = f"{page}#{fragment or digest_of(f'{url or source} {name}')}", "item"
+            link.url = f"{page}#{fragment or digest_of(f'{url or source} {name}')}"
+            link.role = "listed" if fragment and not link.text else "item"
         if link.url:
             links.append(link)
     return links

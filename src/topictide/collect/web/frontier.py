@@ -245,7 +245,7 @@ class Frontier:
             stored = next(iter(self._lookup("url", [item.url])), self.known.get(item.url))
         item.digest = digest_of(document.text)
         if not stored or stored.digest != item.digest or stored.title not in (None, document.title):
-            item.canonical = stored and stored.canonical
+            item.canonical = stored.canonical if stored else None
             item.state, item.visited, item.feed_text = "done", now, None
             self.known[item.url] = self.changes.records[item.url] = item
             self._found.add(item.url)

@@ -78,7 +78,7 @@ class Articles:
     def find_wall(self, record: UrlRecord, visit: Visit, document: Document) -> list[UrlRecord] | None:
         """None unless the page is a wall. Then the records that took it for an article, with that undone."""
         digest, host = digest_of(document.text), host_of(record.url)
-        if record.digest == digest:
+        if record.digest == digest or not document.text:
             return None
         if record.is_stored and len(document.text) < KEPT_SHARE * record.text_length:
             return []

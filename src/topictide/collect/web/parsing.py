@@ -5,14 +5,15 @@ import string
 import zlib
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import takewhile
 from typing import Literal
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import turbohtml
 
 from topictide.collect import limits
-from topictide.collect.clean.page import Page, clean_page
-from topictide.collect.clean.rules import NOTICES
+from topictide.collect.clean.page import Page, clean_fragment, clean_page
+from topictide.collect.clean.rules import HEADING_TAGS, NOTICES
 from topictide.collect.decoding import decode_page
 from topictide.collect.limits import PageError
 from topictide.collect.urls import as_on_page, normalise_url, path_of
@@ -114,6 +115,8 @@ def _with_encoded_query(link: str, encoding: str) -> str:
 
 def _web_page(html: str, encoding: str, context: PageContext) -> Parsed:
     document = turbohtml.parse(html, positions=False)
+    if fragment := unquote(context.url.partition("#")[2]):  # A feed's item that is one section of the page.
+        return Parsed("article", page=Page(text=clean_fragment(_section(document, fragment))))
     if encoding != "utf-8":
         for anchor in document.select("[href*='?']"):
             anchor.attrs["href"] = _with_encoded_query(anchor.attr("href") or "", encoding)
@@ -128,6 +131,20 @@ def _web_page(html: str, encoding: str, context: PageContext) -> Parsed:
     if "noindex" in stated and parsed.kind == "article":
         parsed.kind, parsed.reason = "page", NO_INDEX
     return parsed
+
+
+def _section(document: turbohtml.Document, fragment: str) -> str:
+    """The HTML that a fragment names: an element, or what follows a heading or a bare anchor."""
+    named = (
+        each for each in document.select("[id], a[name]") if fragment in (each.attr("id"), each.attr("name"))
+    )
+    if (start := next(named, None)) is None:
+        return ""
+    start = start.closest("h1, h2, h3, h4, h5, h6, dt") or start
+    if start.tag not in (*HEADING_TAGS, "dt", "a"):
+        return start.html
+    following = takewhile(lambda node: getattr(node, "tag", None) != start.tag, start.next_siblings)
+    return "".join(node.html for node in following)
 
 
 def _article(document: turbohtml.Document, page: Page, context: PageContext) -> Parsed:
