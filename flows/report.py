@@ -21,7 +21,7 @@ def report(
     day: date | None = None,
     rank_by: Literal["heat", "attention", "burst", "sources", "senders", "likes", "dislikes"] = "heat",
     sources: Sequence[str] = (),
-    formats: Sequence[Literal["html", "md", "xlsx", "csv", "json"]] = (),
+    formats: Sequence[Literal["html", "md", "docx", "xlsx", "csv", "json"]] = (),
 ) -> State:
     """Write a report. On its schedule it writes those that are due, with the configured settings.
 

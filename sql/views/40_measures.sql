@@ -10,10 +10,10 @@ epoch(counted_at) + case
     else 0
 end;
 
--- One row is a document that passes the filters; a null filter passes all.
-create or replace macro internal.counted(since, until, in_sources, with_kept) as table
+-- One row is a document that passes the filters; a null filter passes all. `only_ids` is a list of ids.
+create or replace macro internal.counted(since, until, in_sources, with_kept, only_ids := null) as table
 select
-    document_id, topic_id, duplicate_of, source, sender_hash, likes, dislikes,
+    document_id, topic_id, thread_id, duplicate_of, source, sender_hash, likes, dislikes,
     counted_at, counted_on, collected_at,
     internal.moment(counted_at, collected_at, published_at is not null and not has_time) as moment
 from internal.documents
@@ -23,7 +23,8 @@ where (since is null or counted_at >= to_timestamp(epoch(since::timestamptz) - 8
     and (since is null or moment >= epoch(since::timestamptz))
     and (until is null or counted_at < until::timestamptz and moment < epoch(until::timestamptz))
     and (in_sources is null or list_contains(in_sources::varchar[], source))
-    and (with_kept is null or list_has_all(map_entries(kept), with_kept::struct(key varchar, value varchar)[]));
+    and (with_kept is null or list_has_all(map_entries(kept), with_kept::struct(key varchar, value varchar)[]))
+    and (only_ids is null or document_id in (select unnest(only_ids::bigint[])));
 
 create or replace macro internal.period_start(unit, counted_on) as
 case unit
@@ -32,8 +33,12 @@ case unit
     when 'month' then date_trunc('month', counted_on)::date
 end;
 
+-- The days from the first to the last of these sorted epochs, without so many strays at each end.
+create or replace macro internal.days_between(epochs, strays) as
+greatest(coalesce(epochs[-1 - strays] - epochs[1 + strays], 0), 0) / 86400;
+
 -- One row is a topic in a period. With the unit 'all', the whole range is one period.
-create or replace macro internal.attention(unit, since, until, in_sources, with_kept) as table
+create or replace macro internal.attention(unit, since, until, in_sources, with_kept, among) as table
 select
     internal.period_start(unit, counted_on) as period_start,
     topic_id,
@@ -44,14 +49,15 @@ select
     sum(likes)::bigint as likes,
     sum(dislikes)::bigint as dislikes,
     min(counted_at) as first_at,
-    max(counted_at) as last_at
-from internal.counted(since, until, in_sources, with_kept)
+    max(counted_at) as last_at,
+    internal.days_between(list_sort(list(epoch(counted_at)) filter (counted_at is not null)), count(*) // 20) as days
+from internal.counted(since, until, in_sources, with_kept, only_ids := among)
 where unit = 'all' or counted_on is not null
 group by internal.period_start(unit, counted_on), topic_id;
 
 -- One row is a topic whose documents in a period are almost all from one sender through one source.
 -- A document with no sender is nobody's; those with no source share one.
-create or replace macro internal.one_voice(unit, since, until, in_sources, with_kept) as table
+create or replace macro internal.one_voice(unit, since, until, in_sources, with_kept, among) as table
 select period_start, topic_id
 from (
     select
@@ -59,7 +65,7 @@ from (
         topic_id,
         count(*) as document_count,
         count(sender_hash) as signed_count
-    from internal.counted(since, until, in_sources, with_kept)
+    from internal.counted(since, until, in_sources, with_kept, only_ids := among)
     group by internal.period_start(unit, counted_on), topic_id, sender_hash,
         case when sender_hash is not null then source end
 )
@@ -68,7 +74,7 @@ group by period_start, topic_id
 having max(signed_count) >= 3 and max(signed_count) > 0.8 * sum(document_count);
 
 -- One row is a topic in a period, with its heat and rank.
-create or replace macro internal.heat(unit, since, until, in_sources, with_kept) as table
+create or replace macro internal.heat(unit, since, until, in_sources, with_kept, among) as table
 select
     *,
     case when set_apart is null then
@@ -78,17 +84,18 @@ from (
     select
         counts.*,
         (sum(attention) over (partition by counts.period_start))::bigint as period_count,
-        attention / (period_count * log10(greatest(coalesce(epoch(last_at) - epoch(first_at), 0) / 86400, 10))) as heat,
+        attention / (period_count * log10(greatest(days, 10))) as heat,
         case
             when is_muted then 'muted'
             when is_routine then 'routine'
             when always.topic_id is not null or lately.topic_id is not null then 'one sender'
         end as set_apart
-    from internal.attention(unit, since, until, in_sources, with_kept) as counts
+    from internal.attention(unit, since, until, in_sources, with_kept, among) as counts
     left join internal.topic_labels on topic_labels.topic_id = counts.topic_id
     left join internal.descriptions on descriptions.topic_id = counts.topic_id
-    left join internal.one_voice('all', null, null, null, null) as always on always.topic_id = counts.topic_id
-    left join internal.one_voice(unit, since, until, in_sources, with_kept) as lately
+    left join internal.one_voice('all', null, null, null, null, null) as always
+        on always.topic_id = counts.topic_id
+    left join internal.one_voice(unit, since, until, in_sources, with_kept, among) as lately
         on lately.topic_id = counts.topic_id and lately.period_start is not distinct from counts.period_start
 );
 

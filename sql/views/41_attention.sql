@@ -1,11 +1,11 @@
 -- One row is a topic in a day, week or month in which it has documents.
 create or replace view topic_attention as
 with periods as (
-    select 'day' as period, * from internal.attention('day', null, null, null, null)
+    select 'day' as period, * from internal.attention('day', null, null, null, null, null)
     union all
-    select 'week', * from internal.attention('week', null, null, null, null)
+    select 'week', * from internal.attention('week', null, null, null, null, null)
     union all
-    select 'month', * from internal.attention('month', null, null, null, null)
+    select 'month', * from internal.attention('month', null, null, null, null, null)
 )
 select period, period_start, topic_id, attention, text_count, source_count, sender_count
 from periods;

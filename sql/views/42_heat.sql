@@ -1,13 +1,13 @@
 -- One row is a topic in a period in which it has documents.
 create or replace view topic_heat as
 with periods as (
-    select 'day' as period, * from internal.heat('day', null, null, null, null)
+    select 'day' as period, * from internal.heat('day', null, null, null, null, null)
     union all
-    select 'week', * from internal.heat('week', null, null, null, null)
+    select 'week', * from internal.heat('week', null, null, null, null, null)
     union all
-    select 'month', * from internal.heat('month', null, null, null, null)
+    select 'month', * from internal.heat('month', null, null, null, null, null)
     union all
-    select 'all', * from internal.heat('all', null, null, null, null)
+    select 'all', * from internal.heat('all', null, null, null, null, null)
 )
 select
     period, period_start, topic_id, heat, rank, set_apart, attention, period_count,
@@ -18,7 +18,7 @@ comment on view topic_heat is 'A topic in a period in which it has documents.';
 comment on column topic_heat.period is 'day, week, month or all.';
 comment on column topic_heat.period_start is 'The period''s first day in the workspace''s zone; null for all.';
 comment on column topic_heat.topic_id is 'The topic that now holds the documents.';
-comment on column topic_heat.heat is 'attention / (period_count * log10(max(days from first_at to last_at, 10))).';
+comment on column topic_heat.heat is 'attention / (period_count * log10(max(days, 10))): the days that its documents span, without the earliest and latest twentieth.';
 comment on column topic_heat.rank is 'Its place by heat, then by id; null if set apart.';
 comment on column topic_heat.set_apart is 'Why it has no rank: muted, routine or one sender.';
 comment on column topic_heat.attention is 'Its documents in the period, reprints included.';

@@ -1,7 +1,12 @@
-"""What a hot list covers: a span of time, and filters on the documents in it."""
+"""What a report covers: a span of time, and filters on the documents in it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta, tzinfo
+
+PERIODS = ("day", "week", "month", "all")
+MEASURES = ("heat", "attention", "burst", "sources", "senders", "likes", "dislikes")
+FORMATS = ("html", "md", "docx", "xlsx", "csv", "json")
 
 
 def first_day(unit: str, day: date) -> date:
@@ -63,10 +68,26 @@ class Span:
 
 @dataclass(frozen=True)
 class Scope:
+    """The documents that are counted, and the measure that ranks their topics."""
+
     span: Span = Span()
     sources: tuple[str, ...] = ()  # Any of these.
     kept: dict[str, str] = field(default_factory=dict)  # All of these.
-    rank_by: str = "heat"  # Or attention, burst, sources, senders, likes, dislikes.
+    rank_by: str = "heat"  # One of MEASURES.
+    matching: str | None = None  # The search that found `among`.
+    among: Sequence[int] | None = field(default=None, repr=False)  # Only the documents with these ids.
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.sources or self.kept or self.matching)
 
     def during(self, span: Span) -> "Scope":
         return replace(self, span=span)
+
+    def so_far(self) -> "Scope":
+        """All the time up to its end."""
+        return self.during(Span("range", None, self.span.end) if self.span.end else Span())
+
+    def only(self, document_ids: Iterable[int]) -> "Scope":
+        ids = set(document_ids)
+        return replace(self, among=sorted(ids if self.among is None else ids.intersection(self.among)))

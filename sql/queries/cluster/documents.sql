@@ -8,7 +8,7 @@ select
     documents.title,
     left(documents.text, 500) as opening,
     epoch(counted.counted_at) / 86400 as days
-from internal.counted($since, $until, $sources, $kept) as counted
+from internal.counted($since, $until, $sources, $kept, $among) as counted
 join internal.documents using (document_id)
 where documents.text is not null
 order by counted.counted_at nulls last, document_id

@@ -1,16 +1,34 @@
--- One row: the last day that has documents, and how many its day and its week hold.
-with counted as (
-    select counted_on from internal.counted($since, $until, $sources, $kept)
+-- One row is a period that ends with the latest documents, from the shortest to all.
+-- A document that is dated in the future ends no period, unless all are.
+with counted as materialized (
+    select topic_id, counted_on, counted_at > now() as is_ahead
+    from internal.counted($since, $until, $sources, $kept, $among)
 ),
 
 latest as (
-    select max(counted_on) as last_day from counted
+    select coalesce(max(counted_on) filter (not is_ahead), max(counted_on)) as last_day from counted
+),
+
+periods as (
+    select
+        last_day,
+        unnest(['day', 'week', 'month', 'range']) as period,
+        unnest([
+            last_day, internal.period_start('week', last_day), internal.period_start('month', last_day),
+            last_day - ($range_days::integer - 1)
+        ]) as first_day
+    from latest
 )
 
 select
-    any_value(last_day) as last_day,
-    count(*) filter (counted_on = last_day) as day,
-    count(*) filter (counted_on >= internal.period_start('week', last_day)) as week,
-    count(counted_on) as dated_count,
-    count(*) as document_count
-from counted, latest
+    period, first_day, last_day,
+    count(topic_id) as document_count,
+    count(topic_id) as dated_count,
+    count(distinct topic_id) as topic_count
+from periods
+left join (select counted.* from counted, latest where counted_on > last_day - 40)
+    on counted_on between first_day and last_day
+group by period, first_day, last_day
+union all
+select 'all', null, null, count(*), count(counted_on), count(distinct topic_id)
+from counted

@@ -1,24 +1,24 @@
 -- One row is a topic in one or more of a report's lists, with its place in each.
 with present as (
-    select * from internal.heat('all', $since, $until, $sources, $kept)
+    select * from internal.heat('all', $since, $until, $sources, $kept, $among)
 ),
 
 previous as (
     select topic_id, rank, attention, period_count
-    from internal.heat('all', $previous_since, $previous_until, $sources, $kept)
+    from internal.heat('all', $previous_since, $previous_until, $sources, $kept, $among)
 ),
 
 histories as (
     select
         topic_id,
-        count(*) as total_count,
+        count(*) filter ($until is null or moment is null or moment < epoch($until::timestamptz)) as total_count,
         count(*) filter (moment >= epoch($past_since::timestamptz) and moment < epoch($since::timestamptz))
             as past_attention,
         count(*) filter (moment >= epoch($recent_since::timestamptz) and moment < epoch($until::timestamptz))
             as recent_count,
         -- An undated document shows that the topic was there when it was collected.
         min(coalesce(moment, epoch(collected_at))) >= epoch($since::timestamptz) as began_now
-    from internal.counted(null, null, $sources, $kept)
+    from internal.counted(null, null, $sources, $kept, $among)
     group by topic_id
 ),
 
@@ -70,7 +70,11 @@ hot as (
         end as score,
         heat_rank
     from measured
-    where heat_rank is not null
+    -- Topics of one document would only pad the list, unless there is nothing else.
+    where heat_rank is not null and (
+        attention > 1 or $rank_by in ('likes', 'dislikes') and score > 0
+        or not exists (from present where rank is not null and attention > 1)
+    )
     order by score desc nulls last, heat_rank
     limit $hot_count
 ),

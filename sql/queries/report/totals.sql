@@ -5,8 +5,9 @@ select
     count(distinct coalesce(duplicate_of, document_id)) as text_count,
     count(distinct source) as source_count,
     count(distinct sender_hash) as sender_count,
+    sum(likes)::bigint as likes,
     count(likes) > 0 as has_likes,
     count(dislikes) > 0 as has_dislikes,
     min(counted_on) as first_day,
-    max(counted_on) as last_day
-from internal.counted($since, $until, $sources, $kept)
+    coalesce(max(counted_on) filter (counted_at <= now()), max(counted_on)) as last_day
+from internal.counted($since, $until, $sources, $kept, $among)

@@ -1,21 +1,19 @@
 """Putting a stored alert into words, from the workspace as it is when the alert is sent."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from topictide.alert.message import Alert, Line, inert, link
-from topictide.alert.phrases import phrase
 from topictide.alert.store import shown_documents
 from topictide.report.articles import read_articles
 from topictide.report.build import build_report
+from topictide.report.captions import ListCaptions
 from topictide.report.hot_list import report_language
 from topictide.report.masking import mask
 from topictide.report.model import Article
-from topictide.report.wording import Wording
 from topictide.scope import Scope, Span
 from topictide.settings import Settings
 from topictide.store.database import Row, Store
+from topictide.wording import Wording
 
 # How many of each an alert lists: what a phone shows without scrolling far.
 TOPIC_ARTICLES = 2
@@ -29,7 +27,7 @@ class Composer:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store, self.settings = store, settings
         self.hide = mask if settings.alerts.mask else str
-        self.say = partial(phrase, report_language(store, settings))
+        self.say = Wording(report_language(store, settings), "alerts")
 
     def compose(self, row: Row) -> Alert | None:
         """None if there is no longer anything to tell."""
@@ -50,7 +48,7 @@ class Composer:
             self.say("in_a_day", row["document_count"]),
             row["kind"] == "burst" and self.say("day_before", row["previous_count"]),
             row["source_count"] > 1 and self.say("sources", row["source_count"]),
-            self.say("topic", row["topic_id"]),
+            self.say("topic", str(row["topic_id"])),
         ]
         others = {article.title: article for article in articles if article.title != title}
         return [
@@ -79,11 +77,11 @@ class Composer:
         span = Span("since", row["start_at"].astimezone(zone), row["end_at"].astimezone(zone))
         wanted = replace(self.settings.report, top=DIGEST_TOPICS, mask=self.settings.alerts.mask)
         report = build_report(self.store, replace(self.settings, report=wanted), Scope(span))
-        say = Wording(report)
+        say = ListCaptions(report)
         lines = [Line(say.heading, None, say.count("document_count", report.totals.document_count))]
-        for topic, _ in report.groups:
+        for topic in report.leaders:
             note = " · ".join(filter(None, [say.count("documents", topic.attention), say.change(topic)]))
-            lines.append(self._line(topic.full_title, topic.url, note))
+            lines.append(self._line(topic.title, topic.url, note))
         if watches := [
             f"{watch.name} ({watch.match_count:,})" for watch in report.watches if watch.match_count
         ]:

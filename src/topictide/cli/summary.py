@@ -1,7 +1,7 @@
 """What a finished run prints."""
 
-from topictide.cli.hot_list import print_latest
 from topictide.cli.options import naming
+from topictide.cli.pages import print_latest
 from topictide.step import Outcome
 from topictide.workspace import Workspace
 

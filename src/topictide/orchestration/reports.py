@@ -5,13 +5,13 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from topictide.orchestration.timetable import Job
-from topictide.report import markdown_page
 from topictide.report.build import build_report
-from topictide.report.hot_list import latest_span
+from topictide.report.choice import Choice, resolve
+from topictide.report.markdown_page import artifacts
 from topictide.report.model import Report, SourceHealth
 from topictide.report.store import scheduled_until
 from topictide.report.writing import write_files, write_scheduled
-from topictide.scope import Scope, Span
+from topictide.scope import Span
 from topictide.store.access import reading, writing
 from topictide.store.database import Store
 from topictide.workspace import Workspace
@@ -42,15 +42,11 @@ def write_chosen(
     rank_by: str,
     formats: Sequence[str],
 ) -> list[Written]:
-    settings = workspace.settings
-    scope = Scope(sources=tuple(sources), rank_by=rank_by)
+    """Write a report that was asked for in the UI, with the command line's checks."""
+    choice = Choice(period, None if period == "all" else day, sources=sources, rank_by=rank_by)
     with reading(workspace) as store:
-        if day and period != "all":
-            span = Span.around(period, day, settings.zone)
-        else:
-            span = latest_span(store, settings, period, scope)
-        report = build_report(store, settings, scope.during(span))
-        return [(report, write_files(store, workspace, report, formats or settings.report.formats))]
+        report = build_report(store, workspace.settings, resolve(store, workspace, choice))
+        return [(report, write_files(store, workspace, report, formats or workspace.settings.report.formats))]
 
 
 def run_artifacts(workspace: Workspace, failures: dict[str, str]) -> dict[str, str]:
@@ -65,13 +61,3 @@ def run_artifacts(workspace: Workspace, failures: dict[str, str]) -> dict[str, s
         if name not in known
     ]
     return artifacts(report)
-
-
-def artifacts(report: Report) -> dict[str, str]:
-    return {
-        "hot-list": markdown_page.hot_list(report),
-        "new-and-rising": markdown_page.changes(report),
-        "trend": markdown_page.trend_image(report),
-        "watches": markdown_page.watches(report),
-        "source-health": markdown_page.source_health(report),
-    }

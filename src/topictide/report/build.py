@@ -1,99 +1,99 @@
-"""A whole report, from the store."""
+"""A period's whole brief: its hot list, with the documents and details behind it."""
 
-from collections.abc import Callable
-from heapq import nlargest
-from operator import itemgetter
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
 from topictide.report import measures
 from topictide.report.articles import read_articles
-from topictide.report.hot_list import build_hot_list, masker
-from topictide.report.model import Article, Milestone, Report, SourceHealth, Watch
-from topictide.report.trend import add_trend
+from topictide.report.hot_list import build_hot_list, by_period, shares
+from topictide.report.masking import masker
+from topictide.report.model import Article, Milestone, Report, SourceHealth, Topic, Watch
+from topictide.report.story import LIKED, MANY_LIKES, read_threads, read_timeline
 from topictide.scope import Scope
 from topictide.settings import Settings
 from topictide.store.database import Row, Store
 
 # How many of each a report lists. These keep its size the same however large a topic grows.
-ARTICLES = 6
+ARTICLES, BRIEF_ARTICLES = 5, 2
 MILESTONES = 6
+THREADS = 4
 SOURCES = 8
 MATCHES = 5
-LIKED = 10
+SINGLES = 10
 LATE = 5
-# Likes that make a document much liked; a friend or two can give fewer.
-MANY_LIKES = 5
 
 
 def build_report(store: Store, settings: Settings, scope: Scope | None = None) -> Report:
-    """Everything that a report shows. The default scope is the latest period that has documents."""
+    """Everything that a brief shows. The default scope is the latest period that has documents."""
     report = build_hot_list(store, settings, scope)
     scope, hide = report.scope, masker(settings)
-    topic_ids = sorted({topic.topic_id for topic in report.listed})
-    chosen = measures.read_topic_articles(store, scope, topic_ids, ARTICLES)
-    milestones = _milestones(store, report)
-    liked = measures.read_liked(store, scope, MANY_LIKES, LIKED) if report.totals.has_likes else []
-    late = measures.read_late(store, scope, LATE) if scope.span.period == "since" else []
-    watches = measures.read_watches(store, scope, MATCHES)
-    # Texts are the one costly column, so all the documents shown are fetched at once.
-    wanted = [row["document_id"] for row in (*chosen, *milestones, *liked, *late)]
-    articles = read_articles(store, wanted + [i for row in watches for i in row["document_ids"]], hide)
-
-    add_trend(store, report)
-    _add_articles(report, chosen, articles)
-    _add_details(store, report, milestones, articles, hide)
-    report.liked = [articles[row["document_id"]] for row in liked]
-    report.late = [articles[row["document_id"]] for row in late]
-    report.late_count = late[0]["late_count"] if late else 0
-    report.watches = [
-        Watch(
-            hide(row["name"]),
-            row["match_count"],
-            row["total_count"],
-            [articles[i] for i in row["document_ids"]],
-        )
-        for row in watches
-    ]
+    add_articles(store, scope, report.listed, hide, {topic.topic_id for topic in report.leaders})
+    _add_details(store, report, hide)
+    _add_document_lists(store, report, hide)
     report.sources = [SourceHealth(**row) for row in measures.read_source_health(store)]
     return report
 
 
-def _milestones(store: Store, report: Report) -> list[Row]:
-    """Of each topic's timeline up to the report's last day: the first day, the last, and the busiest."""
-    last = report.scope.span.last_day
-    timelines: dict[int, list[Row]] = {}
-    for row in measures.read_timelines(store, [topic.topic_id for topic in report.hot]):
-        if last is None or row["day"] <= last:
-            timelines.setdefault(row["topic_id"], []).append(row)
-    kept: list[Row] = []
-    for first, *later in timelines.values():
-        busiest = nlargest(MILESTONES - 2, later[:-1], key=itemgetter("document_count"))
-        kept += sorted([first, *busiest, *later[-1:]], key=itemgetter("day"))
-    return kept
-
-
-def _add_articles(report: Report, chosen: list[Row], articles: dict[int, Article]) -> None:
-    by_topic: dict[int, list[Article]] = {}
-    for row in chosen:
-        article = replace(articles[row["document_id"]], reprint_count=row["reprint_count"])
-        by_topic.setdefault(row["topic_id"], []).append(article)
-    for topic in report.listed:
-        topic.articles = by_topic.get(topic.topic_id, [])
-
-
-def _add_details(
-    store: Store,
-    report: Report,
-    milestones: list[Row],
-    articles: dict[int, Article],
-    hide: Callable[[str], str],
+def add_articles(
+    store: Store, scope: Scope, topics: Sequence[Topic], hide: Callable[[str], str], leaders: set[int]
 ) -> None:
-    hot = {topic.topic_id: topic for topic in report.hot}
-    for row in milestones:
-        if article := articles.get(row["document_id"]):
-            hot[row["topic_id"]].timeline.append(Milestone(row["day"], row["document_count"], article))
-    for row in measures.read_threads(store, list(hot)):
-        hot[row["topic_id"]].threads.append((hide(row["title"]), row["document_count"]))
-    for row in measures.read_topic_sources(store, report.scope, list(hot), SOURCES):
-        hot[row["topic_id"]].sources.append((hide(row["source"]), row["document_count"]))
+    """Give each topic the texts that stand for it, in time order. The leaders get more of them."""
+    chosen = defaultdict(list)
+    for period, some in by_period(scope, topics):
+        topic_ids = [topic.topic_id for topic in some]
+        for row in measures.read(store, "chosen_texts", period, topic_ids=topic_ids, count=ARTICLES):
+            if row["of_topic"] in leaders or len(chosen[row["of_topic"]]) < BRIEF_ARTICLES:
+                chosen[row["of_topic"]].append(row)
+    articles = read_articles(store, (row["document_id"] for rows in chosen.values() for row in rows), hide)
+    for topic in topics:
+        rows = sorted(chosen[topic.topic_id], key=lambda row: (row["first_at"] is None, row["first_at"]))
+        topic.articles = [replace(articles[r["document_id"]], reprint_count=r["reprint_count"]) for r in rows]
+
+
+def _add_details(store: Store, report: Report, hide: Callable[[str], str]) -> None:
+    """Each leader's sources and threads in the period, and its timeline up to the period's end."""
+    scope, topic_ids = report.scope, [topic.topic_id for topic in report.leaders]
+    sources = measures.read_topic_groups(store, scope, "source", topic_ids)
+    groups = measures.read_topic_groups(store, scope, "thread", topic_ids)
+    wanted = {topic_id: rows[:THREADS] for topic_id, rows in groups.items() if len(rows) > 1}
+    threads = read_threads(store, [row for rows in wanted.values() for row in rows], report.language, hide)
+    so_far = measures.read_members(store, scope.so_far(), topic_ids)
+    for topic in report.leaders:
+        topic.sources = [replace(s, name=hide(s.name)) for s in shares(sources[topic.topic_id][:SOURCES])]
+        own = {int(row["name"]) for row in wanted.get(topic.topic_id, ())}
+        topic.threads = [thread for thread in threads if thread.thread_id in own]
+        if len(so_far[topic.topic_id]) > len(topic.articles):
+            timeline = read_timeline(store, so_far[topic.topic_id], report.language, hide)
+            topic.timeline = _shortened(timeline, scope.span.first_day)
+
+
+def _shortened(timeline: list[Milestone], first: date | None) -> list[Milestone]:
+    """How the story began, and its busiest turning points; those in the period come first."""
+    kept = sorted(timeline[1:], key=lambda step: (bool(first and step.day < first), -step.document_count))
+    return timeline[:1] + sorted(kept[: MILESTONES - 1], key=lambda step: step.day)
+
+
+def _add_document_lists(store: Store, report: Report, hide: Callable[[str], str]) -> None:
+    """The documents that are listed apart from any topic: much liked, alone, late or matched by a watch."""
+    scope, has_room = report.scope, len(report.hot) < report.top
+    has_singles = has_room and all(topic.attention > 1 for topic in report.hot)
+    liked = measures.read(store, "liked", scope, least=MANY_LIKES, count=LIKED * report.totals.has_likes)
+    singles = measures.read(store, "singles", scope, count=SINGLES) if has_singles else []
+    late = measures.read(store, "late", scope, count=LATE) if scope.span.period == "since" else []
+    watches = measures.read(store, "watches", scope, count=MATCHES)
+    # Texts are the one costly column, so all these are fetched at once.
+    wanted = [row["document_id"] for row in (*liked, *singles, *late)]
+    articles = read_articles(store, wanted + [each for row in watches for each in row["document_ids"]], hide)
+
+    def listed(rows: Sequence[Row]) -> list[Article]:
+        return [articles[row["document_id"]] for row in rows]
+
+    report.liked, report.singles, report.late = listed(liked), listed(singles), listed(late)
+    report.single_count = singles[0]["single_count"] if singles else 0
+    report.late_count = late[0]["late_count"] if late else 0
+    for row in watches:
+        matches = [articles[each] for each in row["document_ids"]]
+        report.watches.append(Watch(hide(row["name"]), row["match_count"], row["total_count"], matches))

@@ -1,25 +1,26 @@
-"""The ranked lists of a report, with no more than `topics` needs."""
+"""The ranked lists of a report, each topic described by its documents in the period."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
+from topictide.describe.groups import describe_groups
 from topictide.errors import InputError
 from topictide.report import measures
+from topictide.report.choice import latest_span
 from topictide.report.masking import masker
-from topictide.report.model import Report, Topic, Totals
-from topictide.report.news import add_news
-from topictide.scope import Scope, Span
+from topictide.report.model import Report, Share, Topic, Totals
+from topictide.report.trend import add_trend
+from topictide.scope import Scope
 from topictide.settings import Settings
-from topictide.store.database import Store
+from topictide.store.database import Row, Store
 from topictide.store.runs import last_run_id
 
-# With no period named, the shortest that holds this many documents is used. Fewer rank by chance.
-ENOUGH_DOCUMENTS = 20
 # The length of the new, rising, fading and set-apart lists.
 SIDE_COUNT = 5
-# Ranks searched for each place in the hot list, as related topics fold into one place.
-FOLDING_DEPTH = 4
+# Ranks searched for each place in a list, as related topics fold into one place.
+FOLDING_DEPTH = 2
 # The similarity from which related topics are one larger story. Lower folds topics that only share a field.
 SAME_STORY = 0.25
 
@@ -30,53 +31,98 @@ def report_language(store: Store, settings: Settings) -> str:
     return "zh" if measures.read_main_language(store) in ("zh", "bo") else "en"
 
 
-def latest_span(
-    store: Store, settings: Settings, period: str | None = None, filters: Scope | None = None
-) -> Span:
-    """The latest period that has documents which pass the filters; `all` when nothing is dated."""
-    period = period or settings.report.period
-    latest = measures.read_latest(store, filters or Scope())
-    if period == "auto":
-        filled = (name for name in ("day", "week") if latest[name] >= ENOUGH_DOCUMENTS)
-        period = next(filled, "month") if 2 * latest["dated_count"] >= latest["document_count"] else "all"
-    if period == "all" or latest["last_day"] is None:
-        return Span()
-    return Span.around(period, latest["last_day"], settings.zone)
+def read_edition(store: Store, settings: Settings, scope: Scope) -> dict[str, Any]:
+    """The fields that every kind of report has."""
+    return {
+        "language": report_language(store, settings),
+        "timezone": settings.timezone,
+        "scope": scope,
+        "run_id": last_run_id(store),
+        "written_at": datetime.now(settings.zone),
+        "totals": measures.read_totals(store, scope),
+        "context": measures.read_context(store, scope),
+    }
 
 
 def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None) -> Report:
-    """A report with its lists and nothing else. The default scope is the latest period."""
+    """A report with its lists and its chart, and nothing else. The default scope is the latest period."""
     scope = scope or Scope(latest_span(store, settings))
-    top = settings.report.top
-    totals = Totals(**measures.read_totals(store, scope))
-    _check_ranking(scope, totals)
-    lists: dict[str, list[Topic]] = defaultdict(list)
-    for row in measures.read_lists(store, scope, top * FOLDING_DEPTH, SIDE_COUNT * FOLDING_DEPTH):
-        name, place = row.pop("list"), row.pop("place")
-        lists[name].append(Topic(rank=place if name == "hot" else None, **row))
+    top, edition = settings.report.top, read_edition(store, settings, scope)
+    _check_ranking(scope, edition["totals"])
+    lists = read_topics(store, scope, top * FOLDING_DEPTH, SIDE_COUNT * FOLDING_DEPTH)
     links = _same_story(store, [topic.topic_id for topics in lists.values() for topic in topics])
-    new, rising, fading = (
-        [topic for topic in _fold(lists[name], links, SIDE_COUNT) if topic.folded_under is None]
+    sides = {
+        name: [topic for topic in _fold(lists[name], links, SIDE_COUNT) if topic.folded_under is None]
         for name in ("new", "rising", "fading")
-    )
+    }
     report = Report(
+        **edition,
+        **sides,
         title=settings.report.title,
-        language=report_language(store, settings),
-        timezone=settings.timezone,
-        scope=scope,
-        run_id=last_run_id(store),
-        written_at=datetime.now(settings.zone),
-        totals=totals,
         top=top,
         hot=_fold(lists["hot"], links, top),
-        new=new,
-        rising=rising,
-        fading=fading,
         apart=lists["apart"][:SIDE_COUNT],
     )
-    _describe(store, report.listed, masker(settings))
-    add_news(store, scope, [*report.hot, *rising], masker(settings))
+    if len(languages := measures.read_groups(store, scope, "language")) > 1:
+        report.languages = shares(languages)
+        _add_languages(store, scope, report.listed)
+    describe_listed(store, settings, report.language, [(scope, report.listed)])
+    add_trend(store, report)
     return report
+
+
+def read_topics(store: Store, scope: Scope, hot_count: int, side_count: int) -> dict[str, list[Topic]]:
+    """The lists hot, new, rising, fading and apart, with their measures but no words yet."""
+    lists = defaultdict(list)
+    for row in measures.read_lists(store, scope, hot_count, side_count):
+        name, place = row.pop("list"), row.pop("place")
+        rank = row["heat_rank"] if scope.rank_by == "heat" else place
+        lists[name].append(Topic(rank=rank if name == "hot" else None, **row))
+    return lists
+
+
+def by_period(scope: Scope, topics: Sequence[Topic]) -> list[tuple[Scope, list[Topic]]]:
+    """The topics by their documents' period: those that faded away have them in the period before."""
+    present, gone = [topic for topic in topics if topic.attention], [t for t in topics if not t.attention]
+    return [pair for pair in ((scope, present), (scope.during(scope.span.before()), gone)) if pair[1]]
+
+
+def describe_listed(
+    store: Store, settings: Settings, language: str, lists: Sequence[tuple[Scope, Sequence[Topic]]]
+) -> None:
+    """Give each topic its title, summary, keywords and names, from its documents in its list's scope."""
+    listed: list[tuple[Topic, tuple[int, ...]]] = []
+    for scope, topics in (pair for each in lists for pair in by_period(*each)):
+        members = measures.read_members(store, scope, [topic.topic_id for topic in topics])
+        listed += [(topic, tuple(sorted(members[topic.topic_id]))) for topic in topics]
+    described = describe_groups(store, {ids: ids for _, ids in listed}, language)
+    given = dict(store.tuples("select topic_id, title from internal.topic_labels where title is not null"))
+    hide = masker(settings)
+    for topic, ids in listed:
+        if words := described.get(ids):
+            topic.title, topic.summary, topic.subject = map(hide, (words.title, words.summary, words.subject))
+            for name in ("keywords", "places", "organisations"):
+                setattr(topic, name, [hide(word) for word in getattr(words, name)])
+        if topic.topic_id in given:
+            topic.title, topic.headline = hide(given[topic.topic_id]), topic.title
+        topic.title = topic.title or f"#{topic.topic_id}"
+
+
+def shares(groups: Sequence[Row]) -> list[Share]:
+    return [Share(row["name"], len(row["document_ids"]), row["first_at"]) for row in groups]
+
+
+def _add_languages(store: Store, scope: Scope, topics: Sequence[Topic]) -> None:
+    """The counts are the period's; which language was first is a matter of the whole story so far."""
+    topic_ids = [topic.topic_id for topic in topics]
+    present = measures.read_topic_groups(store, scope, "language", topic_ids)
+    so_far = measures.read_topic_groups(store, scope.so_far(), "language", topic_ids)
+    for topic in topics:
+        counts = {row["name"]: len(row["document_ids"]) for row in present[topic.topic_id]}
+        found = (
+            Share(row["name"], counts.get(row["name"], 0), row["first_at"]) for row in so_far[topic.topic_id]
+        )
+        topic.languages = sorted(found, key=lambda share: -share.document_count)
 
 
 def _check_ranking(scope: Scope, totals: Totals) -> None:
@@ -114,13 +160,3 @@ def _fold(ranked: list[Topic], links: dict[int, list[int]], top: int) -> list[To
         if topic.folded_under is None:
             leaders.append(topic.topic_id)
     return ranked
-
-
-def _describe(store: Store, topics: list[Topic], hide: Callable[[str], str]) -> None:
-    rows = {row["topic_id"]: row for row in measures.read_descriptions(store, [t.topic_id for t in topics])}
-    for topic in topics:
-        row = rows[topic.topic_id]
-        topic.title = hide(row["title"] or f"#{topic.topic_id}")
-        topic.summary = hide(row["summary"] or "")
-        for name in ("keywords", "places", "organisations"):
-            setattr(topic, name, [hide(word) for word in row[name] or ()])

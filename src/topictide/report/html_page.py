@@ -1,21 +1,54 @@
-"""The report as one HTML file, with no script and nothing to fetch."""
+"""A page as one HTML file, with no script and nothing to fetch; or its sections, for the web app."""
 
 import re
-from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from topictide.report import charts
+from topictide import charts
+from topictide.report.blocks import Chart, Page, Section
 from topictide.report.escaping import plain
-from topictide.report.model import FOLDED_SHOWN, Report
-from topictide.report.wording import Wording
+from topictide.text.scripts import TIBETAN_BLOCK
+from topictide.wording import Wording
 
-TIBETAN = re.compile("[\u0f00-\u0fff]+(?: +[\u0f00-\u0fff]+)*")
-WIDE, NARROW = (920, 250), (350, 210)
+STYLESHEET = files("topictide.report").joinpath("templates", "report.css").read_text(encoding="utf-8")
+TIBETAN = re.compile(f"[{TIBETAN_BLOCK}]+(?: +[{TIBETAN_BLOCK}]+)*")
+WIDE, NARROW = (920, 260), (350, 230)
 
 
-def to_html(report: Report) -> str:
+def to_html(page: Page) -> str:
+    anchors = {anchor for section in page.shown for anchor in section.anchors()}
+    body = fragment(page.shown, page.language, lambda ref: f"#{element_id(ref)}" if ref in anchors else None)
+    template = _environment().get_template("report.html")
+    return template.render(page=page, body=body, stylesheet=Markup(STYLESHEET))
+
+
+def fragment(sections: Sequence[Section], language: str, link: Callable[[str], str | None]) -> Markup:
+    """Sections as HTML. `link` gives the address of a ref such as `12`, `T34` or `D56`, if it has one."""
+    template = _environment().get_template("blocks.html")
+    return Markup(template.render(sections=sections, link=link, say=Wording(language)))
+
+
+def element_id(anchor: str) -> str:
+    return f"topic-{anchor}" if anchor.isdecimal() else anchor
+
+
+def marked_text(text: str) -> Markup:
+    """Users' text, escaped, with Tibetan marked so that it gets its own font, size and line height."""
+    return Markup(TIBETAN.sub(r'<span lang="bo">\g<0></span>', str(escape(plain(text)))))
+
+
+def _chart(chart: Chart, size: tuple[int, int]) -> Markup:
+    return Markup(
+        charts.column_chart(chart.series, chart.labels, bands=chart.bands, marks=chart.marks, size=size)
+    )
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("topictide.report"),
         autoescape=True,
@@ -23,27 +56,12 @@ def to_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["text"] = _text
-    words = Wording(report)
-    current = _first_current_column(report)
-    return environment.get_template("report.html").render(
-        report=report,
-        say=words,
-        colours=charts.COLOURS,
-        lowest_top=charts.LOWEST_TOP,
-        current=current,
-        sparkline=lambda topic: Markup(charts.sparkline(topic.trend, current)),
-        charts=[Markup(charts.trend_chart(report, *size)) for size in (WIDE, NARROW)],
-        folded_shown=FOLDED_SHOWN,
-        detailed={topic.topic_id for topic in report.hot},
-    )
-
-
-def _text(text: str) -> Markup:
-    """Users' text, with Tibetan marked so that it gets its own font, size and line height."""
-    return Markup(TIBETAN.sub(r'<span lang="bo">\g<0></span>', str(escape(plain(text)))))
-
-
-def _first_current_column(report: Report) -> int:
-    first = report.scope.span.first_day
-    return max(bisect_right(report.trend.first_days, first) - 1, 0) if report.trend and first else 0
+    environment.filters |= {
+        "text": marked_text,
+        "element_id": element_id,
+        "kind": lambda block: type(block).__name__,
+        "chart": _chart,
+        "sparkline": lambda spark: Markup(charts.sparkline(*spark)),
+    }
+    environment.globals |= {"colours": charts.COLOURS, "WIDE": WIDE, "NARROW": NARROW}
+    return environment

@@ -1,166 +1,117 @@
-"""The report as Markdown, whole or in the pieces that Prefect shows as artifacts."""
+"""A page as Markdown, whole or in the pieces that Prefect shows as artifacts."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from topictide.report import charts
+from topictide import charts
+from topictide.report import sections
+from topictide.report.blocks import Block, Cell, Chart, Entries, Entry, Page, Paragraph, Section, Table, Words
+from topictide.report.captions import ListCaptions
 from topictide.report.escaping import markdown
-from topictide.report.model import FOLDED_SHOWN, Article, Report, Topic
-from topictide.report.wording import Wording
+from topictide.report.html_page import element_id
+from topictide.report.model import Report
 
 
-def to_markdown(report: Report) -> str:
-    say = Wording(report)
-    title = markdown(report.title or say(report.scope.span.period))
-    parts = [hot_list, changes, trend_table, watches, notes, details]
-    return _blocks(f"# {title}", *(part(report) for part in parts), markdown(say.signature)) + "\n"
+def to_markdown(page: Page) -> str:
+    writer = _Writer({anchor for section in page.shown for anchor in section.anchors()})
+    facts = [page.kicker, *(" ".join(figure) for figure in page.figures), page.conditions]
+    head = [f"# {markdown(page.title)}", markdown(" · ".join(filter(None, facts)))]
+    body = [writer.block(section, 2) for section in page.shown]
+    return _blocks([*head, *body, "---", *map(markdown, page.footer)]) + "\n"
 
 
-def hot_list(report: Report) -> str:
-    say = Wording(report)
-    counts = [
-        say.count("documents", report.totals.document_count),
-        say.count("topics", report.totals.topic_count),
-    ]
-    measures = ["heat", *say.measures]
-    header = [say("rank"), say("change"), say("topic"), *map(say, measures)]
-    rows = [
-        [str(topic.rank), say.change(topic), "↳ " * (topic is not leader) + _topic_link(topic)]
-        + [markdown(say.figure(topic, measure)) for measure in measures]
-        for leader, related in report.groups
-        for topic in (leader, *related[:FOLDED_SHOWN])
-    ]
-    apart = (
-        f"{_topic_link(t)} ({say(t.set_apart or '')}, {say.count('documents', t.attention)})"
-        for t in report.apart
-    )
-    return _blocks(
-        f"## {say('hot')}: {say.heading}",
-        markdown(" · ".join(counts + say.conditions)),
-        _table(header, rows) or say("nothing_ranked" if report.apart else "nothing"),
-        _section(f"### {say('apart')}", _bullets(apart)),
-    )
+def artifacts(report: Report) -> dict[str, str]:
+    """The pieces of a report by the key of their artifact. Those with nothing to show are empty."""
+    say, writer = ListCaptions(report), _Writer(set(), with_images=True)
+    hot, trend = sections.hot_list(report, say), sections.over_time(report, say)
+    apart = [Entry(t.title, f"{say(t.set_apart or '')} · {say.facts(t)}", url=t.url) for t in report.apart]
+    head = [*sections.opening(report, say).blocks, Paragraph(" · ".join(say.conditions))]
+    pieces = {
+        "hot-list": Section(
+            f"{hot.title}: {say.heading}", [*head, *hot.blocks, Section(say("apart"), [Entries(apart)])]
+        ),
+        "new-and-rising": sections.changes(report, say),
+        "trend": replace(trend, blocks=trend.blocks[:1]),
+        "watches": sections.watches(report, say),
+        "source-health": sections.source_health(report, say),
+    }
+    return {key: writer.block(section, 2) if section.shown else "" for key, section in pieces.items()}
 
 
-def changes(report: Report) -> str:
-    """The new, rising and fading topics; empty if there are none."""
-    say = Wording(report)
+@dataclass(frozen=True)
+class _Writer:
+    anchors: set[str]
+    # Most viewers of a file refuse `data:` images; Prefect shows them.
+    with_images: bool = False
 
-    def section(name: str, topics: list[Topic]) -> str:
-        lines = (f"{_topic_link(topic)} ({say.movement(name, topic)})" for topic in topics)
-        return _section(f"### {say(name)}", _bullets(lines))
+    def block(self, block: Block, level: int) -> str:
+        match block:
+            case Section():
+                return self.section(block, level)
+            case Paragraph():
+                return _labelled(block.label, markdown(block.text))
+            case Words():
+                return _labelled(block.label, markdown(" · ".join(block.words)))
+            case Entries():
+                return "\n".join(self.entry(entry, block.style) for entry in block.entries)
+            case Table():
+                return self.table(block.plain())
+        return self.chart(block)
 
-    sections = section("new", report.new), section("rising", report.rising), section("fading", report.fading)
-    return _section(f"## {say('changes')}", *sections)
+    def section(self, section: Section, level: int) -> str:
+        title = markdown(f"{section.number}. " * bool(section.number) + section.title)
+        anchor = f'<a id="{element_id(section.anchor)}"></a>' * bool(section.anchor and self.anchors)
+        head = [f"{'#' * level} {anchor}{title}", markdown(section.note)] if title else []
+        body = [self.block(block, level + bool(title)) for block in section.shown]
+        return _blocks([*head, *body, f"[↑](#{section.back})" * bool(section.back)])
 
+    def link(self, text: str, ref: str | None, url: str | None) -> str:
+        target = f"#{element_id(ref)}" if ref and ref in self.anchors else url
+        return f"[{markdown(text)}]({target})" if target else markdown(text)
 
-def trend_image(report: Report) -> str:
-    """The chart as a `data:` image with ranks for a legend, then their titles; empty if nothing is dated."""
-    say, chart = Wording(report), charts.trend_chart(report, 760, 280, with_legend=True)
-    if not chart or report.trend is None:
-        return ""
-    image = f"![](data:image/svg+xml;base64,{b64encode(chart.encode()).decode()})"
-    titles = (f"**{topic.rank}** {_topic_link(topic)}" for topic in charts.charted(report))
-    return _blocks(f"## {say('over_time')}", say(f"per_{report.trend.unit}"), image, _bullets(titles))
+    def entry(self, entry: Entry, style: str) -> str:
+        parts = [markdown(entry.when), self.link(entry.title, entry.ref, entry.url), markdown(entry.note)]
+        excerpt = "" if style in ("timeline", "quotes") else markdown(entry.excerpt)
+        return "- " + " · ".join(filter(None, parts)) + f"\n  > {excerpt}" * bool(excerpt)
 
+    def cell(self, cell: Cell) -> str:
+        linked = self.link(cell.text, cell.ref, cell.url)
+        return f"↳ {linked} ({markdown(cell.note)})" if cell.style == "folded" else linked
 
-def trend_table(report: Report) -> str:
-    if report.trend is None:
-        return ""
-    say = Wording(report)
-    header = [say(f"per_{report.trend.unit}"), *map(say.column, report.trend.first_days)]
-    rows = [[markdown(topic.title), *map(str, topic.trend)] for topic, _ in report.groups]
-    rows.append([say("everything"), *map(str, report.trend.totals)])
-    return _section(f"## {say('over_time')}", _table(header, rows))
-
-
-def source_health(report: Report) -> str:
-    """Every crawled source, the troubled ones first; empty if there are none."""
-    say = Wording(report)
-    rows = [
-        [
-            markdown(source.source),
-            say(source.state) + (f": {markdown(source.detail)}" if source.detail else ""),
-            say.moment(source.last_article_at) if source.last_article_at else "",
+    def table(self, table: Table) -> str:
+        groups = ["", *(column.group for column in table.columns)]
+        header = [
+            markdown(f"{column.name} ({column.group})" if column.group not in ("", before) else column.name)
+            for before, column in zip(groups, table.columns, strict=False)
         ]
-        for source in report.sources
-    ]
-    return _section(f"## {say('health')}", _table([say("source"), say("state"), say("last_article")], rows))
+        rule = ["--:" if column.style == "figure" else "---" for column in table.columns]
+        return _rows([header, rule, *([self.cell(cell) for cell in row] for row in table.rows)])
 
-
-def watches(report: Report) -> str:
-    say = Wording(report)
-    sections = (
-        _blocks(
-            f"### {markdown(w.name)}",
-            say("matches", w.match_count, w.total_count),
-            _articles(say, w.articles),
+    def chart(self, chart: Chart) -> str:
+        if not self.with_images:
+            # A chart with a legend has its table under it.
+            counts = [
+                [markdown(f"{name} ({group})"), str(n)]
+                for (name, group), n in zip(chart.labels, chart.series[0], strict=True)
+                if n
+            ]
+            return "" if chart.legend else _rows([["", ""], ["---", "--:"], *counts])
+        ranks = [entry.title.partition(".")[0] for entry in chart.legend]
+        svg = charts.column_chart(
+            chart.series, chart.labels, bands=chart.bands, legend=ranks, size=(760, 290)
         )
-        for w in report.watches
-    )
-    return _section(f"## {say('watches')}", *sections)
+        image = f"![](data:image/svg+xml;base64,{b64encode(svg.encode()).decode()})"
+        return _blocks([image, self.block(Entries(chart.legend), 0)])
 
 
-def notes(report: Report) -> str:
-    """Much-liked documents, late arrivals and sources that are down."""
-    say = Wording(report)
-    down = (markdown(say.trouble(source)) for source in report.sources_down)
-    late = say("late_note", report.late_count) if report.late else ""
-    return _blocks(
-        _section(f"## {say('liked')}", _articles(say, report.liked)),
-        _section(f"## {say('late')}", late, _articles(say, report.late)),
-        _section(f"## {say('down')}", _bullets(down)),
-    )
+def _labelled(label: str, text: str) -> str:
+    return f"**{label}** {text}" if label else text
 
 
-def details(report: Report) -> str:
-    say = Wording(report)
-    return _section(f"## {say('details')}", *(_detail(say, topic) for topic, _ in report.groups))
+def _rows(rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
 
 
-def _detail(say: Wording, topic: Topic) -> str:
-    sources = ", ".join(f"{name} ({count:,})" for name, count in topic.sources)
-    facts = {"keywords": ", ".join(topic.keywords), "sources": sources}
-    timeline = (
-        f"{say.day(step.day)}: {_link(step.article.title, step.article.url)}" for step in topic.timeline
-    )
-    return _blocks(
-        f"### {topic.rank}. {markdown(topic.title)}",
-        markdown(topic.summary),
-        *(f"**{say(name)}**: {markdown(value)}" for name, value in facts.items() if value),
-        _section(f"**{say('timeline')}**", _bullets(timeline)),
-        _section(f"**{say('articles')}**", _articles(say, topic.articles)),
-    )
-
-
-def _articles(say: Wording, articles: Iterable[Article]) -> str:
-    return _bullets(
-        " · ".join(filter(None, (_link(article.title, article.url), markdown(say.byline(article)))))
-        for article in articles
-    )
-
-
-def _topic_link(topic: Topic) -> str:
-    return _link(topic.full_title, topic.url)
-
-
-def _link(text: str, url: str | None) -> str:
-    return f"[{markdown(text)}]({url})" if url else markdown(text)
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    lines = (header, ["---"] * len(header), *rows) if rows else ()
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def _bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
-
-
-def _blocks(*blocks: str) -> str:
+def _blocks(blocks: Iterable[str]) -> str:
     return "\n\n".join(filter(None, blocks))
-
-
-def _section(heading: str, *blocks: str) -> str:
-    """Nothing, if there is nothing under the heading."""
-    return _blocks(heading, *blocks) if any(blocks) else ""

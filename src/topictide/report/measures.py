@@ -1,34 +1,45 @@
 """Reading the measures, and what a report shows beside them, for any scope."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from topictide.report.model import Context, Totals
 from topictide.scope import Scope
 from topictide.store.database import Row, Store, query
 
 RECENT_DAYS = 90
 # The burst score from which a topic is rising. Chance alone gives it to about one steady topic in forty.
 RISING_BURST = 2.0
+COUNTED = "internal.counted($since, $until, $sources, $kept, $among)"
+
+
+def bound(scope: Scope) -> dict[str, object]:
+    """A scope as the parameters of `internal.counted($since, $until, $sources, $kept, $among)`."""
+    return {
+        "since": scope.span.start,
+        "until": scope.span.end,
+        "sources": list(scope.sources) or None,
+        "kept": [{"key": key, "value": value} for key, value in scope.kept.items()] or None,
+        # DuckDB takes a long list much faster as text.
+        "among": None if scope.among is None else f"[{','.join(map(str, scope.among))}]",
+    }
 
 
 def read_in_scope(store: Store, name: str, scope: Scope, **parameters: object) -> list[Row]:
     """Run a stored query that takes a scope's period and filters."""
-    return store.rows(
-        query(name),
-        since=scope.span.start,
-        until=scope.span.end,
-        sources=list(scope.sources) or None,
-        kept=[{"key": key, "value": value} for key, value in scope.kept.items()] or None,
-        **parameters,
-    )
+    return store.rows(query(name), **bound(scope), **parameters)
 
 
-def _read(store: Store, name: str, scope: Scope, **parameters: object) -> list[Row]:
+def read(store: Store, name: str, scope: Scope, **parameters: object) -> list[Row]:
+    """Run one of the queries in sql/queries/report."""
     return read_in_scope(store, f"report/{name}", scope, **parameters)
 
 
-def read_latest(store: Store, scope: Scope) -> Row:
-    return _read(store, "latest", scope)[0]
+def read_ids(store: Store, scope: Scope) -> list[int]:
+    """The documents in a scope, in time order with the undated last."""
+    ordered = f"select list(document_id order by counted_at, document_id) from {COUNTED}"
+    return store.value(ordered, **bound(scope)) or []
 
 
 def read_extent(store: Store) -> tuple[date | None, date | None]:
@@ -36,14 +47,18 @@ def read_extent(store: Store) -> tuple[date | None, date | None]:
     return store.value("select (min(counted_on), max(counted_on)) from internal.documents")
 
 
-def read_totals(store: Store, scope: Scope) -> Row:
-    return _read(store, "totals", scope)[0]
+def read_totals(store: Store, scope: Scope) -> Totals:
+    return Totals(**read(store, "totals", scope)[0])
+
+
+def read_context(store: Store, scope: Scope) -> Context:
+    return Context(**read(store, "context", scope, previous_since=scope.span.before().start)[0])
 
 
 def read_lists(store: Store, scope: Scope, hot_count: int, side_count: int) -> list[Row]:
     """The hot, new, rising, fading and set-apart topics, each with all its measures."""
     span, previous = scope.span, scope.span.before()
-    return _read(
+    return read(
         store,
         "lists",
         scope,
@@ -58,63 +73,41 @@ def read_lists(store: Store, scope: Scope, hot_count: int, side_count: int) -> l
     )
 
 
-def read_descriptions(store: Store, topic_ids: Sequence[int]) -> list[Row]:
-    return store.rows(query("report/descriptions"), topic_ids=topic_ids)
+def read_groups(store: Store, scope: Scope, by: str) -> list[Row]:
+    """The scope's documents by thread, source or language, the largest group first."""
+    return read(store, "groups", scope, by=by, topic_ids=None)
+
+
+def read_topic_groups(store: Store, scope: Scope, by: str, topic_ids: Sequence[int]) -> dict[int, list[Row]]:
+    """The same for each of these topics."""
+    groups = defaultdict(list)
+    for row in read(store, "groups", scope, by=by, topic_ids=topic_ids):
+        groups[row["of_topic"]].append(row)
+    return groups
+
+
+def read_members(store: Store, scope: Scope, topic_ids: Sequence[int]) -> dict[int, list[int]]:
+    """The ids of each topic's documents in the scope."""
+    groups = read_topic_groups(store, scope, "topic", topic_ids)
+    return {topic_id: row["document_ids"] for topic_id, (row,) in groups.items()}
+
+
+def read_kept_groups(store: Store, scope: Scope, column: str) -> dict[str, list[int]]:
+    """The scope's documents by their value of a kept column."""
+    grouped = f"""
+        select trim(kept[$column]) as name, list(document_id)
+        from internal.documents semi join {COUNTED} using (document_id)
+        where name != ''
+        group by name
+        """
+    return dict(store.tuples(grouped, column=column, **bound(scope)))
 
 
 def read_related(store: Store, topic_ids: Sequence[int]) -> list[Row]:
-    return _of_topics(store, "related_topics", "related_topic_id", topic_ids)
-
-
-def read_threads(store: Store, topic_ids: Sequence[int]) -> list[Row]:
-    return _of_topics(store, "topic_threads", "rank", topic_ids)
-
-
-def read_timelines(store: Store, topic_ids: Sequence[int]) -> list[Row]:
-    return _of_topics(store, "topic_timeline", "day", topic_ids)
-
-
-def _of_topics(store: Store, view: str, order: str, topic_ids: Sequence[int]) -> list[Row]:
     return store.rows(
-        f"from {view} where topic_id in (select unnest($ids::bigint[])) order by {order}", ids=topic_ids
+        "from related_topics where topic_id in (select unnest($ids::bigint[])) order by related_topic_id",
+        ids=topic_ids,
     )
-
-
-def read_trend(store: Store, scope: Scope, unit: str, topic_ids: Sequence[int]) -> list[Row]:
-    return _read(store, "trend", scope, unit=unit, topic_ids=topic_ids)
-
-
-def read_topic_sources(store: Store, scope: Scope, topic_ids: Sequence[int], count: int) -> list[Row]:
-    return _read(store, "topic_sources", scope, topic_ids=topic_ids, count=count)
-
-
-def read_topic_articles(store: Store, scope: Scope, topic_ids: Sequence[int], count: int) -> list[Row]:
-    return _read(store, "topic_articles", scope, topic_ids=topic_ids, count=count)
-
-
-def read_period_texts(store: Store, scope: Scope, topic_ids: Sequence[int], **limits: int) -> list[Row]:
-    return _read(store, "period_texts", scope, topic_ids=topic_ids, **limits)
-
-
-def read_topic_documents(store: Store, scope: Scope, topic_ids: Sequence[int], count: int) -> list[Row]:
-    return _read(store, "topic_documents", scope, topic_ids=topic_ids, count=count)
-
-
-def read_liked(store: Store, scope: Scope, least: int, count: int) -> list[Row]:
-    return _read(store, "liked", scope, least=least, count=count)
-
-
-def read_late(store: Store, scope: Scope, count: int) -> list[Row]:
-    return _read(store, "late", scope, count=count)
-
-
-def read_watches(store: Store, scope: Scope, count: int) -> list[Row]:
-    return _read(store, "watches", scope, count=count)
-
-
-def read_documents(store: Store, document_ids: Sequence[int], length: int) -> list[Row]:
-    """These documents, in no order, with the first `length` characters of each text."""
-    return store.rows(query("report/documents"), document_ids=document_ids, length=length)
 
 
 def read_source_health(store: Store) -> list[Row]:
@@ -128,18 +121,13 @@ def read_source_health(store: Store) -> list[Row]:
 
 
 def read_source_names(store: Store) -> list[str]:
-    return (
-        store.value("select list(distinct source) filter (source is not null) from internal.documents") or []
-    )
+    names = "select list(distinct source) filter (source is not null) from internal.documents"
+    return store.value(names) or []
 
 
 def read_kept_names(store: Store) -> list[str]:
-    return (
-        store.value(
-            "select list(distinct name) from internal.documents, unnest(map_keys(kept)) as keys(name)"
-        )
-        or []
-    )
+    names = "select list(distinct name) from internal.documents, unnest(map_keys(kept)) as keys(name)"
+    return store.value(names) or []
 
 
 def read_main_language(store: Store) -> str | None:

@@ -1,4 +1,4 @@
-"""What a report holds. Its text is masked but not escaped; JSON output is these, as they are."""
+"""What reports hold. Their text is masked but not escaped; JSON output is these, as they are."""
 
 from datetime import date, datetime
 
@@ -8,8 +8,8 @@ from topictide.scope import Scope, Span
 
 # A period with fewer documents says little by itself, so topics also show their longer history.
 FEW_DOCUMENTS = 200
-# Folded topics shown under a leader in a hot list. All of them would fill the list again.
-FOLDED_SHOWN = 3
+# The time up to which heat is simply a topic's share.
+SHARE_DAYS = 10
 COUNT_FIELDS = {
     "sources": "source_count",
     "senders": "sender_count",
@@ -19,39 +19,59 @@ COUNT_FIELDS = {
 
 
 class Article(Struct, kw_only=True):
+    """A document, with the start of its text."""
+
     document_id: int
     topic_id: int
+    thread_id: int | None
+    duplicate_of: int | None
     external_id: str | None
     title: str
+    text: str
     url: str | None  # Only http and https.
     source: str | None
     counted_at: datetime | None
     is_date_only: bool
     likes: int | None
     dislikes: int | None
+    kept: dict[str, str]
     reprint_count: int = 0
 
 
-class Message(Article, kw_only=True):
-    """A document in full, for a spreadsheet."""
-
-    text: str
-    kept: dict[str, str]
-
-
 class Milestone(Struct):
+    """The beginning of a story, or one of its turning points."""
+
     day: date
+    headline: str
     document_count: int
     article: Article
 
 
+class Share(Struct):
+    """What one source or language carried of a story."""
+
+    name: str
+    document_count: int
+    first_at: datetime | None
+
+
+class Thread(Struct, kw_only=True):
+    thread_id: int
+    title: str
+    document_count: int
+    first_at: datetime | None
+    last_at: datetime | None
+    quotation: str = ""
+    article: Article | None = None  # The one quoted.
+
+
 class Topic(Struct, kw_only=True):
-    """A topic's measures in the report's scope, and what it is about."""
+    """A topic's measures in the report's scope, and what its documents there are about."""
 
     rank: int | None = None  # By the scope's measure.
     topic_id: int
     title: str = ""
-    headline: str = ""  # From the period, for a topic that reaches outside it.
+    headline: str = ""  # What the period's documents say, where a user gave the title.
     heat: float
     heat_rank: int | None
     attention: int
@@ -65,7 +85,7 @@ class Topic(Struct, kw_only=True):
     previous_attention: int
     is_new: bool
     recent_count: int  # In the 90 days that end with the span.
-    total_count: int
+    total_count: int  # Up to the span's end.
     first_at: datetime | None
     last_at: datetime | None
     set_apart: str | None
@@ -74,10 +94,12 @@ class Topic(Struct, kw_only=True):
     keywords: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     organisations: list[str] = field(default_factory=list)
+    subject: str = ""  # The place or group that it is about.
     trend: list[int] = field(default_factory=list)
-    threads: list[tuple[str, int]] = field(default_factory=list)
+    threads: list[Thread] = field(default_factory=list)
     timeline: list[Milestone] = field(default_factory=list)
-    sources: list[tuple[str, int]] = field(default_factory=list)
+    sources: list[Share] = field(default_factory=list)
+    languages: list[Share] = field(default_factory=list)
     articles: list[Article] = field(default_factory=list)
 
     def measure(self, name: str) -> float | None:
@@ -85,35 +107,46 @@ class Topic(Struct, kw_only=True):
         return getattr(self, COUNT_FIELDS.get(name, name))
 
     @property
-    def full_title(self) -> str:
-        return f"{self.title} » {self.headline}" if self.headline else self.title
-
-    @property
     def url(self) -> str | None:
-        """The article that gave the headline or title if that is among those shown, else the latest."""
-        shown = self.headline or self.title
-        linked = sorted((a for a in self.articles if a.url), key=lambda article: article.title != shown)
+        """The address of the article that gave the title if that is among those shown, else of the first."""
+        linked = sorted((a for a in self.articles if a.url), key=lambda article: article.title != self.title)
         return linked[0].url if linked else None
 
 
 class Totals(Struct):
+    """All the documents in a scope."""
+
     document_count: int
     topic_count: int
     text_count: int
     source_count: int
     sender_count: int
+    likes: int | None
     has_likes: bool
     has_dislikes: bool
     first_day: date | None
     last_day: date | None
 
 
+class Context(Struct):
+    """The documents that pass a scope's filters, whatever their time."""
+
+    first_day: date | None
+    last_day: date | None
+    undated_count: int
+    future_count: int  # Dated after the period and after today.
+    previous_count: int  # In the period before.
+
+
 class Trend(Struct):
-    """The columns of the topic-by-period table, with all documents in each."""
+    """The columns of a chart, with all the documents in each."""
 
     unit: str
     first_days: list[date]
     totals: list[int]
+    last_day: date
+    lead: int = 0  # The columns that come before the period.
+    stray_count: int = 0  # Dated documents too far from the rest to be charted.
 
 
 class Watch(Struct):
@@ -141,36 +174,71 @@ class SourceHealth(Struct):
         return self.state != "ok" and was_tried and (self.last_article_at or span.start) < span.end
 
 
-class Report(Struct, kw_only=True):
-    title: str | None
+class Part(Struct, kw_only=True):
+    """The documents of one theme, place, source or value of a kept column."""
+
+    name: str
+    document_count: int
+    previous_count: int
+    topic_count: int
+    likes: int | None
+    keywords: list[str] = field(default_factory=list)
+    themes: list[tuple[str, int]] = field(default_factory=list)
+    hot: list[Topic] = field(default_factory=list)
+    articles: list[Article] = field(default_factory=list)
+
+
+class Breakdown(Struct):
+    """A period's documents in parts, the largest first."""
+
+    by: str  # theme, place, source, or a kept column's name.
+    parts: list[Part]
+    other_count: int  # In no part that is listed.
+
+
+class Edition(Struct, kw_only=True):
+    """What every kind of report says about itself."""
+
     language: str
     timezone: str
     scope: Scope
     run_id: int
     written_at: datetime
     totals: Totals
+    context: Context
+    trend: Trend | None = None
+
+    @property
+    def is_partial(self) -> bool:
+        return self.scope.span.end is not None and self.scope.span.end > self.written_at
+
+
+class Report(Edition, kw_only=True):
+    """A period's brief: its hot list, and everything behind it."""
+
+    title: str | None
     top: int
-    # Every rank from 1, until `top` topics are not folded under another.
+    # In the order of their ranks, until `top` topics are not folded under another.
     hot: list[Topic]
     new: list[Topic]
     rising: list[Topic]
     fading: list[Topic]
     apart: list[Topic]
-    trend: Trend | None = None
+    languages: list[Share] = field(default_factory=list)
+    breakdowns: list[Breakdown] = field(default_factory=list)
     watches: list[Watch] = field(default_factory=list)
     liked: list[Article] = field(default_factory=list)
+    # Documents that are alone in their topic. They are shown only beside a short hot list.
+    single_count: int = 0
+    singles: list[Article] = field(default_factory=list)
     late_count: int = 0
     late: list[Article] = field(default_factory=list)
     sources: list[SourceHealth] = field(default_factory=list)
 
     @property
-    def groups(self) -> list[tuple[Topic, list[Topic]]]:
-        """Each topic that leads, with the related ones folded under it."""
-        groups: dict[int, list[Topic]] = {}
-        for topic in self.hot:
-            leader = topic.topic_id if topic.folded_under is None else topic.folded_under
-            groups.setdefault(leader, []).append(topic)
-        return [(topics[0], topics[1:]) for topics in groups.values()]
+    def leaders(self) -> list[Topic]:
+        """The hot topics that are folded under no other."""
+        return [topic for topic in self.hot if topic.folded_under is None]
 
     @property
     def listed(self) -> list[Topic]:
@@ -185,9 +253,44 @@ class Report(Struct, kw_only=True):
         return any(topic.burst is not None for topic in self.hot)
 
     @property
-    def is_partial(self) -> bool:
-        return self.scope.span.end is not None and self.scope.span.end > self.written_at
+    def heat_is_share(self) -> bool:
+        first = self.scope.span.first_day or self.totals.first_day
+        last = self.scope.span.last_day or self.totals.last_day
+        return first is None or last is None or (last - first).days < SHARE_DAYS
 
     @property
     def sources_down(self) -> list[SourceHealth]:
         return [source for source in self.sources if source.was_down(self.scope.span)]
+
+
+class Phase(Struct):
+    name: str  # rise, peak, lull, resurgence or decline.
+    first_day: date
+    last_day: date
+    document_count: int
+
+
+class Story(Edition, kw_only=True):
+    """One topic, thread or watch, from its documents in the scope."""
+
+    kind: str  # topic, thread or watch.
+    topic_id: int | None  # Of a thread too.
+    thread_id: int | None
+    watch: str | None
+    publisher: str | None  # The title in the settings.
+    title: str
+    summary: str = ""
+    keywords: list[str] = field(default_factory=list)
+    people: list[str] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    organisations: list[str] = field(default_factory=list)
+    first: Article | None = None
+    peak: tuple[date, int] | None = None  # The busiest day, and its documents.
+    phases: list[Phase] = field(default_factory=list)
+    timeline: list[Milestone] = field(default_factory=list)
+    thread_count: int = 0
+    threads: list[Thread] = field(default_factory=list)
+    sources: list[Share] = field(default_factory=list)
+    languages: list[Share] = field(default_factory=list)
+    liked: list[Article] = field(default_factory=list)
+    articles: list[Article] = field(default_factory=list)

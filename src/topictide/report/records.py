@@ -1,17 +1,20 @@
-"""The report for programs: CSV and JSON."""
+"""Reports for programs: CSV and JSON."""
 
 import csv
+import dataclasses
 import io
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 import msgspec
 
 from topictide.report.escaping import csv_cell
-from topictide.report.model import Report, Topic
+from topictide.report.model import Article, Report, Story, Topic
 
-NESTED = ("trend", "threads", "timeline", "sources", "articles")
+NESTED = ("trend", "threads", "timeline", "sources", "languages", "articles")
 FIELDS = [name for name in Topic.__struct_fields__ if name not in NESTED]
 HEADER = [*FIELDS, "period", "period_start"]
+DOCUMENT_HEADER = [name for name in Article.__struct_fields__ if name not in ("kept", "reprint_count")]
 
 
 def flat_rows(report: Report) -> list[list[object]]:
@@ -23,23 +26,33 @@ def flat_rows(report: Report) -> list[list[object]]:
     ]
 
 
-def csv_rows(report: Report) -> list[list[object]]:
-    return [list(map(_cell, row)) for row in flat_rows(report)]
+def document_rows(articles: Iterable[Article]) -> list[list[object]]:
+    return [[getattr(article, name) for name in DOCUMENT_HEADER] for article in articles]
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, list):
-        value = "; ".join(value)
-    if isinstance(value, date):
-        return value.isoformat()
-    return csv_cell(value) if isinstance(value, str) else value
+def as_cells(rows: Iterable[Sequence[object]]) -> list[list[object]]:
+    """The rows with their lists and times as text."""
+    return [
+        ["; ".join(v) if isinstance(v, list) else v.isoformat() if isinstance(v, date) else v for v in row]
+        for row in rows
+    ]
 
 
-def to_csv(report: Report) -> str:
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([HEADER, *csv_rows(report)])
-    return text.getvalue()
+    cells = ([csv_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in as_cells(rows))
+    csv.writer(text).writerows([header, *cells])
+    # Without the mark, Excel reads a CSV file in the system's code page.
+    return text.getvalue().encode("utf-8-sig")
 
 
-def to_json(report: Report) -> str:
-    return msgspec.json.format(msgspec.json.encode(report)).decode() + "\n"
+def to_plain(model: Report | Story) -> dict:
+    """The model as dicts and lists, without the ids to which its scope was limited."""
+    scope = dataclasses.replace(model.scope, among=None)
+    plain = msgspec.to_builtins(msgspec.structs.replace(model, scope=scope))
+    del plain["scope"]["among"]
+    return plain
+
+
+def to_json(model: Report | Story) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(to_plain(model))) + b"\n"

@@ -1,7 +1,10 @@
-"""Attention over time: the topic-by-period table behind the chart and the sparklines."""
+"""Attention over time: the columns behind the charts, the sparklines and the topic-by-period table."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from datetime import date, timedelta
+from itertools import accumulate
 
 from topictide.report import measures
 from topictide.report.model import Report, Trend
@@ -11,51 +14,77 @@ from topictide.store.database import Store
 UNITS = ("day", "week", "month", "quarter", "year")
 # The most columns that the table can show on a printed page.
 MOST_COLUMNS = 31
-# With fewer, each column would be a slab.
-FEWEST_COLUMNS = 7
-# Days shown before a period, to put it in context.
-LEAD_DAYS = {"week": 21, "month": 150}
-USUAL_LEAD_DAYS = 13
-# Days shown before a period that has few documents.
-SPARSE_LEAD_DAYS = 90
+# A shorter period is shown after the days that led up to it.
+FEWEST_DAYS = 14
+# A day is a stray if it lies this many times further from the middle 90% of the documents than they span.
+STRAY_DISTANCE = 3
 
 
 def add_trend(store: Store, report: Report) -> None:
-    """Give the report its columns, and each hot topic its row."""
-    window = _window(store, report)
-    if window is None:
+    """Give the report its columns, and each hot topic its row. Those of the period add up to its counts."""
+    span, stored = report.scope.span, report.context
+    if report.totals.last_day is None or stored.first_day is None or stored.last_day is None:
         return
-    first, last = window
-    unit, days = columns(min(first, last - timedelta(FEWEST_COLUMNS - 1)), last)
-    zone = report.written_at.tzinfo
-    shown = Span("range", midnight(days[0], zone), report.scope.span.end)
-    rows = measures.read_trend(store, report.scope.during(shown), unit, [t.topic_id for t in report.hot])
-    cells = {(row["topic_id"], row["first_day"]): row["attention"] for row in rows}
+    shown, ends = span, None
+    if span.first_day and span.last_day:
+        last = max(min(span.last_day, stored.last_day), report.totals.last_day)
+        first = span.first_day
+        if (span.last_day - first).days < FEWEST_DAYS - 1:
+            first = span.last_day - timedelta(FEWEST_DAYS - 1)
+            shown = Span("range", midnight(first, report.written_at.tzinfo), span.end)
+        ends = first, last
+    days: dict[int | None, Counter[date]] = defaultdict(Counter)
     totals: Counter[date] = Counter()
-    for (_, day), attention in cells.items():
-        totals[day] += attention
-    report.trend = Trend(unit, days, [totals[day] for day in days])
+    topic_ids = [topic.topic_id for topic in report.hot]
+    for row in measures.read(store, "trend", report.scope.during(shown), topic_ids=topic_ids):
+        days[row["topic_id"]][row["day"]] = row["attention"]
+        totals[row["day"]] += row["attention"]
+    if ends:
+        # What is dated later in the period than today still counts in it.
+        ends = max(ends[0], stored.first_day), max(ends[1], *totals)
+    report.trend = trend = chart_columns(totals, ends)
+    trend.lead = sum(day < span.first_day for day in trend.first_days) if span.first_day else 0
     for topic in report.hot:
-        topic.trend = [cells.get((topic.topic_id, day), 0) for day in days]
+        topic.trend = in_columns(days[topic.topic_id], trend)
 
 
-def _window(store: Store, report: Report) -> tuple[date, date] | None:
-    span, last = report.scope.span, report.totals.last_day
-    if last is None:
-        return None
-    if span.first_day is None:
-        first = min((topic.first_at.date() for topic in report.hot if topic.first_at), default=None)
-        return (first, last) if first else None
-    lead = max(LEAD_DAYS.get(span.period, USUAL_LEAD_DAYS), SPARSE_LEAD_DAYS * report.is_sparse)
-    return max(span.first_day - timedelta(lead), measures.read_extent(store)[0] or last), last
-
-
-def columns(first: date, last: date) -> tuple[str, list[date]]:
-    """The finest unit that fits, and the first day of each column."""
+def chart_columns(
+    days: Mapping[date, int], ends: tuple[date, date] | None = None, most: int = MOST_COLUMNS
+) -> Trend:
+    """Daily counts in the finest unit that fits. With no ends given, all the days but strays are shown."""
+    first, last = ends or without_strays(days)
     for unit in UNITS:
-        days = [first_day(unit, last)]
-        while days[-1] > first and len(days) < MOST_COLUMNS:
-            days.append(first_day(unit, days[-1] - timedelta(1)))
-        if days[-1] <= first:
+        starts = [first_day(unit, last)]
+        while starts[-1] > first and len(starts) < most:
+            starts.append(first_day(unit, starts[-1] - timedelta(1)))
+        if starts[-1] <= first:
             break
-    return unit, days[::-1]
+    # The first column begins with the period, not with the week or month around it.
+    trend = Trend(unit, [max(start, first) for start in reversed(starts)], [], last)
+    trend.totals = in_columns(days, trend)
+    trend.stray_count = sum(days.values()) - sum(trend.totals)
+    return trend
+
+
+def in_columns(days: Mapping[date, int], trend: Trend) -> list[int]:
+    counts = [0] * len(trend.first_days)
+    for day, count in days.items():
+        if trend.first_days[0] <= day <= trend.last_day:
+            counts[column_of(day, trend)] += count
+    return counts
+
+
+def column_of(day: date, trend: Trend) -> int:
+    """The column that holds a day, or the nearest."""
+    return max(bisect_right(trend.first_days, day) - 1, 0)
+
+
+def without_strays(days: Mapping[date, int]) -> tuple[date, date]:
+    """The first and last days that are not far from the rest, by a fence like Tukey's."""
+    ordered = sorted(days)
+    running = list(accumulate(days[day] for day in ordered))
+    strays = running[-1] // 20
+    low, high = (ordered[bisect_right(running, place)] for place in (strays, running[-1] - 1 - strays))
+    reach = STRAY_DISTANCE * max((high - low).days, FEWEST_DAYS)
+    near = [day for day in ordered if (low - day).days <= reach and (day - high).days <= reach]
+    return near[0], near[-1]

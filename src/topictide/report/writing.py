@@ -1,39 +1,98 @@
-"""Reports as files in the workspace, and the record of those that runs and schedules wrote."""
+"""Reports in each format, their files in the workspace, and the record of those that were written."""
 
 import hashlib
 import logging
 import os
+import re
 from collections.abc import Sequence
+from datetime import date, timedelta
 from pathlib import Path
+from pkgutil import resolve_name
 
 from topictide.errors import TopictideError
-from topictide.report.articles import read_messages
+from topictide.report import measures, records
+from topictide.report.articles import read_articles
+from topictide.report.blocks import Page
 from topictide.report.build import build_report
-from topictide.report.hot_list import masker
-from topictide.report.html_page import to_html
-from topictide.report.markdown_page import to_markdown
-from topictide.report.model import Report
-from topictide.report.records import to_csv, to_json
+from topictide.report.choice import check_known
+from topictide.report.masking import masker
+from topictide.report.model import Article, Report, Story
+from topictide.report.sections import brief_page
 from topictide.report.store import record_report
-from topictide.scope import Scope, Span
-from topictide.store.database import Store
+from topictide.report.story_sections import story_page
+from topictide.report.workbook import brief_workbook, story_workbook
+from topictide.scope import FORMATS, Scope, Span
+from topictide.settings import Settings
+from topictide.store.database import Store, query
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
+# The formats that draw a page. Each is loaded when it is asked for, so that a run pays only for HTML.
+PAGE_WRITERS = {
+    "html": "topictide.report.html_page:to_html",
+    "md": "topictide.report.markdown_page:to_markdown",
+    "docx": "topictide.report.word_file:to_docx",
+}
 # Other names tried for a file that a program holds open.
 SPARE_NAMES = 9
+# What `file_name` gives.
+NAME = re.compile(
+    r"(?:(?P<story>topic-\d+|thread-\d+|watch-\w+)-)?(?P<period>all|day|week|month|range|since)"
+    r"(?:-(?P<first>\d{4}-\d\d(?:-\d\d)?))?(?:-to-(?P<last>\d{4}-\d\d-\d\d))?\b"
+)
+
+
+def page_of(model: Report | Story) -> Page:
+    return brief_page(model) if isinstance(model, Report) else story_page(model)
+
+
+def render(store: Store, settings: Settings, model: Report | Story, extension: str) -> bytes:
+    """The report in a format. A spreadsheet also lists whole documents, which it reads from the store."""
+    check_known("format", [extension], FORMATS)
+    if extension == "json":
+        return records.to_json(model)
+    if extension == "csv":
+        if isinstance(model, Report):
+            return records.to_csv(records.HEADER, records.flat_rows(model))
+        return records.to_csv(
+            records.DOCUMENT_HEADER, records.document_rows(_messages(store, settings, model))
+        )
+    page = page_of(model)
+    if extension == "xlsx":
+        messages = _messages(store, settings, model)
+        if isinstance(model, Story):
+            return story_workbook(model, page, messages)
+        return brief_workbook(model, page, messages)
+    content = resolve_name(PAGE_WRITERS[extension])(page)
+    return content.encode() if isinstance(content, str) else content
+
+
+def _messages(store: Store, settings: Settings, model: Report | Story) -> list[Article]:
+    """All of a story's documents, or those of a brief's first ranks, topic by topic."""
+    if isinstance(model, Story):
+        ids = measures.read_ids(store, model.scope)
+    else:
+        most, topics = settings.report.sheet_documents, model.hot[: model.top]
+        if any(topic.attention > most for topic in topics):
+            log.warning(
+                "The workbook lists %d documents of each topic; report.sheet_documents sets this", most
+            )
+        rows = measures.read(
+            store, "topic_documents", model.scope, topic_ids=[t.topic_id for t in topics], count=most
+        )
+        ids = [row["document_id"] for row in rows]
+    articles = read_articles(store, ids, masker(settings), whole=True)
+    return [articles[each] for each in ids]
 
 
 def write_files(
-    store: Store, workspace: Workspace, report: Report, formats: Sequence[str], name: str | None = None
+    store: Store, workspace: Workspace, model: Report | Story, formats: Sequence[str], name: str | None = None
 ) -> list[Path]:
-    """Write the report in each format. The same scope gets the same name, and replaces the older file."""
-    name = name or file_name(report.scope)
-    return [
-        _save(workspace.reports_folder / f"{name}.{extension}", _render(store, workspace, report, extension))
-        for extension in dict.fromkeys(formats)
-    ]
+    """Write the report in each format. The same report gets the same name, and replaces the older file."""
+    contents = {each: render(store, workspace.settings, model, each) for each in dict.fromkeys(formats)}
+    name = name or report_name(model)
+    return [_save(workspace.reports_folder / f"{name}.{each}", content) for each, content in contents.items()]
 
 
 def write_scheduled(store: Store, workspace: Workspace, span: Span) -> tuple[Report, list[Path]]:
@@ -51,6 +110,15 @@ def record(store: Store, report: Report, *, is_scheduled: bool) -> None:
     record_report(store, report.scope.span, rows, is_scheduled=is_scheduled)
 
 
+def report_name(model: Report | Story) -> str:
+    """A file name, with no extension, that says what the report covers."""
+    name = file_name(model.scope)
+    if isinstance(model, Report):
+        return "-".join([name, *(f"by-{_slug(each.by)}" for each in model.breakdowns)])
+    subject = {"topic": model.topic_id, "thread": model.thread_id, "watch": _slug(model.watch or "")}
+    return f"{model.kind}-{subject[model.kind]}-{name}"
+
+
 def file_name(scope: Scope) -> str:
     span = scope.span
     parts = [span.period]
@@ -61,26 +129,49 @@ def file_name(scope: Scope) -> str:
         parts.append(f"to-{span.last_day}")
     if scope.rank_by != "heat":
         parts.append(f"by-{scope.rank_by}")
-    if scope.sources or scope.kept:
+    if scope.is_filtered:
         # Filters are users' text, which no file system takes whole.
-        filters = repr((sorted(scope.sources), sorted(scope.kept.items())))
-        parts.append(hashlib.sha256(filters.encode()).hexdigest()[:8])
+        filters = (sorted(scope.sources), sorted(scope.kept.items()), *filter(None, [scope.matching]))
+        parts.append(_digest(repr(filters)))
     return "-".join(parts)
 
 
-def _render(store: Store, workspace: Workspace, report: Report, extension: str) -> bytes:
-    if extension == "xlsx":
-        from topictide.report.workbook import to_xlsx
+def _slug(name: str) -> str:
+    """A user's name for something, as part of a file name. Different names stay different."""
+    slug = re.sub(r"\W+", "_", name.lower())[:30]
+    return slug if slug == name else f"{slug}_{_digest(name)}"
 
-        most = workspace.settings.report.sheet_documents
-        if any(topic.attention > most for topic in report.hot[: report.top]):
-            log.warning(
-                "The workbook lists %d documents of each topic; report.sheet_documents sets this", most
-            )
-        return to_xlsx(report, read_messages(store, report, most, masker(workspace.settings)))
-    text = {"html": to_html, "md": to_markdown, "csv": to_csv, "json": to_json}[extension](report)
-    # Without the mark, Excel reads a CSV file in the system's code page.
-    return text.encode("utf-8-sig" if extension == "csv" else "utf-8")
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def stale_files(store: Store, workspace: Workspace, topic_ids: Sequence[int]) -> list[Path]:
+    """The named reports that cover documents of these topics, which a correction has just changed.
+
+    They are left as they are, since someone may have edited them.
+    """
+    (touched,) = store.rows(query("report/outdated"), topic_ids=topic_ids)
+    stories = {f"{kind}-{each}" for kind in ("topic", "thread") for each in touched[f"{kind}_ids"] or ()}
+    stories |= {f"watch-{_slug(masker(workspace.settings)(name))}" for name in touched["watches"] or ()}
+    stale = []
+    for path in sorted(workspace.reports_folder.glob("*.*")):
+        if (name := NAME.match(path.name)) and name["story"] in (None, *stories):
+            first, last = _days_covered(name, date.fromtimestamp(path.stat().st_mtime))
+            if first is None or any(first <= day <= last for day in touched["days"] or ()):
+                stale.append(path)
+    return stale
+
+
+def _days_covered(name: re.Match[str], written_on: date) -> tuple[date | None, date]:
+    try:
+        first = date.fromisoformat(f"{name['first']}-01"[:10])
+        if name["period"] in ("day", "week", "month"):
+            return first, Span.around(name["period"], first, None).last_day or first
+        # The day of writing is the machine's, which may be behind the workspace's.
+        return first, date.fromisoformat(name["last"]) if name["last"] else written_on + timedelta(1)
+    except ValueError:
+        return None, written_on
 
 
 def _save(path: Path, content: bytes) -> Path:

@@ -8,8 +8,9 @@ import msgspec
 
 from topictide.cli import method_options as shared
 from topictide.cli.options import current_workspace, workspace_option
-from topictide.cli.scope_options import chosen_scope, scope_options
+from topictide.cli.scope_options import filter_options, matching_option, top_option
 from topictide.cli.terminal import print_table
+from topictide.report.choice import Choice, resolve
 from topictide.report.escaping import csv_cell
 from topictide.report.writing import file_name
 from topictide.services.clustering import cluster_documents
@@ -21,10 +22,12 @@ from topictide.store.database import Row
 @click.command("cluster")
 @click.option("--method", "name", **shared.METHOD, required=True, help=f"{shared.NAMES}.")
 @shared.parameter_options
-@scope_options
+@filter_options
+@matching_option
+@top_option
 @shared.output_option("--output", (".csv", ".json"))
 @workspace_option
-def command(name: str, top: int | None, output: Path | None, **options: Any) -> None:
+def command(name: str, choice: Choice, output: Path | None, **options: Any) -> None:
     """Cluster stored documents by any method, into a file.
 
     By default it covers the latest period that has documents. The workspace's topics stay as they are.
@@ -35,20 +38,16 @@ def command(name: str, top: int | None, output: Path | None, **options: Any) -> 
         name
     ]
     with reading(workspace) as store:
-        scope = chosen_scope(store, settings, rank_by="heat", **options)
+        scope = resolve(store, workspace, choice)
     rows = cluster_documents(workspace, method, scope)
     largest = {row["cluster"]: row for row in reversed(rows)}
     columns = ("cluster", "cluster_size", "cluster_keywords", "title")
-    listed = sorted(largest)[: top or settings.report.top]
+    listed = sorted(largest)[: choice.top or settings.report.top]
     print_table(
         ["cluster", "documents", "keywords", "title"], [[largest[n][c] for c in columns] for n in listed]
     )
     click.echo(f"\n{len(rows):,} documents in {len(largest):,} clusters")
     click.echo(_write(output or workspace.reports_folder / f"cluster-{name}-{file_name(scope)}.csv", rows))
-
-
-# Clusters are listed by size alone.
-command.params = [parameter for parameter in command.params if parameter.name != "rank_by"]
 
 
 def _write(path: Path, rows: list[Row]) -> Path:

@@ -1,37 +1,53 @@
-from typing import Any
-
 import click
 
-from topictide.cli.options import current_workspace, workspace_option
-from topictide.cli.scope_options import chosen_scope, explain_empty, scope_options, with_report_settings
+from topictide.cli.options import PrintedId, current_workspace, workspace_option
+from topictide.cli.scope_options import explain_empty, scope_options
+from topictide.errors import InputError
+from topictide.ids import Id
+from topictide.report.model import Report, Story
+from topictide.scope import FORMATS
+from topictide.services import reports
 
 
 @click.command("report")
 @scope_options
 @click.option(
+    "--by",
+    multiple=True,
+    metavar="theme|place|source|COLUMN",
+    help="A section for each theme, place, source or value of a kept column; repeatable.",
+)
+@click.option(
+    "--topic", type=PrintedId("topic", "thread"), metavar="ID", help="Report on this topic or thread alone."
+)
+@click.option("--watch", metavar="NAME", help="Report on this watch alone.")
+@click.option(
     "--format",
     "formats",
-    type=click.Choice(["html", "md", "xlsx", "csv", "json"]),
+    type=click.Choice(FORMATS),
     multiple=True,
     help="What to write; repeatable.  [default: html]",
 )
-@click.option(
-    "--language", type=click.Choice(["zh", "en"]), help="The report's own words.  [default: the documents']"
-)
 @workspace_option
-def command(formats: tuple[str, ...], top: int | None, language: str | None, **options: Any) -> None:
+def command(
+    choice: reports.Choice, by: tuple[str, ...], topic: Id | None, watch: str | None, formats: tuple[str, ...]
+) -> None:
     """Write a report, and print its path.
 
-    By default it covers the latest period that has documents. Phone and identity numbers are masked.
+    By default it covers the latest period that has enough documents to rank, or all of one story.
+    Phone and identity numbers are masked.
     """
-    from topictide.report.build import build_report
-    from topictide.report.writing import write_files
-    from topictide.store.access import reading
-
     workspace = current_workspace()
-    settings = with_report_settings(workspace.settings, top=top, language=language)
-    with reading(workspace) as store:
-        report = build_report(store, settings, chosen_scope(store, settings, **options))
-        explain_empty(store, report)
-        for path in write_files(store, workspace, report, formats or settings.report.formats):
-            click.echo(path)
+    report: Report | Story
+    if topic is None and watch is None:
+        report = reports.brief(workspace, choice, by)
+    elif by or choice.top or choice.rank_by != "heat":
+        raise InputError("--by, --top and --rank-by are for a hot list, not for --topic or --watch")
+    else:
+        ids = {topic.kind: topic.number} if topic else {}
+        report = reports.story(
+            workspace, choice, topic=ids.get("topic"), thread=ids.get("thread"), watch=watch
+        )
+    explain_empty(report)
+    for path in reports.write(workspace, report, formats):
+        click.echo(path)

@@ -1,33 +1,27 @@
-from typing import Any
-
 import click
 
 from topictide.cli.options import current_workspace, format_option, workspace_option
-from topictide.cli.scope_options import chosen_scope, explain_empty, scope_options, with_report_settings
+from topictide.cli.pages import print_hot_list
+from topictide.cli.scope_options import explain_empty, scope_options
+from topictide.cli.terminal import print_rows
+from topictide.report.records import HEADER, as_cells, flat_rows
+from topictide.services import reports
 
 
 @click.command("topics")
 @scope_options
 @format_option
 @workspace_option
-def command(output_format: str, top: int | None, **options: Any) -> None:
+def command(choice: reports.Choice, output_format: str) -> None:
     """Print the hot list.
 
-    By default it covers the latest period that has documents. Muted and routine topics, and those
-    almost all from one sender, have no rank and follow the others.
+    By default it covers the latest period that has enough documents to rank. Muted and routine topics,
+    and those almost all from one sender, have no rank and follow the others.
     """
-    from topictide.cli.hot_list import print_hot_list
-    from topictide.cli.terminal import print_rows
-    from topictide.report.hot_list import build_hot_list
-    from topictide.report.records import HEADER, csv_rows, flat_rows
-    from topictide.store.access import reading
-
-    workspace = current_workspace()
-    settings = with_report_settings(workspace.settings, top=top)
-    with reading(workspace) as store:
-        report = build_hot_list(store, settings, chosen_scope(store, settings, **options))
-        explain_empty(store, report)
+    report = reports.hot_list(current_workspace(), choice)
+    explain_empty(report)
     if output_format == "table":
-        print_hot_list(report)
+        print_hot_list(report, choice.language or "en")
     else:
-        print_rows(HEADER, csv_rows(report) if output_format == "csv" else flat_rows(report), output_format)
+        rows = flat_rows(report)
+        print_rows(HEADER, as_cells(rows) if output_format == "csv" else rows, output_format)

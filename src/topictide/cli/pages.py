@@ -1,0 +1,99 @@
+"""Hot lists and stories in a terminal."""
+
+import msgspec
+
+from topictide.cli.options import naming
+from topictide.cli.terminal import print_table, printable
+from topictide.report.blocks import Block, Entries, Paragraph, Section, Table, Words
+from topictide.report.captions import Captions, ListCaptions
+from topictide.report.model import Report, Story
+from topictide.report.story_sections import story_name, story_page
+from topictide.services import reports
+from topictide.workspace import Workspace
+
+# From a count of nothing to the highest.
+BARS = " ▁▂▃▄▅▆▇█"
+
+
+def print_latest(workspace: Workspace) -> None:
+    """The hot list of the latest period that has documents, from the published copy."""
+    report = reports.hot_list(workspace)
+    print_hot_list(report)
+    if report.is_sparse and report.has_past:
+        command = printable(f"topictide topics --period all{naming(workspace)}")
+        print(f"\nThis period has few documents. To rank them all: {command}")
+
+
+def print_hot_list(report: Report, language: str = "en") -> None:
+    """The list with its topics' ids. The headers are in `language`, and the titles in the report's."""
+    say, totals = ListCaptions(report, language), report.totals
+    counts = [say.count("documents", totals.document_count), say.count("topics", totals.topic_count)]
+    print(printable(f"{say('hot')}, {say.heading}: {', '.join(counts + say.conditions)}"))
+    measures = [name for name in say.measures if name != "dislikes" or name == report.scope.rank_by]
+    if report.hot:
+        has_change = any(map(say.change, report.hot))
+        print()
+        print_table(
+            [say("rank"), *[""] * has_change, say("id"), *map(say.measure_name, measures), say("title")],
+            (
+                [topic.rank, *[say.change(topic)] * has_change, topic.topic_id]
+                + [say.figure(topic, measure) for measure in measures]
+                + [" ".join(filter(None, [topic.title, say.relation(topic)]))]
+                for topic in report.hot
+            ),
+        )
+        if not report.heat_is_share:
+            print(f"\n{say('about_heat')}")
+    if report.apart:
+        print()
+        print_table(
+            [say("apart"), say("id"), say.measure_name("heat"), say("attention"), say("title")],
+            (
+                [say(t.set_apart or ""), t.topic_id, say.figure(t, "heat"), t.attention, t.title]
+                for t in report.apart
+            ),
+        )
+
+
+def print_story(story: Story, language: str = "en") -> None:
+    """The report on one story, with its own words in `language`."""
+    story = msgspec.structs.replace(story, language=language)
+    page, name = story_page(story), story_name(story, Captions(story))
+    print(printable(f"{name[:1].upper()}{name[1:]}: {page.title}"))
+    if page.conditions:
+        print(printable(page.conditions))
+    for section in page.shown:
+        _print_block(section)
+
+
+def _print_block(block: Block, depth: int = 0) -> None:
+    indent = "  " * depth
+    match block:
+        case Section():
+            if block.title:
+                title = (
+                    f"{block.number}. " * bool(block.number)
+                    + block.title
+                    + f" ({block.note})" * bool(block.note)
+                )
+                print("\n" * (not depth) + printable(indent + title))
+            for part in block.shown:
+                _print_block(part, depth + bool(block.title))
+        case Paragraph():
+            print(printable(indent + f"{block.label}: " * bool(block.label) + block.text))
+        case Words():
+            _print_block(Paragraph(", ".join(block.words), label=block.label), depth)
+        case Entries():
+            for entry in block.entries:
+                print(
+                    printable(indent + "  ".join(filter(None, [entry.when, entry.title, f"({entry.note})"])))
+                )
+        case Table():
+            table = block.plain()
+            print_table(
+                [column.name for column in table.columns], ([c.text for c in row] for row in table.rows)
+            )
+        case _:
+            counts = block.series[0]
+            bars = "".join(BARS[-(-count * (len(BARS) - 1) // max(counts))] for count in counts)
+            print(f"{indent}{' '.join(block.labels[0])} {bars} {' '.join(block.labels[-1])}")

@@ -1,0 +1,160 @@
+"""The blocks that every page is made of. HTML, Markdown, Word and the terminal each draw them in their way.
+
+Their text is plain. A `ref` is a topic, thread or document as it is printed: `12`, `T34` or `D56`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from topictide.describe.headlines import clip, room
+
+# Chinese characters of a text that are printed where it cannot be unfolded.
+EXCERPT_LENGTH = 110
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: str = ""  # lead, facts, note or warning.
+    label: str = ""
+    refs: dict[str, str] = field(default_factory=dict)  # By the words that name them.
+
+    def spans(self) -> Iterator[tuple[str, str | None]]:
+        """The text in pieces, each with the ref that it names, if any."""
+        names = "|".join(map(re.escape, sorted(filter(None, self.refs), key=len, reverse=True)))
+        pieces = re.split(f"({names})", self.text) if names else [self.text]
+        return ((piece, self.refs.get(piece)) for piece in pieces if piece)
+
+
+@dataclass(frozen=True)
+class Words:
+    """Keywords or names."""
+
+    label: str
+    words: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A topic or document in a list. A document's `text` is unfolded by the reader."""
+
+    title: str
+    note: str = ""
+    ref: str | None = None
+    url: str | None = None
+    text: str = ""
+    when: str = ""  # Its place on a timeline.
+
+    @property
+    def excerpt(self) -> str:
+        """The start of its text, for a page that cannot unfold it. A link serves instead."""
+        text = "" if self.url else " ".join(self.text.split())
+        return "" if len(text) <= len(self.title) + 1 else clip(text, room(text, EXCERPT_LENGTH))
+
+
+@dataclass(frozen=True)
+class Entries:
+    entries: Sequence[Entry]
+    style: str = ""  # timeline, quotes, or split for two columns.
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    style: str = ""  # A class of the stylesheet, besides its column's.
+    note: str = ""
+    ref: str | None = None
+    url: str | None = None
+    level: float | None = None  # From 0 to 1: a bar under a figure, or the shade of a grid's cell.
+    spark: tuple[Sequence[int], int] | None = None  # Counts, and how many of them come before the period.
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    style: str = "figure"  # Or title, text, rank, change, spark.
+    group: str = ""  # Above the name.
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    style: str = ""  # hot or grid.
+
+    def plain(self) -> "Table":
+        """Without its sparklines and empty columns, which only a screen has room for."""
+        kept = [at for at in range(len(self.columns)) if any(row[at].text for row in self.rows)]
+        if self.style == "grid":
+            return self
+        return Table(
+            [self.columns[at] for at in kept], [[row[at] for at in kept] for row in self.rows], self.style
+        )
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Stacked columns over time. `charts.column_chart` explains the labels, bands and marks."""
+
+    series: Sequence[Sequence[int]]
+    legend: Sequence[Entry]
+    labels: Sequence[tuple[str, str]]
+    bands: Sequence[tuple[int, int, str]] = ()
+    marks: Sequence[tuple[int, str]] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading over blocks. With no blocks it is left out."""
+
+    title: str
+    blocks: "Sequence[Block | None]"
+    anchor: str = ""  # A ref, if it is the detail of a topic or thread.
+    note: str = ""
+    number: str = ""
+    back: str = ""  # The anchor of the list that leads here.
+    style: str = ""  # detail, or columns to set its sections side by side.
+
+    @property
+    def shown(self) -> "list[Block]":
+        return [block for block in self.blocks if block is not None and not is_empty(block)]
+
+    def anchors(self) -> Iterator[str]:
+        yield self.anchor
+        for block in self.shown:
+            if isinstance(block, Section):
+                yield from block.anchors()
+
+
+Block = Paragraph | Words | Entries | Table | Chart | Section
+
+
+@dataclass(frozen=True)
+class Page:
+    language: str
+    kicker: str  # What kind of report it is.
+    title: str
+    conditions: str
+    figures: Sequence[tuple[str, str]]  # Large numbers, each with its noun.
+    sections: Sequence[Section]
+    footer: Sequence[str]
+
+    @property
+    def shown(self) -> list[Section]:
+        return [section for section in self.sections if section.shown]
+
+
+def is_empty(block: Block) -> bool:
+    match block:
+        case Section():
+            return not block.shown
+        case Paragraph():
+            return not block.text
+        case Words():
+            return not block.words
+        case Entries():
+            return not block.entries
+        case Table():
+            return not block.rows
+    return not any(map(any, block.series))

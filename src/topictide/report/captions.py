@@ -1,0 +1,253 @@
+"""A report's dates, conditions and figures, in words."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from topictide.report.blocks import Entries, Entry
+from topictide.report.model import Article, Edition, Milestone, Report, Share, SourceHealth, Topic, Trend
+from topictide.wording import Wording
+
+
+def percent(part: float, whole: float = 1) -> str:
+    share = part / whole if whole else 0
+    return "<0.01%" if 0 < share < 0.0001 else f"{share:.{2 if 0 < share < 0.01 else 1}%}"
+
+
+class Captions(Wording):
+    """Wording for one report. A date goes without its year only if the whole report lies in that year."""
+
+    def __init__(self, edition: Edition, language: str | None = None) -> None:
+        span, totals = edition.scope.span, edition.totals
+        years = {
+            day.year for day in (span.first_day or totals.first_day, span.last_day or totals.last_day) if day
+        }
+        super().__init__(language or edition.language, year=years.pop() if len(years) == 1 else None)
+        self.edition = edition
+
+    @property
+    def heading(self) -> str:
+        """The time that the report covers."""
+        span, totals = self.edition.scope.span, self.edition.totals
+        if span.period == "since" and span.start and span.end:
+            return f"{self.moment(span.start, with_year=True)} – {self.moment(span.end)}"
+        first, last = span.first_day or totals.first_day, span.last_day or totals.last_day
+        if first is None or last is None:
+            return self("undated" if totals.document_count else "all")
+        return self.month(first) if span.period == "month" else self.days(first, last, with_year=True)
+
+    @property
+    def conditions(self) -> list[str]:
+        """What a reader must know to read the figures: filters, ranking, and what is missing or left out."""
+        edition = self.edition
+        scope, context = edition.scope, edition.context
+        notes = [self("labelled", name, value) for name, value in scope.kept.items()]
+        if scope.sources:
+            notes.append(self("labelled", self("source"), self.series(scope.sources)))
+        if scope.matching:
+            notes.append(self("matching", scope.matching))
+        if scope.rank_by != "heat":
+            notes.append(self("ranked_by", self(scope.rank_by).lower()))
+        if edition.is_partial:
+            notes.append(self("partial"))
+        elif context.last_day and self.stops_early:
+            notes.append(self("stored_until", self.day(context.last_day)))
+        if context.undated_count and scope.span.end:
+            notes.append(self("undated_left_out", context.undated_count))
+        elif context.undated_count and edition.totals.last_day:
+            notes.append(self("undated_included", context.undated_count))
+        if context.future_count:
+            notes.append(self("future_left_out", context.future_count))
+        return notes
+
+    @property
+    def stops_early(self) -> bool:
+        """Whether the stored documents end before the period does."""
+        span, last = self.edition.scope.span, self.edition.context.last_day
+        return bool(last and span.first_day and span.last_day and span.first_day <= last < span.last_day)
+
+    @property
+    def figures(self) -> list[tuple[str, str]]:
+        """The totals at the head of the page."""
+        totals = self.edition.totals
+        counts = {
+            "document_count": totals.document_count,
+            "topics": isinstance(self.edition, Report) and totals.topic_count,
+            "source_count": totals.source_count > 1 and totals.source_count,
+            "sender_count": totals.sender_count,
+        }
+        return [(f"{count:,}", self(noun, count)) for noun, count in counts.items() if count]
+
+    @property
+    def signature(self) -> str:
+        edition = self.edition
+        return self(
+            "written", self.moment(edition.written_at, with_year=True), edition.timezone, edition.run_id
+        )
+
+    def counts(self, counts: dict[str, int | None]) -> list[str]:
+        """Each count that is not zero, with its noun."""
+        return [self.count(noun, count) for noun, count in counts.items() if count]
+
+    def lifetime(self, first: datetime | None, last: datetime | None) -> str:
+        return self.days(first.date(), last.date()) if first and last else ""
+
+    def axis(self, trend: Trend) -> list[tuple[str, str]]:
+        return [self.axis_label(trend.unit, day) for day in trend.first_days]
+
+    def when(self, article: Article) -> str:
+        if article.counted_at is None:
+            return ""
+        return self.day(article.counted_at) if article.is_date_only else self.moment(article.counted_at)
+
+    def byline(self, article: Article, *, with_time: bool = True) -> str:
+        counts = {
+            "reprints": article.reprint_count,
+            "like_count": article.likes,
+            "dislike_count": article.dislikes,
+        }
+        source = article.source if self.edition.totals.source_count > 1 else None
+        parts = [source, with_time and self.when(article), *self.counts(counts), f"D{article.document_id}"]
+        return " · ".join(part for part in parts if part)
+
+    def entry(self, article: Article) -> Entry:
+        return Entry(
+            article.title, self.byline(article), f"D{article.document_id}", article.url, article.text
+        )
+
+    def documents(self, articles: Iterable[Article], style: str = "") -> Entries:
+        return Entries([self.entry(article) for article in articles], style)
+
+    def timeline(self, steps: Sequence[Milestone], *, numbered: bool = False) -> Entries:
+        entries = []
+        for number, step in enumerate(steps, 1):
+            article, when = (
+                step.article,
+                f"{self.day(step.day)} · {self.count('documents', step.document_count)}",
+            )
+            note, when = self.byline(article, with_time=False), f"[{number}] " * numbered + when
+            entries.append(
+                Entry(step.headline, note, f"D{article.document_id}", article.url, article.text, when)
+            )
+        return Entries(entries, "timeline")
+
+    def by_language(self, languages: Sequence[Share]) -> str:
+        counted = [share for share in languages if share.document_count]
+        return self.series(f"{self.language_name(share.name)} {share.document_count:,}" for share in counted)
+
+    def first_language(self, languages: Sequence[Share]) -> str:
+        """Which language reported first, and how long after it the next did; nothing if that is not known."""
+        dated = sorted(
+            (share.first_at, self.language_name(share.name)) for share in languages if share.first_at
+        )
+        if len(dated) < 2 or dated[0][0] == dated[1][0]:
+            return ""
+        (first_at, first), (next_at, following) = dated[:2]
+        hours, days = (
+            round((next_at - first_at).total_seconds() / 3600),
+            (next_at.date() - first_at.date()).days,
+        )
+        # A document with only a date lies at midnight, so hours would be made up.
+        is_timed = all(at.hour or at.minute for at in (first_at, next_at))
+        if not is_timed and not days:
+            return ""
+        gap = self.count("hours", max(hours, 1)) if is_timed and hours < 48 else self.count("days", days)
+        return self("first_language", first, self.day(first_at), following, gap)
+
+    def trouble(self, source: SourceHealth) -> str:
+        if source.state == "ok" and source.last_failed_at:
+            return self("labelled", source.source, self("recovered", self.moment(source.last_failed_at)))
+        return self("labelled", source.source, self(source.state))
+
+
+class ListCaptions(Captions):
+    """Wording for a hot list and its topics."""
+
+    def __init__(self, report: Report, language: str | None = None) -> None:
+        super().__init__(report, language)
+        self.report = report
+
+    @property
+    def measures(self) -> list[str]:
+        """The columns that this report's data has."""
+        report, totals = self.report, self.report.totals
+        present = {
+            "heat": True,
+            "share": not report.heat_is_share,
+            "attention": True,
+            "sources": totals.source_count > 1,
+            "senders": totals.sender_count > 0,
+            "likes": totals.has_likes,
+            "dislikes": any(topic.dislikes for topic in report.hot),
+            "burst": report.has_past,
+            "recent": report.is_sparse and any(t.recent_count != t.total_count for t in report.hot),
+            "total": report.is_sparse and any(t.attention != t.total_count for t in report.hot),
+        }
+        return [name for name, is_present in present.items() if is_present or name == report.scope.rank_by]
+
+    def measure_name(self, measure: str) -> str:
+        return self("heat_index" if measure == "heat" and not self.report.heat_is_share else measure)
+
+    def division(self, by: str) -> str:
+        """What a breakdown divides by. A kept column goes by its own name."""
+        return self(f"by_{by}") if by in ("theme", "place", "source") else by
+
+    def figure(self, topic: Topic, measure: str) -> str:
+        report = self.report
+        if measure == "share" or (measure == "heat" and report.heat_is_share):
+            return percent(topic.attention, report.totals.document_count)
+        value = topic.measure(measure)
+        if value is None:
+            return ""
+        if measure == "heat":
+            # One number of decimals for the whole list, so that its figures line up.
+            return f"{value:.{3 if all(other.heat >= 0.01 for other in report.hot) else 4}f}"
+        return f"{value:z.1f}" if measure == "burst" else f"{value:,}"
+
+    def change(self, topic: Topic) -> str:
+        """The change of rank by heat since the period before; nothing if it had no rank then."""
+        if topic.is_new:
+            return self("new_mark")
+        if topic.previous_rank is None or topic.heat_rank is None or self.report.scope.rank_by != "heat":
+            return ""
+        # Topics of one document tie, and their ranks are only their ids.
+        if min(topic.attention, topic.previous_attention) < 2:
+            return ""
+        gain = topic.previous_rank - topic.heat_rank
+        return f"▲{gain}" if gain > 0 else f"▼{-gain}" if gain else "="
+
+    def relation(self, topic: Topic) -> str:
+        """The rank of the topic that it is folded under, if any."""
+        leaders = (other for other in self.report.hot if other.topic_id == topic.folded_under)
+        return next((self("same_story", leader.rank) for leader in leaders), "")
+
+    def movement(self, topic: Topic) -> str:
+        """Its documents now, beside those in the period before if it had begun by then."""
+        count = self.count("documents", topic.attention)
+        return count if topic.is_new else self("was", count, topic.previous_attention)
+
+    def facts(self, topic: Topic, *, with_share: bool = True) -> str:
+        report = self.report
+        counted = self.count("documents", topic.attention) if topic.attention else self.movement(topic)
+        facts = [counted, with_share and topic.attention and self("share_of", self.figure(topic, "share"))]
+        facts += self.counts(
+            {
+                "texts": topic.text_count * (topic.text_count < topic.attention),
+                "source_count": topic.source_count * (report.totals.source_count > 1),
+                "sender_count": topic.sender_count,
+                "like_count": topic.likes,
+                "dislike_count": topic.dislikes,
+            }
+        )
+        if report.scope.span.period != "day":
+            facts.append(self.lifetime(topic.first_at, topic.last_at))
+        if topic.total_count > topic.attention > 0:
+            facts.append(self("so_far", topic.total_count))
+        return " · ".join(str(fact) for fact in (*facts, self("topic_id", str(topic.topic_id))) if fact)
+
+    @property
+    def is_comparable(self) -> bool:
+        """Whether the documents cover all of this period and of the one before, so that the two compare."""
+        report = self.report
+        before, first = report.scope.span.before().first_day, report.context.first_day
+        is_whole = bool(first and before and first <= before) and not self.stops_early
+        return bool(report.context.previous_count) and is_whole and not report.is_partial

@@ -1,0 +1,291 @@
+"""The sections of a brief, in their order.
+
+To add one, put its data in `model.Report`, fill that in `build.py`, and add a function to `SECTIONS`.
+It then appears in HTML, Markdown and Word.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from topictide import charts
+from topictide.describe.headlines import clip, room
+from topictide.report.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Column,
+    Entries,
+    Entry,
+    Page,
+    Paragraph,
+    Section,
+    Table,
+    Words,
+)
+from topictide.report.breakdown_sections import breakdown_details, breakdown_sentence, breakdown_tables
+from topictide.report.captions import ListCaptions, percent
+from topictide.report.model import Report, Topic
+
+ROW_KEYWORDS, DETAIL_KEYWORDS = 5, 8
+
+
+def brief_page(report: Report) -> Page:
+    say = ListCaptions(report)
+    about = [
+        say("about_share" if report.heat_is_share else "about_heat"),
+        say("about_burst") * report.has_past,
+        say("about_details"),
+    ]
+    return Page(
+        report.language,
+        " · ".join(filter(None, [report.title, say(report.scope.span.period)])),
+        say.heading,
+        " · ".join(say.conditions),
+        say.figures,
+        [section(report, say) for section in SECTIONS],
+        [say.sentences(about), say.signature],
+    )
+
+
+def opening(report: Report, say: ListCaptions) -> Section:
+    """A few sentences from the report's own figures: how much, what leads, and what is new."""
+    refs = {topic.title: str(topic.topic_id) for topic in report.listed}
+    text = say.sentences(
+        [_volume(report, say), *_leading(report, say)] if report.totals.document_count else []
+    )
+    divided = say.sentences(breakdown_sentence(report, say, breakdown) for breakdown in report.breakdowns)
+    down = Paragraph(" · ".join(map(say.trouble, report.sources_down)), "warning", say("down"))
+    return Section("", [Paragraph(text, "lead", refs=refs), Paragraph(divided, "lead"), down], "opening")
+
+
+def _volume(report: Report, say: ListCaptions) -> str:
+    totals, before = report.totals, report.context.previous_count
+    values = [say.count("document_count", totals.document_count), say.count("topics", totals.topic_count)]
+    if not say.is_comparable:
+        sentence = say("volume", *values)
+    else:
+        gain = round(100 * (totals.document_count - before) / before)
+        name = "volume_up" if gain > 0 else "volume_down" if gain else "volume_level"
+        sentence = say(name, *values, before, abs(gain))
+    return say.sentences(
+        [sentence, say("languages_are", say.by_language(report.languages)) * bool(report.languages)]
+    )
+
+
+def _leading(report: Report, say: ListCaptions) -> Iterator[str]:
+    def counted(topics: Sequence[Topic]) -> str:
+        return say("and").join(say("quoted_count", topic.title, topic.attention) for topic in topics)
+
+    leaders = report.leaders[:3]
+    if report.scope.rank_by != "heat" and leaders:
+        measure = report.scope.rank_by
+        yield say("leads_by", say(measure).lower(), leaders[0].title, say.figure(leaders[0], measure))
+        leaders = leaders[:1]
+    elif leaders and leaders[0].attention > 1:
+        first, share = leaders[0], percent(leaders[0].attention, report.totals.document_count)
+        yield say("leads", first.title, say.count("documents", first.attention), share)
+        yield say("follow", counted(leaders[1:])) * bool(leaders[1:])
+    elif leaders:
+        yield say("all_alone")
+    named = {topic.topic_id for topic in leaders}
+    if new := [topic for topic in report.new if topic.topic_id not in named][:2]:
+        yield say("newly", counted(new))
+    for topic in [topic for topic in report.rising if topic.topic_id not in named][:1]:
+        yield say("rose", topic.title, topic.previous_attention, topic.attention)
+
+
+def hot_list(report: Report, say: ListCaptions) -> Section:
+    if not report.hot:
+        return Section(
+            say("hot"), [Paragraph(say("nothing_ranked" if report.apart else "nothing"), "note")], "hot"
+        )
+    measures, trend = say.measures, report.trend
+    has_spark = bool(trend and len(trend.first_days) > 2)
+    columns = [Column(say("rank"), "rank"), Column("", "change"), Column(say("topic"), "title")]
+    columns += [Column(say("trend"), "spark")] * has_spark + [Column(say.measure_name(m)) for m in measures]
+    hottest = max(topic.heat for topic in report.hot)
+    rows = []
+    for topic in report.hot:
+        change, ref = say.change(topic), str(topic.topic_id)
+        if topic.folded_under is None:
+            words = [say.by_language(topic.languages)] * (len(topic.languages) > 1) + topic.keywords[
+                :ROW_KEYWORDS
+            ]
+            title = Cell(topic.title, "", " · ".join(words), ref, topic.url)
+        else:
+            title = Cell(topic.title, "folded", say.relation(topic), ref, topic.url)
+        row = [Cell(str(topic.rank)), Cell(change, "new" if topic.is_new else "up" * ("▲" in change)), title]
+        row += [Cell("", spark=(topic.trend, trend.lead))] if trend and has_spark else []
+        row.append(Cell(say.figure(topic, "heat"), "heat", level=topic.heat / hottest))
+        row += [Cell(say.figure(topic, m), "chosen" * (m == report.scope.rank_by)) for m in measures[1:]]
+        rows.append(row)
+    return Section(say("hot"), [Table(columns, rows, "hot")], "hot")
+
+
+def changes(report: Report, say: ListCaptions) -> Section:
+    def listed(name: str, topics: Sequence[Topic]) -> Section:
+        entries = [Entry(t.title, say.movement(t), str(t.topic_id), t.url) for t in topics]
+        return Section(say(name), [Entries(entries)], style=name)
+
+    lists = [listed("new", report.new), listed("rising", report.rising), listed("fading", report.fading)]
+    return Section(say("changes"), lists, "changes", style="columns")
+
+
+def over_time(report: Report, say: ListCaptions) -> Section:
+    trend, leaders = report.trend, report.leaders
+    if trend is None or len(trend.first_days) < 2 or not any(any(topic.trend) for topic in leaders):
+        return Section("", [])
+    labels, charted = say.axis(trend), leaders[: len(charts.COLOURS)]
+    legend = [Entry(f"{t.rank}. {t.title}", ref=str(t.topic_id), url=t.url) for t in charted]
+    bands = [(trend.lead, len(labels) - 1, say("this_period"))] * bool(trend.lead)
+    highest = max(charts.LOWEST_TOP, *(max(topic.trend) for topic in leaders))
+
+    def row(name: Cell, counts: Sequence[int], total: int, *, is_shaded: bool) -> list[Cell]:
+        cells = [
+            Cell(_short(count), "past" * (at < trend.lead), level=count / highest if is_shaded else None)
+            for at, count in enumerate(counts)
+        ]
+        return [name, *cells, Cell(f"{total:,}", "total")]
+
+    rows = [
+        row(
+            Cell(f"{t.rank}. {clip(t.title, room(t.title, 24))}", ref=str(t.topic_id)),
+            t.trend,
+            t.attention,
+            is_shaded=True,
+        )
+        for t in leaders
+    ]
+    rows.append(row(Cell(say("everything")), trend.totals, report.totals.document_count, is_shaded=False))
+    columns = [
+        Column("", "title"),
+        *(Column(name, group=group) for name, group in labels),
+        Column(say("sum")),
+    ]
+    uncharted = report.totals.document_count - sum(trend.totals[trend.lead :])
+    blocks: list[Block] = [
+        Chart([t.trend for t in charted], legend, labels, bands),
+        Table(columns, rows, "grid"),
+    ]
+    blocks.append(Paragraph(say("uncharted", uncharted) * bool(uncharted), "note"))
+    return Section(say("over_time"), blocks, "trend", say(f"per_{trend.unit}"))
+
+
+def _short(count: int) -> str:
+    """A count that fits a narrow cell."""
+    return "" if not count else str(count) if count < 10_000 else f"{count / 1000:.0f}k"
+
+
+def watches(report: Report, say: ListCaptions) -> Section:
+    def matched(name: str, count: int, total: int, entries: Entries) -> Section:
+        return Section(name, [Paragraph(say("matches", count, total), "facts"), entries])
+
+    sections = [
+        matched(w.name, w.match_count, w.total_count, say.documents(w.articles)) for w in report.watches
+    ]
+    return Section(say("watches"), sections, "watches", style="columns")
+
+
+def liked(report: Report, say: ListCaptions) -> Section:
+    return Section(say("liked"), [say.documents(report.liked, "split")], "liked")
+
+
+def late(report: Report, say: ListCaptions) -> Section:
+    note = Paragraph(say("late_note", report.late_count) * bool(report.late), "note")
+    return Section(say("late"), [note, say.documents(report.late)], "late")
+
+
+def singles(report: Report, say: ListCaptions) -> Section:
+    note = Paragraph(say("singles_note", report.single_count) * bool(report.singles), "note")
+    return Section(say("singles"), [note, say.documents(report.singles, "split")], "singles")
+
+
+def details(report: Report, say: ListCaptions) -> Section:
+    return Section(say("details"), [_detail(report, say, topic, "hot") for topic in report.hot], "details")
+
+
+def other_details(report: Report, say: ListCaptions) -> Section:
+    """The new, rising and fading topics that are not in the hot list."""
+    hot = {topic.topic_id for topic in report.hot}
+    others = {t.topic_id: t for t in (*report.new, *report.rising, *report.fading) if t.topic_id not in hot}
+    apart = {topic.topic_id for topic in report.apart}
+    sections = [_detail(report, say, t, "changes") for t in others.values() if t.topic_id not in apart]
+    return Section(say("other_details"), sections, "others")
+
+
+def apart(report: Report, say: ListCaptions) -> Section:
+    return Section(say("apart"), [_detail(report, say, topic, "hot") for topic in report.apart], "apart")
+
+
+def _detail(report: Report, say: ListCaptions, topic: Topic, back: str) -> Section:
+    is_leader = topic.rank is not None and topic.folded_under is None
+    facts = " · ".join(filter(None, [topic.set_apart and say(topic.set_apart), say.facts(topic)]))
+    more = topic.text_count - len(topic.articles)
+    documents: list[Block] = [
+        say.documents(topic.articles),
+        Paragraph(say("more", more) * (more > 0), "note"),
+    ]
+    blocks: list[Block | None] = [Paragraph(topic.headline), Paragraph(facts, "facts")]
+    # The summary of one text would only repeat it.
+    blocks.append(Paragraph(topic.summary * (topic.text_count != 1)))
+    if len(topic.languages) > 1:
+        told = [say.by_language(topic.languages), say.first_language(topic.languages)]
+        blocks.append(Paragraph(" · ".join(filter(None, told)), "facts", say("languages")))
+    if not is_leader:
+        return Section(
+            topic.title,
+            blocks + documents[:1],
+            str(topic.topic_id),
+            "",
+            str(topic.rank or ""),
+            back,
+            "detail minor",
+        )
+    threads = [
+        Entry(
+            thread.title,
+            f"{say.count('documents', thread.document_count)} · T{thread.thread_id}",
+            f"T{thread.thread_id}",
+        )
+        for thread in topic.threads
+    ]
+    sources = say.series(f"{source.name} {source.document_count:,}" for source in topic.sources)
+    sources += "…" * (topic.source_count > len(topic.sources))
+    pair = [Section(say("articles"), documents), Section(say("timeline"), [say.timeline(topic.timeline)])]
+    blocks += [
+        Words("", topic.keywords[:DETAIL_KEYWORDS]),
+        Section("", pair, style="columns"),
+        Section(say("threads"), [Entries(threads, "compact")] * (len(threads) > 1)),
+        Paragraph(sources * (report.totals.source_count > 1), "facts", say("sources")),
+    ]
+    return Section(topic.title, blocks, str(topic.topic_id), "", str(topic.rank), back, "detail")
+
+
+def source_health(report: Report, say: ListCaptions) -> Section:
+    """Every crawled source, the troubled ones first. It is for the Prefect UI, and in no brief."""
+    columns = [Column(say(name), "text") for name in ("source", "state", "last_article")]
+    rows = [
+        [
+            Cell(source.source),
+            Cell(say(source.state) + f": {source.detail}" * bool(source.detail)),
+            Cell(say.moment(source.last_article_at) if source.last_article_at else ""),
+        ]
+        for source in report.sources
+    ]
+    return Section(say("health"), [Table(columns, rows)], "health")
+
+
+SECTIONS: Sequence[Callable[[Report, ListCaptions], Section]] = (
+    opening,
+    hot_list,
+    changes,
+    over_time,
+    breakdown_tables,
+    watches,
+    liked,
+    late,
+    details,
+    other_details,
+    singles,
+    breakdown_details,
+    apart,
+)

@@ -1,0 +1,170 @@
+"""The report on one story: a topic, a thread or a watch."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from topictide.describe.groups import describe_groups, find_timeline, quote_groups
+from topictide.describe.timeline import find_phases
+from topictide.discover.corrections import live_topic
+from topictide.errors import InputError
+from topictide.report import measures
+from topictide.report.articles import read_articles
+from topictide.report.choice import check_known
+from topictide.report.hot_list import read_edition, shares
+from topictide.report.masking import masker
+from topictide.report.model import Milestone, Phase, Story, Thread
+from topictide.report.trend import chart_columns
+from topictide.scope import Scope
+from topictide.settings import Settings
+from topictide.store.database import Row, Store
+
+# How many of each a story lists. These keep its size the same however large it grows.
+THREADS = 10
+SOURCES = 15
+DOCUMENTS = 40
+LIKED = 10
+# Likes that make a document much liked; a friend or two can give fewer.
+MANY_LIKES = 5
+# The curve has no table under it, so it can be finer than a brief's chart.
+MOST_COLUMNS = 100
+
+
+class Subject(NamedTuple):
+    """What a story is about, and all its documents."""
+
+    kind: str
+    document_ids: list[int]
+    topic_id: int | None = None
+    thread_id: int | None = None
+    watch: str | None = None
+    given_title: str | None = None
+
+
+def find_subject(store: Store, topic: int | None, thread: int | None, watch: str | None) -> Subject:
+    """The one topic, thread or watch that is named. An id that was merged leads to what holds it now."""
+    if sum(given is not None for given in (topic, thread, watch)) != 1:
+        raise InputError("give one of a topic, a thread and a watch")
+    members = "select list(document_id), any_value(topic_id) from internal.memberships"
+    if topic is not None:
+        topic = live_topic(store, topic)
+        title = store.value("select title from internal.topic_labels where topic_id = $id", id=topic)
+        ids = store.value(f"{members} where topic_id = $id", id=topic)
+        return Subject("topic", ids or [], topic, given_title=title)
+    if thread is not None:
+        holder = "select coalesce(merged_into, thread_id) from internal.thread_ids where thread_id = $id"
+        live = store.value(holder, id=thread)
+        ((ids, topic),) = store.tuples(f"{members} where thread_id = $id", id=live)
+        if not ids:
+            raise InputError(f"there is no thread T{thread}")
+        return Subject("thread", ids, topic, live)
+    check_known("watch", [watch or ""], store.value("select list(name) from internal.watches") or [])
+    ids = store.value("select list(document_id) from watch_matches where watch = $name", name=watch)
+    return Subject("watch", ids or [], watch=watch, given_title=watch)
+
+
+def build_story(
+    store: Store, settings: Settings, subject: Subject, scope: Scope, latest: int | None = None
+) -> Story:
+    """All that is told of a story, from its documents in the scope, which must be limited to them.
+
+    It lists the `latest` documents if that is given, else those that stand for the story best.
+    """
+    hide = masker(settings)
+    story = Story(
+        **read_edition(store, settings, scope),
+        kind=subject.kind,
+        topic_id=subject.topic_id,
+        thread_id=subject.thread_id,
+        watch=subject.watch and hide(subject.watch),
+        publisher=settings.report.title,
+        title=hide(subject.given_title or ""),
+    )
+    ids = measures.read_ids(store, scope)
+    if not ids:
+        return story
+    if words := describe_groups(store, {0: ids}, story.language).get(0):
+        story.title, story.summary = story.title or hide(words.title), hide(words.summary)
+        for name in ("keywords", "people", "places", "organisations"):
+            setattr(story, name, [hide(word) for word in getattr(words, name)])
+    _add_curve(store, story)
+    story.timeline = read_timeline(store, ids, story.language, hide)
+    threads = measures.read_groups(store, scope, "thread")
+    story.thread_count = len(threads)
+    if len(threads) > 1:
+        story.threads = read_threads(store, threads[:THREADS], story.language, hide)
+        _add_quotations(store, story, threads[:THREADS], hide)
+    sources = shares(measures.read_groups(store, scope, "source")[:SOURCES])
+    story.sources = [replace(source, name=hide(source.name)) for source in sources]
+    story.languages = shares(measures.read_groups(store, scope, "language"))
+    _add_documents(store, story, ids, latest, hide)
+    return story
+
+
+def read_timeline(
+    store: Store, document_ids: Sequence[int], language: str, hide: Callable[[str], str]
+) -> list[Milestone]:
+    """How these documents' story began, and its turning points."""
+    events = find_timeline(store, document_ids, language)
+    articles = read_articles(store, [event.document_id for event in events], hide) if events else {}
+    return [Milestone(e.day, hide(e.headline), e.document_count, articles[e.document_id]) for e in events]
+
+
+def read_threads(
+    store: Store, groups: Sequence[Row], language: str, hide: Callable[[str], str]
+) -> list[Thread]:
+    """These groups of documents as threads with titles. One document is no thread worth naming."""
+    named = {row["name"]: row for row in groups if len(row["document_ids"]) > 1}
+    words = describe_groups(store, {name: row["document_ids"] for name, row in named.items()}, language)
+    return [
+        Thread(
+            thread_id=int(name),
+            title=hide(words[name].title),
+            document_count=len(row["document_ids"]),
+            first_at=row["first_at"],
+            last_at=row["last_at"],
+        )
+        for name, row in named.items()
+        if name in words
+    ]
+
+
+def _add_curve(store: Store, story: Story) -> None:
+    days = {row["day"]: row["attention"] for row in measures.read(store, "trend", story.scope, topic_ids=[])}
+    if days:
+        story.trend = trend = chart_columns(days, most=MOST_COLUMNS)
+        story.peak = max(sorted(days.items()), key=lambda each: each[1])
+        charted = {day: count for day, count in days.items() if trend.first_days[0] <= day <= trend.last_day}
+        story.phases = [Phase(*phase) for phase in find_phases(charted)]
+
+
+def _add_quotations(store: Store, story: Story, groups: Sequence[Row], hide: Callable[[str], str]) -> None:
+    quotations = quote_groups(
+        store, {int(row["name"]): row["document_ids"] for row in groups}, story.language
+    )
+    articles = read_articles(store, [quotation.document_id for quotation in quotations.values()], hide)
+    for thread in story.threads:
+        if quotation := quotations.get(thread.thread_id):
+            thread.quotation, thread.article = hide(quotation.text), articles[quotation.document_id]
+
+
+def _add_documents(
+    store: Store, story: Story, ids: list[int], latest: int | None, hide: Callable[[str], str]
+) -> None:
+    scope, undated = story.scope, story.context.undated_count if story.scope.span.end is None else 0
+    if latest is None:
+        rows = measures.read(store, "chosen_texts", scope, topic_ids=None, count=DOCUMENTS)
+        reprints = {row["document_id"]: row["reprint_count"] for row in rows}
+        listed = [each for each in ids if each in reprints]
+    else:
+        dated = len(ids) - undated
+        reprints, listed = {}, (ids[:dated][::-1] + ids[dated:])[:latest]
+    liked = [
+        row["document_id"] for row in measures.read(store, "liked", scope, least=MANY_LIKES, count=LIKED)
+    ]
+    first = story.timeline[0].article.document_id if story.timeline else ids[0]
+    articles = read_articles(store, [first, *listed, *liked], hide)
+    story.first = articles[first] if articles[first].counted_at else None
+    story.liked = [articles[each] for each in liked]
+    story.articles = [replace(articles[each], reprint_count=reprints.get(each, 0)) for each in listed]

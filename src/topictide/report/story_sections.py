@@ -1,0 +1,200 @@
+"""The sections of the report on one story, in their order. To add one, add a function to `SECTIONS`."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from topictide.report.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Column,
+    Entries,
+    Entry,
+    Page,
+    Paragraph,
+    Section,
+    Table,
+    Words,
+)
+from topictide.report.captions import Captions, percent
+from topictide.report.model import Share, Story
+from topictide.report.trend import column_of
+
+
+def story_page(story: Story) -> Page:
+    say = Captions(story)
+    return Page(
+        story.language,
+        " · ".join(filter(None, [story.publisher, say("story"), say.heading])),
+        story.title or story_name(story, say),
+        " · ".join(say.conditions),
+        say.figures,
+        [section(story, say) for section in SECTIONS],
+        [say("about_story", story_name(story, say)), say.signature],
+    )
+
+
+def story_name(story: Story, say: Captions) -> str:
+    """The id or name by which it is asked for."""
+    if story.watch is not None:
+        return say("watch_name", story.watch)
+    topic = say("topic_id", str(story.topic_id))
+    return topic if story.thread_id is None else say("thread_id", f"T{story.thread_id}", topic)
+
+
+def overview(story: Story, say: Captions) -> Section:
+    if not story.totals.document_count:
+        return Section(say("overview"), [Paragraph(say("nothing"), "note")], "overview")
+    refs = {thread.title: f"T{thread.thread_id}" for thread in story.threads}
+    figures = Paragraph(say.sentences(_figures(story, say)), refs=refs)
+    return Section(
+        say("overview"), [Paragraph(story.summary, "lead"), figures, Words("", story.keywords)], "overview"
+    )
+
+
+def _figures(story: Story, say: Captions) -> Iterator[str]:
+    totals = story.totals
+    counts = {
+        "texts": totals.text_count * (totals.text_count < totals.document_count),
+        "source_count": totals.source_count * (totals.source_count > 1),
+        "sender_count": totals.sender_count,
+        "like_count": totals.likes,
+    }
+    count = say.count("document_count", totals.document_count)
+    count = say("bracketed", count, say.series(say.counts(counts))) if any(counts.values()) else count
+    if totals.first_day and totals.last_day:
+        yield say("story_volume", say.days(totals.first_day, totals.last_day, with_year=True), count)
+    else:
+        yield say("story_undated", count)
+    if story.peak and totals.first_day != totals.last_day and story.peak[1] > 2:
+        yield say("story_peak", say.day(story.peak[0]), story.peak[1])
+    for thread in story.threads[:1]:
+        yield say("story_thread", thread.title, percent(thread.document_count, totals.document_count))
+    if len(story.languages) > 1:
+        yield say("languages_are", say.by_language(story.languages))
+        yield say("sentence", first) if (first := say.first_language(story.languages)) else ""
+
+
+def first_report(story: Story, say: Captions) -> Section:
+    """It is the first of the story only if the dates leave nothing out before it."""
+    if story.first is None or story.totals.document_count == 1:
+        return Section("", [])
+    name = "first_report" if story.context.first_day == story.totals.first_day else "first_in_period"
+    return Section(say(name), [say.documents([story.first], "open")], "first")
+
+
+def curve(story: Story, say: Captions) -> Section:
+    trend = story.trend
+    if trend is None or len(trend.first_days) < 2:
+        return Section("", [])
+    phases = story.phases if len(story.phases) > 1 else []
+    starts = [column_of(phase.first_day, trend) for phase in phases]
+    ends = [*starts[1:], len(trend.first_days)]
+    bands = [
+        (a, b - 1, say(f"phase_{p.name}")) for a, b, p in zip(starts, ends, phases, strict=False) if b > a
+    ]
+    # Where turning points share a column, the first is marked.
+    marks = {column_of(step.day, trend): f"[{n}]" for n, step in reversed(list(enumerate(story.timeline, 1)))}
+    columns = [
+        Column(say("phase"), "text"),
+        Column(say("dates"), "text"),
+        Column(say("attention")),
+        Column(say("share")),
+    ]
+    rows = [
+        [
+            Cell(say(f"phase_{phase.name}")),
+            Cell(say.days(phase.first_day, phase.last_day)),
+            Cell(f"{phase.document_count:,}"),
+            Cell(percent(phase.document_count, story.totals.document_count)),
+        ]
+        for phase in phases
+    ]
+    uncharted = story.totals.document_count - sum(trend.totals)
+    blocks: list[Block] = [
+        Chart([trend.totals], [], say.axis(trend), bands, sorted(marks.items())),
+        Table(columns, rows),
+    ]
+    blocks.append(Paragraph(say("uncharted", uncharted) * bool(uncharted), "note"))
+    return Section(say("over_time"), blocks, "trend", say(f"per_{trend.unit}"))
+
+
+def turning_points(story: Story, say: Captions) -> Section:
+    return Section(say("turning_points"), [say.timeline(story.timeline, numbered=True)], "timeline")
+
+
+def threads(story: Story, say: Captions) -> Section:
+    total, blocks = story.totals.document_count, list[Block]()
+    for number, thread in enumerate(story.threads, 1):
+        facts = [
+            say.count("documents", thread.document_count),
+            say("share_of", percent(thread.document_count, total)),
+            say.lifetime(thread.first_at, thread.last_at),
+            f"T{thread.thread_id}",
+        ]
+        quoted = [
+            Entry(thread.quotation, say.byline(each), f"D{each.document_id}", each.url, each.text)
+            for each in filter(None, [thread.article])
+        ]
+        parts: list[Block] = [Paragraph(" · ".join(filter(None, facts)), "facts"), Entries(quoted, "quotes")]
+        blocks.append(
+            Section(thread.title, parts, f"T{thread.thread_id}", number=str(number), style="detail minor")
+        )
+    rest = total - sum(thread.document_count for thread in story.threads)
+    if blocks and rest:
+        blocks.append(Paragraph(say("other_threads", rest, percent(rest, total)), "note"))
+    return Section(say("threads"), blocks, "threads")
+
+
+def carriers(story: Story, say: Captions) -> Section:
+    """The sources and the languages, where there are several."""
+
+    def table(name: str, shares: Sequence[Share], named: Callable[[str], str]) -> Section:
+        columns = [
+            Column(say(name), "text"),
+            *(Column(say(each)) for each in ("attention", "share", "first_at")),
+        ]
+        rows = [
+            [
+                Cell(named(share.name)),
+                Cell(f"{share.document_count:,}"),
+                Cell(percent(share.document_count, story.totals.document_count)),
+                Cell("" if (at := share.first_at) is None else say.moment(at).removesuffix(" 00:00")),
+            ]
+            for share in shares
+        ]
+        more = story.totals.source_count - len(rows) if name == "sources" else 0
+        note = Paragraph(say("more_sources", more) * (more > 0), "note")
+        return Section(say(name), [Table(columns, rows).plain(), note] * (len(rows) > 1), name)
+
+    return Section(
+        "", [table("sources", story.sources, str), table("languages", story.languages, say.language_name)]
+    )
+
+
+def names(story: Story, say: Captions) -> Section:
+    kinds = ("people", "places", "organisations")
+    return Section(say("names"), [Words(say(kind), getattr(story, kind)) for kind in kinds], "names")
+
+
+def liked(story: Story, say: Captions) -> Section:
+    is_repeated = len(story.articles) >= story.totals.text_count <= len(story.liked) * 2
+    return Section(say("liked"), [say.documents(story.liked, "split")] * (not is_repeated), "liked")
+
+
+def documents(story: Story, say: Captions) -> Section:
+    listed, total = len(story.articles), story.totals.document_count
+    note = say("listed_of", listed, total) * (listed < story.totals.text_count)
+    return Section(say("story_documents"), [say.documents(story.articles)], "documents", note)
+
+
+SECTIONS: Sequence[Callable[[Story, Captions], Section]] = (
+    overview,
+    first_report,
+    curve,
+    turning_points,
+    threads,
+    carriers,
+    names,
+    liked,
+    documents,
+)

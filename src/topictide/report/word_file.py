@@ -1,0 +1,286 @@
+"""A page as a Word file, with real headings, tables and charts that can be edited."""
+
+import io
+import re
+from collections.abc import Sequence
+from zipfile import ZipFile
+
+import docx
+import xlsxwriter
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.shared import Cm, Pt, RGBColor
+from docx.text.paragraph import Paragraph as WordParagraph
+
+from topictide import charts
+from topictide.report.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Column,
+    Entries,
+    Page,
+    Paragraph,
+    Section,
+    Table,
+    Words,
+)
+from topictide.report.escaping import plain
+from topictide.report.workbook import cell_text
+
+INK, QUIET, TIDE, WARM = "1C2629", "5F6B70", "0B5563", "B94A17"
+# Each style's size in points, colour, weight, and the space before and after it.
+STYLES = {
+    "Normal": (10.5, INK, False, 0, 5),
+    "Title": (22, INK, True, 0, 6),
+    "Subtitle": (11, TIDE, True, 0, 2),
+    "Heading 1": (15, TIDE, True, 18, 6),
+    "Heading 2": (12, INK, True, 13, 2),
+    "Heading 3": (10, QUIET, True, 7, 2),
+    "List Bullet": (10, INK, False, 2, 1),
+    "Note": (9, QUIET, False, 0, 4),
+    "Excerpt": (9, QUIET, False, 0, 3),
+    "Quote": (10, INK, False, 0, 4),
+    "Cell": (9, INK, False, 2, 2),
+}
+FONTS = {"ascii": "Calibri", "hAnsi": "Calibri", "eastAsia": "Microsoft YaHei", "cs": "Microsoft Himalaya"}
+# In centimetres, on A4.
+PAGE, MARGIN, CHART_HEIGHT = (21, 29.7), 2, 6.5
+TEXT_WIDTH = PAGE[0] - 2 * MARGIN
+
+
+def to_docx(page: Page) -> bytes:
+    writer = _Writer(page)
+    writer.paragraph(page.kicker, "Subtitle")
+    writer.paragraph(page.title, "Title")
+    if page.conditions:
+        _write(writer.paragraph("", "Note"), page.conditions, colour=WARM)
+    for section in page.shown:
+        writer.block(section, 1)
+    for at, line in enumerate(page.footer):
+        writer.paragraph(line, "Note").paragraph_format.space_before = Pt(0 if at else 18)
+    content = io.BytesIO()
+    writer.document.save(content)
+    return content.getvalue()
+
+
+class _Writer:
+    def __init__(self, page: Page) -> None:
+        self.document = document = docx.Document()
+        self.anchors = {anchor for section in page.shown for anchor in section.anchors()}
+        self.ids = iter(range(1, 2**31))
+        properties = document.core_properties
+        properties.title, properties.author, properties.comments = plain(page.title)[:250], "topictide", ""
+        layout = document.sections[0]
+        layout.page_width, layout.page_height = map(Cm, PAGE)
+        layout.left_margin = layout.right_margin = layout.top_margin = layout.bottom_margin = Cm(MARGIN)
+        number = layout.footer.paragraphs[0]
+        number.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        number._p.append(_element("w:fldSimple", instr="PAGE"))
+        self.styles = {name: self._style(name, page.language) for name in STYLES}
+
+    def _style(self, name: str, language: str) -> str:
+        """Set up a style, and give its id: python-docx would look for it again for each paragraph."""
+        styles, (size, colour, is_bold, before, after) = self.document.styles, STYLES[name]
+        style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        style.font.size, style.font.bold, style.font.italic = Pt(size), is_bold, False
+        style.font.color.rgb = RGBColor.from_string(colour)
+        spacing = style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = (
+            Pt(before),
+            Pt(after),
+            Pt(1.5 * size),
+        )
+        if name in ("Excerpt", "Quote"):
+            spacing.left_indent = Cm(0.63)
+        # The template's own fonts follow its theme, which has none for Chinese.
+        for old in style.element.xpath("w:rPr/w:rFonts | w:rPr/w:lang | w:pPr/w:contextualSpacing"):
+            old.getparent().remove(old)
+        fonts = FONTS | ({"hint": "eastAsia"} if language == "zh" else {})
+        style.element.rPr.insert(0, _element("w:rFonts", **fonts))
+        style.element.rPr.append(_element("w:lang", val="en-GB", eastAsia="zh-CN", bidi="bo-CN"))
+        return style.style_id
+
+    def paragraph(self, text: str, style: str, *, keep: bool = False) -> WordParagraph:
+        paragraph = self.document.add_paragraph(plain(text))
+        paragraph._p.style = self.styles[style]
+        paragraph.paragraph_format.keep_with_next = keep or None
+        return paragraph
+
+    def block(self, block: Block, level: int) -> None:
+        match block:
+            case Section():
+                self.section(block, level)
+            case Paragraph():
+                style = "Note" if block.style in ("facts", "note") else "Normal"
+                paragraph = self.paragraph("", style, keep=block.style == "facts" and not block.label)
+                _write(paragraph, block.label and f"{block.label}  ", is_bold=True)
+                for piece, ref in block.spans():
+                    self.link(paragraph, piece, ref, None)
+            case Words():
+                paragraph = self.paragraph("", "Normal" if block.label else "Note")
+                _write(paragraph, block.label and f"{block.label}  ", is_bold=True)
+                _write(paragraph, " · ".join(block.words))
+            case Entries():
+                self.entries(block)
+            case Table() if block.style != "grid":  # A month of columns does not fit the page.
+                self.table(block.plain())
+            case Chart():
+                self.chart(block)
+
+    def section(self, section: Section, level: int) -> None:
+        if section.title:
+            title = f"{section.number}. " * bool(section.number) + section.title
+            heading = self.paragraph(title, f"Heading {min(level, 3)}")
+            if section.anchor:
+                mark = str(next(self.ids))
+                heading._p.append(_element("w:bookmarkStart", id=mark, name=_bookmark(section.anchor)))
+                heading._p.append(_element("w:bookmarkEnd", id=mark))
+            if section.note:
+                self.paragraph(section.note, "Note", keep=True)
+        for block in section.shown:
+            self.block(block, level + bool(section.title))
+
+    def entries(self, block: Entries) -> None:
+        for entry in block.entries:
+            excerpt = "" if block.style in ("timeline", "quotes") else entry.excerpt
+            # A headline that was cut from the text would be read twice.
+            title, excerpt = (
+                (excerpt, "") if entry.title.rstrip("…")[-10:] in excerpt else (entry.title, excerpt)
+            )
+            paragraph = self.paragraph(
+                "", "Quote" if block.style == "quotes" else "List Bullet", keep=bool(excerpt)
+            )
+            _write(paragraph, entry.when and f"{entry.when}  ", colour=TIDE, is_bold=True)
+            self.link(paragraph, f"“{title}”" if block.style == "quotes" else title, entry.ref, entry.url)
+            _write(paragraph, f"  {entry.note}", colour=QUIET, size=8.5)
+            if excerpt:
+                self.paragraph(excerpt, "Excerpt")
+
+    def link(self, paragraph: WordParagraph, text: str, ref: str | None, url: str | None) -> None:
+        if ref and ref in self.anchors:
+            link = _element("w:hyperlink", anchor=_bookmark(ref))
+        elif url:
+            link = _element("w:hyperlink")
+            link.set(qn("r:id"), paragraph.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
+        else:
+            _write(paragraph, text)
+            return
+        run = paragraph.add_run(plain(text))
+        run.font.color.rgb = RGBColor.from_string(TIDE)
+        paragraph._p.append(link)
+        link.append(run._r)
+
+    def table(self, block: Table) -> None:
+        widths = _widths(block)
+        table = self.document.add_table(0, len(widths))
+        table.autofit = False
+        rules = "".join(
+            f'<w:{side} w:val="single" w:sz="4" w:color="C9D3D5"/>' for side in ("bottom", "insideH")
+        )
+        layout = table._tbl.tblPr.find(qn("w:tblLayout"))
+        layout.addprevious(parse_xml(f"<w:tblBorders {nsdecls('w')}>{rules}</w:tblBorders>"))
+        for column, width in zip(table.columns, widths, strict=True):
+            column.width = Cm(width)
+        header = [Cell(column.name) for column in block.columns]
+        for cells in (header, *block.rows):
+            row = table.add_row()
+            marks = ["w:cantSplit", *["w:tblHeader"] * (cells is header)]
+            row._tr.get_or_add_trPr().extend(map(_element, marks))
+            for box, cell, column in zip(row.cells, cells, block.columns, strict=True):
+                paragraph = box.paragraphs[0]
+                paragraph._p.style = self.styles["Cell"]
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if column.style == "figure" else None
+                if cells is header:
+                    box._tc.get_or_add_tcPr().append(_element("w:shd", val="clear", fill=TIDE))
+                    paragraph.paragraph_format.keep_with_next = True
+                    _write(paragraph, cell.text, colour="FFFFFF", is_bold=True)
+                else:
+                    self.link(paragraph, cell.text, cell.ref, cell.url)
+                    _write(paragraph, cell.note and f"\n{cell.note}", colour=QUIET, size=8)
+        self.paragraph("", "Note").paragraph_format.line_spacing = Pt(4)
+
+    def chart(self, chart: Chart) -> None:
+        """XlsxWriter writes the chart, whose XML Word shares with Excel, and the workbook behind it."""
+        number, workbook = next(self.ids), _chart_workbook(chart)
+        package, xml = self.document.part.package, ZipFile(io.BytesIO(workbook)).read("xl/charts/chart1.xml")
+        xml = re.sub(rb"<c:printSettings>.*</c:printSettings>", b'<c:externalData r:id="rId1"/>', xml)
+        part = Part(PackURI(f"/word/charts/chart{number}.xml"), CONTENT_TYPE.DML_CHART, xml, package)
+        data = Part(PackURI(f"/word/embeddings/data{number}.xlsx"), CONTENT_TYPE.SML_SHEET, workbook, package)
+        part.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)
+        relation = self.document.part.relate_to(part, RELATIONSHIP_TYPE.CHART)
+        paragraph = self.paragraph("", "Normal", keep=bool(chart.legend))
+        paragraph.paragraph_format.line_spacing = 1.0
+        drawing = f"""<w:drawing {nsdecls("w", "wp", "a", "c", "r")}><wp:inline>
+            <wp:extent cx="{Cm(TEXT_WIDTH)}" cy="{Cm(CHART_HEIGHT)}"/>
+            <wp:docPr id="{number}" name="Chart {number}"/>
+            <a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart">
+            <c:chart r:id="{relation}"/></a:graphicData></a:graphic></wp:inline></w:drawing>"""
+        paragraph.add_run()._r.append(parse_xml(drawing))
+        for entry, colour in zip(chart.legend, charts.COLOURS, strict=False):
+            line = self.paragraph("", "Note", keep=entry is not chart.legend[-1])
+            line.paragraph_format.space_after = Pt(0)
+            _write(line, "■ ", colour=colour[1:].upper())
+            _write(line, entry.title)
+
+
+def _chart_workbook(chart: Chart) -> bytes:
+    content, last = io.BytesIO(), len(chart.labels)
+    font = {"size": 8, "color": charts.QUIET}
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet, drawn = book.add_worksheet("data"), book.add_chart({"type": "column", "subtype": "stacked"})
+        for row, (label, group) in enumerate(chart.labels, 1):
+            is_first = row == 1 or group != chart.labels[row - 2][1]
+            sheet.write_string(row, 0, f"{label}\n{group}" if is_first and group else label)
+        for place, (counts, colour) in enumerate(zip(chart.series, charts.COLOURS, strict=False), 1):
+            sheet.write_string(0, place, cell_text(chart.legend[place - 1].title if chart.legend else "n"))
+            sheet.write_column(1, place, counts)
+            ranges = {"categories": ["data", 1, 0, last, 0], "values": ["data", 1, place, last, place]}
+            drawn.add_series({"name": ["data", 0, place], "fill": {"color": colour}, "gap": 25, **ranges})
+        drawn.set_x_axis({"num_font": font | {"rotation": 360}, "line": {"color": charts.PAST}})
+        grid = {"visible": True, "line": {"color": charts.GRID}}
+        drawn.set_y_axis({"num_font": font, "line": {"none": True}, "major_gridlines": grid, "min": 0})
+        drawn.set_title({"none": True})
+        drawn.set_legend({"none": True})
+        drawn.set_chartarea({"border": {"none": True}})
+        sheet.insert_chart(1, len(chart.series) + 2, drawn)
+    return content.getvalue()
+
+
+def _widths(table: Table) -> list[float]:
+    """Each column as wide as its longest cell, in centimetres; the first of words takes what is left."""
+
+    def needed(at: int, column: Column) -> float:
+        texts: Sequence[str] = [*column.name.split(), *(row[at].text for row in table.rows)]
+        return 0.45 + max(sum(0.175 if c.isascii() else 0.33 for c in text) for text in texts)
+
+    widths = [min(needed(at, column), 6) for at, column in enumerate(table.columns)]
+    wide = next((at for at, column in enumerate(table.columns) if column.style in ("title", "text")), 0)
+    if table.columns[wide].style == "text":
+        return [width * TEXT_WIDTH / sum(widths) for width in widths]
+    widths[wide] = max(TEXT_WIDTH - sum(widths) + widths[wide], 3)
+    return widths
+
+
+def _write(
+    paragraph: WordParagraph, text: str, *, colour: str = "", size: float = 0, is_bold: bool = False
+) -> None:
+    if text:
+        font = paragraph.add_run(plain(text)).font
+        font.bold, font.size = is_bold or None, Pt(size) if size else None
+        if colour:
+            font.color.rgb = RGBColor.from_string(colour)
+
+
+def _element(tag: str, **attributes: str) -> BaseOxmlElement:
+    return OxmlElement(tag, {qn(f"w:{name}"): value for name, value in attributes.items()})
+
+
+def _bookmark(anchor: str) -> str:
+    return "_" + anchor.replace("-", "_")

@@ -1,0 +1,79 @@
+"""Hot lists, briefs and stories, as models, as bytes or as files. All their text is masked.
+
+They read the published copy, so they never wait for a run.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from topictide.report import writing
+from topictide.report.breakdown import add_breakdowns, calls_for_themes
+from topictide.report.build import build_report
+from topictide.report.choice import Choice, resolve, resolve_filters, resolve_span
+from topictide.report.hot_list import build_hot_list
+from topictide.report.model import Report, Story
+from topictide.report.story import build_story, find_subject
+from topictide.store.access import reading
+from topictide.workspace import Workspace
+
+__all__ = ["Choice", "brief", "hot_list", "render", "stale_reports", "story", "write"]
+
+LATEST = Choice()
+
+
+def hot_list(workspace: Workspace, choice: Choice = LATEST) -> Report:
+    """The ranked lists and the chart, without the documents behind them. It is quick."""
+    with reading(workspace) as store:
+        return build_hot_list(store, choice.applied_to(workspace.settings), resolve(store, workspace, choice))
+
+
+def brief(workspace: Workspace, choice: Choice = LATEST, by: Sequence[str] = ()) -> Report:
+    """A period's whole report, divided `by` theme, place, source or kept columns.
+
+    With no division asked for, messages that are mostly one-offs are divided by theme.
+    """
+    settings = choice.applied_to(workspace.settings)
+    with reading(workspace) as store:
+        report = build_report(store, settings, resolve(store, workspace, choice))
+        if divisions := by or ["theme"] * calls_for_themes(report):
+            add_breakdowns(store, settings, report, divisions)
+        return report
+
+
+def story(
+    workspace: Workspace,
+    choice: Choice = LATEST,
+    *,
+    topic: int | None = None,
+    thread: int | None = None,
+    watch: str | None = None,
+    documents: int | None = None,
+) -> Story:
+    """The report on one topic, thread or watch; for all time, unless dates are chosen.
+
+    It lists the latest `documents` if that is given, else those that stand for the story best.
+    """
+    settings = choice.applied_to(workspace.settings)
+    with reading(workspace) as store:
+        subject = find_subject(store, topic, thread, watch)
+        filters = resolve_filters(store, workspace, choice).only(subject.document_ids)
+        scope = filters.during(resolve_span(store, settings, choice, filters, "all"))
+        return build_story(store, settings, subject, scope, documents)
+
+
+def render(workspace: Workspace, model: Report | Story, extension: str) -> bytes:
+    """The report as html, md, docx, xlsx, csv or json. `writing.report_name` gives a name for it."""
+    with reading(workspace) as store:
+        return writing.render(store, workspace.settings, model, extension)
+
+
+def write(workspace: Workspace, model: Report | Story, formats: Sequence[str] = ()) -> list[Path]:
+    """Write the report to reports/, in these formats or else the configured ones."""
+    with reading(workspace) as store:
+        return writing.write_files(store, workspace, model, formats or workspace.settings.report.formats)
+
+
+def stale_reports(workspace: Workspace, topic_ids: Sequence[int]) -> list[Path]:
+    """The files in reports/ that a correction of these topics has outdated. latest.html is never stale."""
+    with reading(workspace) as store:
+        return writing.stale_files(store, workspace, topic_ids)
