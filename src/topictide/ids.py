@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from topictide.errors import InputError
@@ -31,3 +32,8 @@ def parse_id(given: str | int, *kinds: str) -> Id:
             return Id(kind, int(found[2]))
     examples = " or ".join(f"a {kind} such as {Id(kind, 12)}" for kind in kinds)
     raise InputError(f"{str(given)[:40]!r} is not the id of {examples}")
+
+
+def numbers(ids: Iterable[Id], kind: str) -> tuple[int, ...]:
+    """The numbers of the ids of one kind."""
+    return tuple(each.number for each in ids if each.kind == kind)

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from pkgutil import resolve_name
 
 import msgspec
 
@@ -22,20 +21,28 @@ from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-# The steps that work on what is stored. They also follow a change made by hand.
-ANALYSIS = (
+# The steps that give each document its topic.
+PLACING = (
     Step("tokenise", "topictide.text.step:tokenise_documents", due.tokens),
     Step("discover topics", "topictide.discover.step:discover_topics", due.topics),
-    Step("describe topics", "topictide.describe.step:describe_topics", due.descriptions),
+)
+DESCRIBING = Step("describe topics", "topictide.describe.step:describe_topics", due.descriptions)
+# The steps that work on what is stored. They also follow a change made by hand.
+ANALYSIS = (
+    *PLACING,
+    DESCRIBING,
     Step("track watches", "topictide.track.step:track_watches", due.watches),
     Step("report", "topictide.report.step:write_report", due.report),
+)
+AFTER_COLLECTING = (
+    *ANALYSIS,
+    Step("alert", "topictide.alert.step:send_alerts", due.alerts, uses_network=True),
+    Step("drop old text", "topictide.store.retention:apply_retention", due.retention),
 )
 STEPS: tuple[Step, ...] = (
     *(kind.fetch for kind in SOURCE_KINDS if kind.fetch),
     *(kind.store for kind in SOURCE_KINDS),
-    *ANALYSIS,
-    Step("alert", "topictide.alert.step:send_alerts", due.alerts, uses_network=True),
-    Step("drop old text", "topictide.store.retention:apply_retention", due.retention),
+    *AFTER_COLLECTING,
 )
 
 
@@ -44,7 +51,7 @@ def perform(step: Step, run: Run) -> Outcome:
     if step.is_fetch:
         with locked_store(run.workspace) as store:
             is_due = step.is_due(store, run)
-        outcome = resolve_name(step.function)(run) if is_due else Outcome()
+        outcome = step.load()(run) if is_due else Outcome()
     else:
         with open_store(run.workspace) as store:
             outcome = step.work(store, run)
@@ -77,6 +84,7 @@ def run_pipeline(
     publish: Callable[[Workspace], None] = publish,
     spread: Spread = spread_locally,
     flow_run_id: str | None = None,
+    steps: Sequence[Step] = (),
 ) -> Outcome:
     """Wait for the workspace, take every step and publish. With no sources, use the configured ones."""
     sources = tuple(sources) or configured_sources(workspace)
@@ -87,11 +95,11 @@ def run_pipeline(
                 run = Run(workspace, start_run(store, flow_run_id), sources, spread)
         total = Outcome()
         try:
-            for step in (step for step in STEPS if step.is_fetch):
+            for step in (step for step in steps or STEPS if step.is_fetch):
                 total.add(perform(step, run))
             # From here to publishing, documents may lack a topic, so no other writer may come between.
             writer.enter_context(workspace.lock())
-            for step in (step for step in STEPS if not step.is_fetch):
+            for step in (step for step in steps or STEPS if not step.is_fetch):
                 total.add(perform(step, run))
             error = _failure(total, run)
         except Exception as failure:

@@ -37,14 +37,17 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Step:
-    """A stage of a run. `function` is "module:name", and is imported only when the step is due."""
+    """A stage of a run. A `function` given as "module:name" is imported only when the step is due."""
 
     name: str
-    function: str
+    function: str | Callable[..., Outcome]
     is_due: Callable[[Store, Run], bool]
     uses_network: bool = False
     # It runs first, without the writer's lock. Its function takes only the run, and opens the store itself.
     is_fetch: bool = False
 
+    def load(self) -> Callable[..., Outcome]:
+        return resolve_name(self.function) if isinstance(self.function, str) else self.function
+
     def work(self, store: Store, run: Run) -> Outcome:
-        return resolve_name(self.function)(store, run) if self.is_due(store, run) else Outcome()
+        return self.load()(store, run) if self.is_due(store, run) else Outcome()

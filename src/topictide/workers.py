@@ -4,11 +4,14 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from itertools import chain, islice
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
@@ -16,12 +19,29 @@ Result = TypeVar("Result")
 
 # Past this many, the single writer cannot keep up and each worker only costs memory.
 MOST_WORKERS = 8
+_STARTING = threading.Lock()
 
 
 class Spread(Protocol):
     """Like `map`: lazy and in order, wherever the calls run. Function and items must pickle."""
 
     def __call__(self, function: Callable[[Item], Result], items: Iterable[Item], /) -> Iterator[Result]: ...
+
+
+class _Worker(SpawnProcess):
+    """A process that does not import the main script, which would run again if it has no __main__ guard."""
+
+    def start(self) -> None:
+        with _STARTING:
+            main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = main
+
+
+class _WorkerContext(SpawnContext):
+    Process = _Worker  # type: ignore[assignment]
 
 
 def map_ahead(
@@ -46,7 +66,7 @@ def spread_locally(function: Callable[[Item], Result], items: Iterable[Item], /)
         yield from map(function, chain(first, items))
         return
     # Forking would copy DuckDB's and Prefect's threads in mid-step.
-    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker) as pool:
+    with ProcessPoolExecutor(count, _WorkerContext(), _start_worker) as pool:
         yield from map_ahead(pool, function, chain(first, items), 2 * count)
 
 

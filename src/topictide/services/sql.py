@@ -1,5 +1,7 @@
 """Users' own SQL, on the published copy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 
 import duckdb
@@ -12,14 +14,20 @@ from topictide.workspace import Workspace
 
 def run_sql(workspace: Workspace, sql: str) -> tuple[list[str], list[tuple]]:
     """The column names and rows of the last statement. `sql` may also be the name of an example."""
+    with executed(workspace, sql) as result:
+        return [column[0] for column in result.description or ()], result.fetchall()
+
+
+@contextmanager
+def executed(workspace: Workspace, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    """The same as DuckDB's result, to be fetched in any form inside the block."""
     sql = examples().get(sql.strip().rstrip(";"), sql)
     with reading(workspace) as store:
         try:
             if not store.connection.extract_statements(sql):
                 raise InputError("the query is empty")
             store.execute("set lock_configuration = true")
-            result = store.connection.execute(sql)
-            return [column[0] for column in result.description or ()], result.fetchall()
+            yield store.connection.execute(sql)
         except duckdb.Error as error:
             raise InputError(" ".join(str(error).split("\n\nLINE")[0].split())) from error
 

@@ -7,11 +7,13 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
 
 from topictide.errors import InputError, TopictideError
+from topictide.settings import Settings
 from topictide.store.compaction import copy_tables, is_wasteful
 from topictide.store.database import Store
 from topictide.store.migrations import MIGRATIONS, format_version, is_current, upgrade
@@ -22,6 +24,14 @@ log = logging.getLogger(__name__)
 NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 # Lets DuckDB 1.x clients open the published copy.
 STORAGE = {"storage_compatibility_version": "v1.0.0"}
+
+
+@dataclass(frozen=True)
+class MemoryWorkspace(Workspace):
+    """Settings and an open store, with no folder. It serves whatever only reads a workspace."""
+
+    settings: Settings = field(default_factory=Settings)
+    store: Store = field(kw_only=True)
 
 
 @contextmanager
@@ -83,6 +93,9 @@ def writing(workspace: Workspace) -> Iterator[Store]:
 @contextmanager
 def reading(workspace: Workspace) -> Iterator[Store]:
     """The published copy, which no run ever blocks."""
+    if isinstance(workspace, MemoryWorkspace):
+        yield workspace.store
+        return
     timezone = workspace.settings.timezone
     require_store(workspace)
     if newest_copy(workspace).exists():

@@ -1,10 +1,8 @@
-from collections.abc import Sequence
-
 import click
 
 from topictide.cli.options import ID, PrintedId, current_workspace, format_option, workspace_option
 from topictide.cli.terminal import print_rows, print_table
-from topictide.ids import Id
+from topictide.ids import Id, numbers
 from topictide.logs import printable
 from topictide.report.masking import masker
 from topictide.services import corrections, suggestions
@@ -48,7 +46,9 @@ def split(
     """
     named = (whole, *parts)
     topic_id = whole.number if whole.kind == "topic" else None
-    _apply(Split(topic_id, _of(named, "document"), _of(named, "thread"), containing, language), preview)
+    _apply(
+        Split(topic_id, numbers(named, "document"), numbers(named, "thread"), containing, language), preview
+    )
 
 
 @command.command()
@@ -58,7 +58,7 @@ def split(
 @workspace_option
 def move(parts: tuple[Id, ...], topic: int, preview: bool) -> None:
     """Move documents, with their reprints, or threads to a topic."""
-    _apply(Move(topic, _of(parts, "document"), _of(parts, "thread")), preview)
+    _apply(Move(topic, numbers(parts, "document"), numbers(parts, "thread")), preview)
 
 
 @command.command()
@@ -134,10 +134,6 @@ def suggest(topic: int | None) -> None:
         print_table(("Split off?", "Fit", "Headline"), rows)
     if not twins and not misfits:
         click.echo("Nothing to suggest.", err=True)
-
-
-def _of(ids: Sequence[Id], kind: str) -> tuple[int, ...]:
-    return tuple(each.number for each in ids if each.kind == kind)
 
 
 def _apply(correction: Correction, preview: bool = False) -> None:
