@@ -57,6 +57,11 @@ class Workspace:
     def reports_folder(self) -> Path:
         return self.folder / "reports"
 
+    @property
+    def uploads_folder(self) -> Path:
+        """Where the web app keeps the files that it is given. `forget` empties it."""
+        return self.folder / "uploads"
+
     @cached_property
     def settings(self) -> Settings:
         return read_settings(self.settings_path)

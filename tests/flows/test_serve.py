@@ -18,6 +18,7 @@ from stories import story_rows
 
 from topictide.orchestration.server import prefect_folder, shared_address
 from topictide.orchestration.timetable import Job
+from topictide.services.upkeep import forget
 from topictide.store.access import reading
 from topictide.workspace import Workspace
 
@@ -206,6 +207,21 @@ def test_runs_take_turns_and_outlast_a_killed_server(serve, start, workspace):
     with reading(workspace) as store:
         earlier, later = store.rows("select started_at, finished_at from runs order by run_id")[-2:]
     assert earlier["finished_at"] <= later["started_at"]
+
+
+def test_forgetting_reaches_the_running_servers_history(serve, workspace):
+    def holders():
+        files = [path for path in prefect_folder(workspace).glob("*") if path.is_file()]
+        return [path for path in files if b"orlin" in path.read_bytes().lower()]
+
+    assert holders()
+    with reading(workspace) as store:
+        chosen = store.value(
+            "select list(document_id) from documents where concat(title, text) ilike '%orlin%'"
+        )
+    forget(workspace, chosen)
+    assert holders() == []
+    assert serve.runs("Completed")
 
 
 def test_a_sources_headers_reach_only_the_source(serve, site, workspace):

@@ -9,7 +9,7 @@ from topictide.errors import InputError, OutOfDateError
 from topictide.services.corrections import Merge, Move, Mute, Split, Undo, correct, preview
 from topictide.services.suggestions import misfits, near_twins
 from topictide.store.access import open_store, writing
-from topictide.store.upkeep import find_faults
+from topictide.store.database import query
 
 MORE = [{"id": "flood9", "text": "Teller valley farms count the cost of the Orlin river dam flood"}]
 DIVIDED_THREADS = "select thread_id from documents group by thread_id having count(distinct topic_id) > 1"
@@ -151,7 +151,9 @@ def test_any_corrections_undo_to_where_they_began(stories, workspace, seed):
                 continue
             states.append(state)
             assert not store.tuples(DIVIDED_THREADS)
-            assert not [row for row in find_faults(store) if row["faults"] and row["remedy"] != "run"]
+            assert not [
+                row for row in store.rows(query("upkeep/faults")) if row["faults"] and row["remedy"] != "run"
+            ]
         for placed, led in reversed(states):
             corrections.carry_out(store, corrections.plan_undo(store))
             assert store.tuples(places) == placed

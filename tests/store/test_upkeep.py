@@ -1,43 +1,13 @@
 import random
+import sys
 
 import pytest
 from stories import story_rows
 
-from topictide.errors import InputError
+from topictide.services.upkeep import back_up
 from topictide.store.access import open_store
 
-SECRET = {"id": "s", "title": "Zyxqwv leak", "text": "Zyxqwv pipes leak under the school"}
-
-
-def test_a_forgotten_import_leaves_the_file_and_can_return(stories, workspace, cli, sql, jsonl):
-    before = sql("from topic_heat order by all")
-    mistake = jsonl([SECRET], "mistake.jsonl")
-    cli("run", "--direct", mistake)
-    assert b"Zyxqwv" in workspace.store_path.read_bytes()
-    assert cli("forget", "--file", mistake) == "Forgot 1 document.\n"
-    assert sql("from topic_heat order by all") == before
-    for path in (workspace.store_path, workspace.published_path):
-        assert b"zyxqwv" not in path.read_bytes().lower()
-    assert "FAULT" not in cli("doctor")
-    assert "1 new" in cli("run", "--direct", mistake)
-
-
-def test_forgetting_a_source_recounts(stories, cli, sql):
-    cli("forget", "--source", "courier")
-    assert sorted(row["document_count"] for row in sql("from topics")) == [2, 2, 2]
-    assert all(row["title"] for row in sql("from topics"))
-    with pytest.raises(InputError, match="no stored document"):
-        cli("forget", "--source", "courier")
-
-
-def test_a_reprint_outlives_its_original(cli, sql, jsonl):
-    text = "The council closed the Orlin bridge on Monday after inspectors found cracks in two of its piers"
-    cli("run", "--direct", jsonl([{"id": n, "text": text} for n in range(3)]))
-    cli("forget", 1)
-    assert sql("select duplicate_of from documents order by document_id") == [
-        {"duplicate_of": None},
-        {"duplicate_of": 2},
-    ]
+pytestmark = pytest.mark.slow
 
 
 def test_retention_drops_text_and_keeps_the_counts(workspace, cli, sql, jsonl):
@@ -56,6 +26,28 @@ def test_retention_drops_text_and_keeps_the_counts(workspace, cli, sql, jsonl):
     assert sql("from topic_heat order by all") == heat
     assert workspace.published_path.stat().st_size < size
     assert "FAULT" not in cli("doctor")
+
+
+def test_undated_and_future_rows_age_nothing(workspace, cli, sql, jsonl):
+    workspace.create()
+    workspace.settings_path.write_text("keep_text_days = 365")
+    dates = {"old": "2017-05-01", "archive": "2019-05-01", "undated": None, "future": "2099-01-01"}
+    cli(
+        "run",
+        "--direct",
+        jsonl([{"id": name, "text": f"An {name} row", "published": day} for name, day in dates.items()]),
+    )
+    assert sql("select external_id from documents where text is null") == [{"external_id": "old"}]
+
+
+def test_the_next_backup_removes_what_a_killed_one_left(stories, workspace, tmp_path, monkeypatch):
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr("pathlib.Path.rename", lambda *_: sys.exit())
+        killed.setattr("shutil.rmtree", lambda *_, **__: None)
+        back_up(workspace, tmp_path / "backups" / "monday")
+    assert [path.name for path in (tmp_path / "backups").iterdir()] == [".partial-monday"]
+    back_up(workspace, tmp_path / "backups" / "tuesday")
+    assert [path.name for path in (tmp_path / "backups").iterdir()] == ["tuesday"]
 
 
 def test_a_story_resumes_after_retention_and_a_rebuild(stories, workspace, cli, sql, jsonl):

@@ -16,6 +16,7 @@ def note_waste(store: Store, documents: int | None) -> None:
 
 
 def is_wasteful(store: Store) -> bool:
+    """Whether enough has been emptied for a fresh copy to be due."""
     emptied = store.progress(STAGE)
     return emptied > 0 and emptied >= WASTE_SHARE * store.value("select count(text) from internal.documents")
 

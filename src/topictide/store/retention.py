@@ -1,12 +1,17 @@
 """The step that drops old text, where the settings ask for it."""
 
+from collections import Counter
+
 from topictide.step import Outcome, Run
-from topictide.store.database import Store
-from topictide.store.upkeep import drop_old_text
+from topictide.store.compaction import note_waste
+from topictide.store.database import Store, query
 
 
 def apply_retention(store: Store, run: Run) -> Outcome:
-    outcome = Outcome()
-    if days := run.workspace.settings.keep_text_days:
-        outcome.counts["texts dropped"] = drop_old_text(store, days)
-    return outcome
+    """Drop the text of old documents, and their tokens unless they are seeds. Rows and counts stay."""
+    expired = store.arrow(query("upkeep/expired"), days=run.workspace.settings.keep_text_days)
+    if len(expired):
+        with store.transaction():
+            store.execute(query("upkeep/drop_text"), expired=expired)
+            note_waste(store, len(expired))
+    return Outcome(Counter({"texts dropped": len(expired)}))

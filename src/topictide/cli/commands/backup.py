@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from topictide.cli.options import current_workspace, workspace_option
+from topictide.services.upkeep import back_up
 
 
 @click.command("backup")
@@ -13,8 +14,4 @@ def command(folder: Path) -> None:
 
     The copy is itself a workspace: to restore it, move it into place, or name it with --workspace.
     """
-    from topictide.store.backup import back_up
-
-    target = folder.expanduser().absolute()
-    back_up(current_workspace(), target)
-    click.echo(target)
+    click.echo(back_up(current_workspace(), folder))

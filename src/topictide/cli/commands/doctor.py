@@ -1,12 +1,8 @@
 import click
 
 from topictide.cli.options import current_workspace, workspace_option
-
-REMEDIES = {
-    "run": "`topictide run` finishes the work",
-    "rebuild": "make a backup, then `topictide rebuild`",
-    "restore": "restore a backup",
-}
+from topictide.errors import TopictideError
+from topictide.services.upkeep import check
 
 
 @click.command("doctor")
@@ -16,25 +12,9 @@ def command() -> None:
 
     Exits with 1 if it finds one.
     """
-    from topictide.errors import TopictideError
-    from topictide.store.access import is_published, open_store, prepare_store, require_store
-    from topictide.store.upkeep import find_faults
-
-    workspace = current_workspace()
-    require_store(workspace)
-    with workspace.lock():
-        prepare_store(workspace)
-        with open_store(workspace) as store:
-            checks = find_faults(store)
-        checks.append(
-            {
-                "invariant": "topics.duckdb is up to date",
-                "faults": int(not is_published(workspace)),
-                "remedy": "run",
-            }
-        )
-    for check in checks:
-        advice = f": {check['faults']:,} wrong; {REMEDIES[check['remedy']]}" if check["faults"] else ""
-        click.echo(f"{'FAULT' if advice else 'ok':5}  {check['invariant']}{advice}")
-    if failed := sum(check["faults"] > 0 for check in checks):
+    checks = check(current_workspace())
+    for each in checks:
+        advice = f": {each.faults:,} wrong; {each.remedy}" if each.faults else ""
+        click.echo(f"{'FAULT' if advice else 'ok':5}  {each.invariant}{advice}")
+    if failed := sum(each.faults > 0 for each in checks):
         raise TopictideError(f"{failed} of {len(checks)} checks failed")

@@ -1,15 +1,16 @@
 import sys
-from pathlib import PurePath
 
 import click
 
-from topictide.cli.options import ID, current_workspace, workspace_option
+from topictide.cli.options import DOCUMENT, ID, current_workspace, workspace_option
+from topictide.logs import printable
+from topictide.services.upkeep import forget
 
 
 @click.command("forget")
-@click.argument("documents", metavar="[DOCUMENT]...", type=ID, nargs=-1)
+@click.argument("documents", metavar="[DOCUMENT]...", type=DOCUMENT, nargs=-1)
 @click.option("--source", metavar="NAME", help="All documents of a source.")
-@click.option("--file", metavar="NAME", help="All documents that a file first brought.")
+@click.option("--file", metavar="PATH", help="All documents that a file first brought.")
 @click.option("--run", "run_id", type=ID, help="All documents that a run first brought.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @workspace_option
@@ -18,26 +19,30 @@ def command(
 ) -> None:
     """Remove documents for good, and recount.
 
-    With several conditions, a document must meet them all. Dated reports already written are not changed.
+    With several conditions, a document must meet them all. Its words leave every table, report and log of
+    the workspace, and the files and backups that still hold it are named.
     """
-    from topictide.errors import InputError
-    from topictide.services.amending import amending
-    from topictide.store.upkeep import forget, select_documents
-
     if not (documents or source or file or run_id):
         raise click.UsageError("name documents, or one of --source, --file and --run")
-    with amending(current_workspace()) as store:
-        found = select_documents(
-            store, list(documents), source or None, PurePath(file).name if file else None, run_id
-        )
-        if missing := sorted(set(documents) - set(found)):
-            raise InputError(f"document {missing[0]} is not stored, or does not meet the other conditions")
-        if not found:
-            raise InputError(
-                "no stored document matches; the documents view has each one's source and run_id"
-            )
-        counted = f"{len(found):,} document{'s' * (len(found) > 1)}"
+
+    def confirm(count: int) -> None:
         if not yes and sys.stdin.isatty():
-            click.confirm(f"Forget {counted}? This cannot be undone", abort=True, err=True)
-        forget(store, found, None if documents or file or run_id else source)
-    click.echo(f"Forgot {counted}.")
+            click.confirm(f"Forget {_counted(count)}? This cannot be undone", abort=True, err=True)
+
+    done = forget(
+        current_workspace(),
+        documents,
+        source=source or None,
+        file=file or None,
+        run_id=run_id,
+        confirm=confirm,
+    )
+    click.echo(f"Forgot {_counted(done.count)}.")
+    notes = {"Wrote again": done.rewritten, "Deleted": done.deleted, "Still held in": done.still_held}
+    for note, paths in notes.items():
+        for path in paths:
+            click.echo(f"{note} {printable(path)}")
+
+
+def _counted(count: int) -> str:
+    return f"{count:,} document{'s' * (count != 1)}"

@@ -52,7 +52,15 @@ def read_records(store: Store, location: str, column: str, values: Collection[st
         wanted=pa.table({column: list(values)}),
         location=location,
     )
-    return [UrlRecord(**row) for row in rows]
+    forgotten = _forgotten(store, values) if column == "url" else ()
+    closed = [UrlRecord(url, "article", "", "rejected", canonical=url) for url in forgotten]
+    return [UrlRecord(**row) for row in rows] + closed
+
+
+def _forgotten(store: Store, urls: Collection[str]) -> list[str]:
+    """Those of the addresses whose pages were forgotten. Nothing is stored about them again."""
+    sql = "select list(url) from wanted where md5(url) in (select url_hash from internal.forgotten_urls)"
+    return store.value(sql, wanted=pa.table({"url": pa.array(list(urls), pa.string())})) or []
 
 
 def read_shapes(store: Store, location: str) -> ShapeStats:
@@ -66,6 +74,10 @@ def read_shapes(store: Store, location: str) -> ShapeStats:
 
 def write_changes(store: Store, changed: Mapping[str, Changes]) -> None:
     """Store the records and pages of each source, by its location, in place of any before."""
+    for changes in changed.values():
+        for url in _forgotten(store, changes.records):
+            del changes.records[url]
+            changes.pages.pop(url, None)
     _write_records(
         store, [(where, record) for where, each in changed.items() for record in each.records.values()]
     )
