@@ -14,8 +14,7 @@ from topictide.evaluate.tracking import in_time_order, track_labelled
 from topictide.services.evaluation import read_file
 from topictide.settings import Settings
 from topictide.track.default import DefaultTracker
-from topictide.track.query_vector import QueryVectorTracker, cosine_tracker
-from topictide.track.selectors import SELECTORS
+from topictide.track.query_vector import SELECTORS, QueryVectorTracker, cosine_tracker
 from topictide.track.tracker import Collection, Tracker
 
 SAMPLE_COUNTS = (1, 2, 4)

@@ -9,6 +9,9 @@ from topictide.report.store import fingerprint
 from topictide.step import Run
 from topictide.store.database import Store, query
 
+# A smaller store is searched quickly without an index, and imported more quickly.
+FEWEST_INDEXED = 50_000
+
 
 def files(store: Store, run: Run) -> bool:
     return any(not source.is_web for source in run.sources)
@@ -34,8 +37,15 @@ def descriptions(store: Store, run: Run) -> bool:
     return last_change(store) > store.progress("describe")
 
 
+def index(store: Store, run: Run) -> bool:
+    count, revision = store.tuples("select count(*), max(revision) from internal.documents")[0]
+    return count > FEWEST_INDEXED and revision > store.progress("index")
+
+
 def watches(store: Store, run: Run) -> bool:
-    revision = store.value("select max(revision) from internal.documents") or 0
+    if not store.value("select count(*) from internal.watches"):
+        return False
+    revision = store.value("select max(revision) from internal.memberships") or 0
     return revision > store.progress("track") or last_change(store) > store.progress("track topics")
 
 

@@ -37,6 +37,7 @@ ANALYSIS = (
 AFTER_COLLECTING = (
     *ANALYSIS,
     Step("alert", "topictide.alert.step:send_alerts", due.alerts, uses_network=True),
+    Step("index for search", "topictide.search.signatures:index_documents", due.index),
     Step("drop old text", "topictide.store.retention:apply_retention", due.retention),
 )
 STEPS: tuple[Step, ...] = (

@@ -5,7 +5,9 @@ from string import ascii_lowercase
 
 import pytest
 
-from topictide.track import backfill, following
+from topictide.track import following
+
+pytestmark = pytest.mark.slow
 
 WORDS = [f"{a}{b}{c}ox" for a in "bdfgklmnprstvz" for b in "aiou" for c in ascii_lowercase]
 
@@ -26,9 +28,7 @@ def others(number, count=8):
 def small_pools(monkeypatch):
     monkeypatch.setattr(following, "LARGEST_POOL", 40)
     monkeypatch.setattr(following, "SMALLEST_POOL", 40)
-    monkeypatch.setattr(backfill, "LARGEST_POOL", 80)
-    monkeypatch.setattr(backfill, "SLICE", 40)
-    monkeypatch.setattr(backfill, "BATCH", 50)
+    monkeypatch.setattr(following, "SLICE", 40)
 
 
 def test_a_watch_follows_drift_and_a_gap_but_is_not_led_away(cli, bring, matched):

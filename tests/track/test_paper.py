@@ -13,16 +13,17 @@ from topictide.documents import Document
 from topictide.text.tokeniser import Tokeniser
 from topictide.text.tokens import Frequencies, Place, Tokens
 from topictide.track.default import DefaultTracker
-from topictide.track.query_vector import QueryVectorTracker, cosine_tracker
-from topictide.track.selectors import (
+from topictide.track.query_vector import (
     SELECTORS,
+    QueryVectorTracker,
+    Similarities,
     caploc,
     chi_square,
+    cosine_tracker,
     information_gain,
     mutual_information,
     tfidf,
 )
-from topictide.track.similarities import Similarities
 from topictide.track.tracker import Collection, decisions
 
 TRACKERS = [DefaultTracker(), cosine_tracker(), *(QueryVectorTracker(name) for name in SELECTORS)]

@@ -8,12 +8,12 @@ import pytest
 from stories import STORIES
 
 from topictide.errors import InputError, TopictideError
-from topictide.search.keywords import holders
-from topictide.search.phrases import documents_containing
-from topictide.store.access import reading
+from topictide.services.amending import amending
 
 sys.path.append(str(Path(__file__).parent.parent / "crawl"))
 from loopback import Site, article
+
+pytestmark = pytest.mark.slow
 
 FLOOD = {"flood0", "flood1", "flood2", "flood3"}
 STRIKE = {"strike0", "strike1", "strike2"}
@@ -73,6 +73,7 @@ def test_keywords_match_however_the_text_is_written_or_cut(stories, cli, jsonl, 
         {"name": "narrow", "keywords": ["青禾新城"], "required": ["污染"], "excluded": ["夜间"]},
         {"name": "required", "required": ["dam", "engineer"]},
         {"name": "pattern", "keywords": [".*", "a|b"]},
+        {"name": "search", "search": "青禾新城污染"},
         {"name": "sample", "samples": ["flood0"], "excluded": ["mud"]},
     ]
     cli("watch", "import", jsonl(watches))
@@ -84,6 +85,7 @@ def test_keywords_match_however_the_text_is_written_or_cut(stories, cli, jsonl, 
     assert matched("place") == PLANT | {"old"}
     assert matched("overlap") == STRIKE | {"plant1"}
     assert matched("narrow") == {"plant0", "old"}
+    assert matched("search") == {"plant0", "plant1", "old"}
     assert matched("required") == {"flood2"}
     assert matched("pattern") == set()
     assert matched("sample") & {*FLOOD, "mud"} == FLOOD - {"flood3"}
@@ -163,6 +165,8 @@ def test_mistakes_are_named_and_change_nothing(stories, cli, jsonl, bring, sql):
         "give sample stories": ("add", "x", "--exclude", "dam"),
         "only one of": ("add", "x", "--id", "flood0", "--keyword", "dam"),
         "no document 99": ("add", "x", "--document", 99),
+        "no thread T99": ("add", "x", "--thread", "T99"),
+        "give files and urls": ("import", jsonl([{"name": "x", "files": ["a.txt"]}], "d.jsonl")),
         "no topic 99": ("add", "x", "--topic", 99),
         "documents 8, 11 share": ("add", "x", "--id", "plant0"),
         "no words": ("add", "x", "--text", "the of and"),
@@ -182,11 +186,39 @@ def test_mistakes_are_named_and_change_nothing(stories, cli, jsonl, bring, sql):
     assert cli("watch", "add", "dam", "--keyword", "mud", "--replace") == "dam: 1 match\n"
 
 
-def test_many_keywords_find_what_each_finds_alone(stories, workspace):
-    words = sorted({word for texts in STORIES.values() for text in texts for word in text.split()})
-    phrases = [*words, *(f"{word} valley" for word in words), "新城", "青禾新城", "城搅"]
-    with reading(workspace) as store:
-        found = {phrase: sorted(ids) for phrase, ids in holders(store, phrases, 1).items()}
-        alone = [(phrase, documents_containing(store, phrase)) for phrase in phrases]
-    assert found == {phrase: ids[ids > 1].tolist() for phrase, ids in alone}
-    assert found["Teller valley"] == [2, 3, 4]
+def test_a_thread_watch_follows_its_thread_through_merges(stories, cli, matched, sql, workspace):
+    threads = {row["external_id"]: row["thread_id"] for row in sql("from documents")}
+    cli("watch", "add", "strike", "--thread", f"T{threads['strike0']}")
+    cli("topic", "merge", stories()["strike0"], stories()["flood0"])
+    assert matched("strike") == STRIKE
+    with amending(workspace) as store, store.transaction() as write:
+        merge = {"old": threads["strike0"], "new": threads["flood0"]}
+        store.execute("update internal.memberships set thread_id = $new where thread_id = $old", **merge)
+        store.execute("update internal.thread_ids set merged_into = $new where thread_id = $old", **merge)
+        store.execute("update internal.topics set changed_write = $write", write=write)
+    assert matched("strike") > STRIKE | {"flood0"}
+    assert sql("select thread_id from watches") == [{"thread_id": threads["flood0"]}]
+
+
+def test_no_watch_holds_the_words_of_a_forgotten_document(stories, cli, jsonl, bring, matched, sql):
+    secret = f"{MORE_FLOOD}, says zebulon"
+    cli("watch", "add", "pasted", "--text", secret)
+    bring(secret=secret)
+    cli(
+        "watch",
+        "import",
+        jsonl([{"name": "own", "samples": ["secret"]}, {"name": "marked", "documents": [1]}]),
+    )
+    cli("watch", "mark", "marked", "right", "D11")
+    assert json.dumps(sql("from internal.watch_examples")).count("zebulon") == 3
+    cli("forget", 11, "--yes")
+    assert "zebulon" not in json.dumps(sql("from internal.watch_examples") + sql("from internal.watches"))
+    bring(more=f"{STORIES['flood'][1]} as repairs begin")
+    assert matched("pasted") == matched("own") == matched("marked") == FLOOD | {"more"}
+
+
+def test_show_masks_numbers(cli, bring):
+    bring(a="搅拌站噪音扰民，请回电13812345678", b="搅拌站噪音太大，电话 8765 4321")
+    cli("watch", "add", "plant", "--document", 1, "--document", 2)
+    shown = cli("watch", "show", "plant")
+    assert "搅拌站" in shown and "12345678" not in shown and "4321" not in shown

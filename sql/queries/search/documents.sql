@@ -1,13 +1,14 @@
--- One row is one of the best matches. A reprint is left out when its original matches too.
-with best as (
-    select document_id, topic_id, score
+-- One row is a match on the page asked for. A reprint is left out when its original matches too.
+with listed as (
+    select document_id, topic_id, thread_id, score, epoch(counted_at) as moment
     from hits
     join internal.memberships using (document_id)
-    where duplicate_of is null or duplicate_of not in (select document_id from hits)
-    order by score desc, document_id desc
-    limit $limit
+    join internal.documents using (document_id)
+    where $with_reprints or duplicate_of is null or duplicate_of not in (select document_id from hits)
 )
-select document_id, best.topic_id, best.score, counted_on as day, source, url, title, text
-from best
-join internal.documents using (document_id)
-order by best.score desc, document_id desc
+select document_id, topic_id, thread_id, score, count(*) over () as listed_count
+from listed
+order by
+    case $order when 'best' then -score when 'latest' then -moment else moment end nulls last,
+    case $order when 'earliest' then document_id else -document_id end
+limit $limit offset $offset

@@ -8,7 +8,7 @@ with chosen as (
         case $order when 'best' then -score when 'weakest' then score end,
         counted_at desc nulls last,
         document_id desc
-    limit $limit
+    limit $limit offset $offset
 )
 select document_id, score, is_confirmed, counted_on as day, topic_id, title, text, url
 from chosen

@@ -13,18 +13,21 @@ _FOLDED_RANGES = ((0xA1, 0x250), (0xF00, 0x1000), (0x2010, 0x2028), (0x2E80, 0xA
 
 
 @cache
-def _spellings() -> dict[str, str]:
+def spellings() -> dict[str, str]:
     """For each character, the others that fold to it."""
     characters = [chr(code) for start, stop in _FOLDED_RANGES for code in range(start, stop)]
-    spellings: defaultdict[str, str] = defaultdict(str)
+    found: defaultdict[str, str] = defaultdict(str)
     for character, folded in zip(characters, fold("\n".join(characters)).split("\n"), strict=True):
         if folded != character:
-            spellings[folded.lower()] += character
-    return dict(spellings)
+            found[folded.lower()] += character
+    return dict(found)
 
 
 def phrase_pattern(phrase: str) -> str:
-    """A pattern that both RE2 and Python read. Spelled words match whole, with or without an ending."""
+    """A pattern that both RE2 and Python read. Its one group is the phrase.
+
+    Spelled words match whole, with or without an ending.
+    """
     phrase = normalise(phrase).strip(TSHEG + "། ")
     if not phrase:
         return r"[^\s\S]"
@@ -37,22 +40,15 @@ def phrase_pattern(phrase: str) -> str:
         [
             "(?i)",
             f"(?:^|[^{before}])" if before else "",
-            body,
-            f"(?:{ending})?(?:$|[^{after}])" if after else "",
+            f"({body}(?:{ending})?)(?:$|[^{after}])" if after else f"({body})",
         ]
     )
-
-
-def telling_characters(phrase: str) -> list[str]:
-    """A few strings, one of which every spelling of the phrase holds: the forms of one Chinese character."""
-    forms = (character + _spellings().get(character, "") for character in HAS_HAN.findall(normalise(phrase)))
-    return list(min(forms, key=len, default=[""]))
 
 
 def _character(character: str) -> str:
     if character == " ":
         return f"[{_SPACES}]+"
-    others = _spellings().get(character, "")
+    others = spellings().get(character, "")
     return f"[{re.escape(character)}{others}]" if others else re.escape(character)
 
 

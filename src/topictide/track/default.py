@@ -1,100 +1,117 @@
-"""The default tracker: find the group of documents that holds the samples, and score by likeness to it."""
+"""The tracker that watches use: find the group of documents around a sample, and score by likeness to it.
+
+It is pseudo-relevance feedback. A random walk (`pool`) picks the documents to feed back, Rocchio's method
+makes a profile of them, and logistic regression turns the evidence into a score. Discovered topics are only
+part of that evidence, so a story is still found when it lies in pieces or shares a topic with another.
+"""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
-from topictide.sparse.vectors import unit_rows
-from topictide.text.tokens import Tokens
-from topictide.track.evidence import CLOSE, FAINT, Evidence, gather
-from topictide.track.pool import COPY, Pool, Table
-from topictide.track.profiles import distinctive
-from topictide.track.stories import Examples, Stories
-from topictide.track.tracker import Collection
-from topictide.track.vectors import story_vectors
+from topictide.sparse.vectors import entry_rows, heaviest, unit_rows
+from topictide.text.tokens import Frequencies, Tokens
+from topictide.track.pool import COPY, Pool, Table, shares
+from topictide.track.tracker import Collection, idf, unit_vectors
 
 THRESHOLD = 0.5
-# A weight for each of `features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.58, 2.42, 2.61, 6.01, 0.51, -0.36, -3.92)
-# A story that fills this share of the pool is broad, and any one sample is far from its centre.
-BROAD = 0.05
-# The cosine that will do in place of CLOSE for a broad story, or while the pool holds a sample; and the least
-# with the samples of anything learned. Lower follows a story further, and into its neighbours.
-LEASH = 0.2
-# The cosine with a sample that is a match by itself. Lower takes in look-alike events.
-ENOUGH = 0.25
-# A pool with fewer topics is judged as if it had this many. Lower lets a word or two match in a small one.
-FEW_TOPICS = 100
-# Only matches with this score are learned from.
-SURE = 0.85
-# Stories that a thread judges at once, and threads. Each story takes about a megabyte meanwhile.
-GROUP, THREADS = 32, 4
+# A weight for each of `Evidence.features`, then a constant. benchmarks/fit_tracking.py fits them.
+WEIGHTS = (1.3, 2.0, 1.0, 6.5, 6.5, -5.6)
+# A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
+# long stories.
+IDF_POWER = 0.5
+# A reach or a cosine below this is no evidence.
+FAINT = 0.02
+# More terms in a profile follow a story's side-lines, and its neighbours' too.
+PROFILE_TERMS = 50
+# Empty documents counted into the background, so that a pool which is all one story has one.
+BACKGROUND = 10
+# The least length of a profile once a document is left out. Below it, little but that document was there.
+SHORTEST = 0.5
+# The cosine with an example that speaks for itself, right or wrong. Lower takes in look-alike events.
+CLOSE = 0.3
+# Samples judged at once. More is little quicker, and each takes about a megabyte.
+GROUP = 64
 
 
-def judge(stories: Stories, pool: Pool, weights: Sequence[float] = WEIGHTS) -> Table:
-    """Score each document of the pool for each story, from 0 to 1."""
-    groups = [stories.part(first, first + GROUP) for first in range(0, len(stories), GROUP)]
-    with ThreadPoolExecutor(THREADS) as threads:
-        return np.hstack(list(threads.map(lambda group: _score(group, pool, weights), groups)))
+@dataclass(frozen=True)
+class Story:
+    """What is known of a story: unit vectors of its samples, and of what a user said is not the story."""
+
+    samples: csr_array
+    wrong: csr_array | None = None
 
 
-def features(evidence: Evidence, pool: Pool) -> list[NDArray[np.floating]]:
-    """What the log odds of a match are linear in. Each broadcasts to a table."""
-    return [
-        np.log(evidence.reach + FAINT),
-        evidence.is_home.astype(np.float32),
-        np.sqrt(np.maximum(evidence.to_profile - evidence.background, 0)),
-        # How distinct the story is, and how near to the samples it comes.
-        np.sqrt(evidence.to_profile.max(axis=0)),
-        np.sqrt(evidence.to_examples.max(axis=0)),
-        # The more topics there are, the more of them come near by chance.
-        np.log([max(pool.topic_count, FEW_TOPICS)], dtype=np.float32),
-    ]
+@dataclass(frozen=True)
+class Evidence:
+    """What a pool says about some samples. Each table has a column for each."""
+
+    is_copy: NDArray[np.bool_]
+    cosines: Table  # With the sample; 0 for a copy of it.
+    reach: Table
+    is_home: NDArray[np.bool_]  # In the sample's topic.
+    to_profile: Table
+    likeness: Table  # `to_profile`, from 0 for the background to 1 for a usual document of the group.
+    to_shared: Table  # The cosine with the sample's terms, each weighted by how much the group uses it.
+
+    @classmethod
+    def gather(cls, samples: csr_array, pool: Pool) -> "Evidence":
+        cosines = pool.cosines(samples)
+        is_copy = cosines > COPY
+        cosines[is_copy] = 0
+        reach = pool.reach(cosines, is_copy)
+        parts = np.sqrt(np.minimum(reach, 1)) * ((reach > FAINT) & ~is_copy)
+        sums = csr_array(parts.T) @ pool.vectors
+        to_profile = _leaving_out(_profiles(sums + samples, parts.sum(axis=0), pool), parts, pool) * ~is_copy
+        background = (to_profile * (1 - parts)).sum(axis=0) / ((1 - parts).sum(axis=0) + BACKGROUND)
+        usual = (shares(reach * ~is_copy) * to_profile).sum(axis=0)
+        likeness = np.clip((to_profile - background) / (np.maximum(usual - background, 0) + FAINT), 0, 1)
+        to_shared = pool.cosines(unit_rows(csr_array(samples * sums))) * ~is_copy
+        is_home = pool.topic_mean(is_copy | ((cosines == cosines.max(axis=0)) & (cosines > CLOSE))) > 0
+        return cls(is_copy, cosines, reach, is_home, to_profile, likeness, to_shared)
+
+    def features(self, pool: Pool) -> list[NDArray[np.floating]]:
+        """What the log odds of a match are linear in. Each broadcasts to a table."""
+        return [
+            np.log(self.reach + FAINT),
+            self.is_home * np.sqrt(self.likeness),
+            # A walk always ends somewhere. These two tell whether that is the story, and a distinct one.
+            np.log(self.cosines.max(axis=0) + FAINT),
+            np.sqrt(self.to_profile.max(axis=0)),
+            np.sqrt(pool.neighbour_mean(self.to_shared)),
+        ]
+
+    def scores(self, pool: Pool, weights: Sequence[float]) -> Table:
+        *slopes, constant = weights
+        odds = sum(each * slope for each, slope in zip(self.features(pool), slopes, strict=True))
+        chances = expit(odds + constant)
+        # Its topic and its neighbours can make a document match. Only its own words can make it score high.
+        scores = np.minimum(chances, THRESHOLD + (1 - THRESHOLD) * self.likeness * chances)
+        return np.maximum(np.maximum(scores, self.cosines / (self.cosines + CLOSE)), self.is_copy)
 
 
-def _score(stories: Stories, pool: Pool, weights: Sequence[float]) -> Table:
-    evidence = gather(stories, pool)
-    *slopes, constant = weights
-    odds = sum(each * slope for each, slope in zip(features(evidence, pool), slopes, strict=True))
-    scores = expit(odds + constant)
-    # A walk always ends somewhere. If that is only the nearest thing to the story, it counts for nothing.
-    scores *= _is_present(stories, evidence, scores)
-    for cosines, enough in ((evidence.to_examples, CLOSE), (evidence.to_samples, ENOUGH)):
-        scores = np.maximum(scores, cosines / (cosines + enough))
-    scores[_is_like_wrong(evidence, pool)] = 0
-    scores[evidence.is_sample] = 1
-    return scores
+def judge(stories: Sequence[Story], pool: Pool, weights: Sequence[float] = WEIGHTS) -> Table:
+    """Score each document of the pool for each story, from 0 to 1. The sample that it fits best decides."""
+    samples = vstack([story.samples for story in stories], "csr")
+    owners = np.repeat(np.arange(len(stories)), [story.samples.shape[0] for story in stories])
+    scores = np.zeros((len(stories), pool.size), np.float32)
+    for first in range(0, len(owners), GROUP):
+        found = Evidence.gather(samples[first : first + GROUP], pool).scores(pool, weights)
+        for owner, column in zip(owners[first : first + GROUP], found.T, strict=True):
+            scores[owner] = np.maximum(scores[owner], column)
+    for story, row in zip(stories, scores, strict=True):
+        if story.wrong is not None and story.wrong.shape[0]:
+            row[_is_like_wrong(story.samples, story.wrong, pool)] = 0
+    return scores.T
 
 
-def _is_present(stories: Stories, evidence: Evidence, scores: Table) -> NDArray[np.bool_]:
-    """For each story, whether what the walk found is that story."""
-    holds_sample, is_other = evidence.is_sample.any(axis=0), ~evidence.is_sample
-    is_broad = (((scores >= THRESHOLD) & is_other).mean(axis=0) >= BROAD) & ~stories.learned.exist()
-    return evidence.has_kin | (evidence.tether >= np.where(holds_sample | is_broad, LEASH, CLOSE))
-
-
-def _is_like_wrong(evidence: Evidence, pool: Pool) -> NDArray[np.bool_]:
-    """Nearer to a document marked wrong than to any example, and either close to it or in its topic."""
-    is_close = evidence.to_wrong > np.maximum(evidence.to_profile, CLOSE)
-    is_mate = pool.with_topic_mates(evidence.to_wrong > COPY) & ~evidence.is_home
-    return (evidence.to_wrong > evidence.to_examples) & (is_close | is_mate)
-
-
-def learn(stories: Stories, pool: Pool, scores: Table) -> Examples:
-    """What the stories look like now, for those that have sure matches.
-
-    It is half those matches and half the samples, so that drift cannot add up from run to run.
-    """
-    sure = csr_array(((scores >= SURE) & (scores < 1)).T).astype(np.float32)
-    profiles = unit_rows(distinctive(sure @ pool.vectors, sure.sum(axis=1), pool))
-    samples = unit_rows(stories.samples.sums())
-    learned = Examples(unit_rows(profiles + samples), np.arange(len(stories)), len(stories))
-    return learned.only((profiles * samples).sum(axis=1) >= LEASH)
+def story_vectors(tokens: Tokens, frequencies: Frequencies) -> csr_array:
+    """Unit vectors of the tokens' weights times a softened IDF."""
+    return unit_vectors(tokens, tokens.weights, idf(frequencies) ** np.float32(IDF_POWER))
 
 
 @dataclass(frozen=True)
@@ -107,4 +124,28 @@ class DefaultTracker:
         if not stories or not len(collection.tokens):
             return np.zeros((len(collection.tokens), len(stories)), np.float32)
         pool = Pool(story_vectors(collection.tokens, collection.frequencies), collection.topic_ids)
-        return judge(Stories.of([story_vectors(each, collection.frequencies) for each in stories]), pool)
+        return judge([Story(story_vectors(each, collection.frequencies)) for each in stories], pool)
+
+
+def _profiles(sums: csr_array, sizes: NDArray[np.float32], pool: Pool) -> csr_array:
+    """The top terms of what each sum of documents holds beyond as many average ones."""
+    usual = pool.term_sums[sums.indices] * (sizes / (pool.size + BACKGROUND))[entry_rows(sums)]
+    excess = csr_array((np.maximum(sums.data - usual, 0), sums.indices, sums.indptr), sums.shape)
+    return heaviest(excess, PROFILE_TERMS)
+
+
+def _leaving_out(profiles: csr_array, parts: Table, pool: Pool) -> Table:
+    """Each document's cosine with each profile less its own part, so that it cannot vouch for itself."""
+    terms = np.unique(profiles.indices)
+    weights, vectors = profiles[:, terms].T.toarray(order="C"), pool.by_term[terms].T
+    products = vectors @ weights
+    own = (vectors.power(2) @ np.sign(weights)) * parts
+    squares = (weights**2).sum(axis=0) - parts * (2 * products - own)
+    return np.maximum(products - own, 0) / np.sqrt(np.maximum(squares, SHORTEST**2))
+
+
+def _is_like_wrong(samples: csr_array, wrong: csr_array, pool: Pool) -> NDArray[np.bool_]:
+    """Nearer to a wrong example than to any sample, and close to it or in a topic that only it is in."""
+    to_right, to_wrong = (pool.cosines(each).max(axis=1, keepdims=True) for each in (samples, wrong))
+    is_wrong_topic = (pool.topic_mean(to_wrong > COPY) > 0) & (pool.topic_mean(to_right > COPY) == 0)
+    return ((to_wrong > to_right) & ((to_wrong > CLOSE) | is_wrong_topic))[:, 0]

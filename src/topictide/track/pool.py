@@ -1,4 +1,8 @@
-"""Documents that are judged together, and a random walk among them."""
+"""Documents that are judged together, as a nearest-neighbour graph, and a random walk on it.
+
+The walk is personalised PageRank, cut short. What is ours is where it teleports, which is within the
+discovered topic, and the scale of its result, which is the same for a story of any size.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,24 +11,24 @@ from scipy.sparse import csr_array, eye_array
 from topictide.sparse.neighbours import nearest
 from topictide.sparse.vectors import entry_rows, heaviest, unit_rows
 
-Table = NDArray[np.float32]  # A row for each document, a column for each story.
+Table = NDArray[np.float32]  # A row for each document, a column for each sample.
 
+TINY = np.finfo(np.float32).tiny
 # Above this cosine, two documents are one text.
 COPY = 0.9
 # More neighbours or steps join the parts of a long story better, and cost time.
 NEIGHBOURS, STEPS = 12, 6
-# Documents are linked by their heaviest terms: this many in all, shared out. More links better, and slowly.
+# Documents are linked by their top terms: this many in all, shared out. More links better, and slowly.
 LINKING_TERMS, FEWEST_TERMS = 300_000, 30
 # A link weighs its cosine, relative to the two documents' best, to this power. Higher keeps events apart.
 SHARPNESS = 3
 # Added to a document's best cosine, so that one with only chance neighbours is linked weakly.
 CHANCE = 0.1
-# The share that jumps within its discovered topic at each step. More trusts discovery more.
-JUMPING = 0.25
-# The share of a walk that starts from the samples themselves or, if the pool lacks them, from their topics.
-FROM_SAMPLES = 0.2
-# A document's link to itself. More keeps a walk from leaving a story of one.
-SELF = 0.5
+# The share that teleports within its topic at each step. More trusts discovery more.
+TELEPORT = 0.1
+# The weight of a document's link to itself, and of a walk's start from the sample itself. More of either
+# keeps a walk from leaving a story of one.
+SELF_LINK, SELF_START = 0.5, 0.2
 
 
 class Pool:
@@ -36,44 +40,50 @@ class Pool:
         self.by_term: csr_array = vectors.T.tocsr()
         self.term_sums: NDArray[np.float32] = self.by_term.sum(axis=1)
         self._topics = np.unique(topic_ids, return_inverse=True)[1]
-        self.topic_count = int(self._topics.max()) + 1
         self._members = csr_array((np.ones(self.size, np.float32), (self._topics, np.arange(self.size))))
-        links, self._best = _link(vectors)
-        self._degrees = links.sum(axis=1)[:, None]
-        self._step = csr_array(links * ((1 - JUMPING) / self._degrees))
-        self._jump = csr_array(self._members * self._degrees.T * (JUMPING / (self._members @ self._degrees)))
+        self._links, self._best = _link(vectors)
+        self._degrees = self._links.sum(axis=1)[:, None]
 
-    def with_topic_mates(self, is_chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """In each column, the documents that share a topic with a chosen one."""
-        return (self._members @ is_chosen > 0)[self._topics]
+    def cosines(self, queries: csr_array) -> Table:
+        """Each document's cosine with each unit vector."""
+        return (queries @ self.by_term).toarray(order="F").T
 
-    def reach(self, cosines: Table, is_start: NDArray[np.bool_]) -> Table:
-        """How often a walk from near the samples is at each document, where 1 is usual for its story.
+    def neighbour_mean(self, values: Table) -> Table:
+        """For each document, the mean over itself and its neighbours, by the weight of their links."""
+        return self._links @ values / self._degrees
 
-        The walk fills whatever group holds the samples, whether that is five documents or five thousand,
+    def topic_mean(self, values: NDArray, weights: NDArray | float = 1.0) -> Table:
+        """For each document, the weighted mean over its topic."""
+        totals = self._members @ (np.ones((self.size, 1), np.float32) * weights)
+        return (self._members @ (values * weights) / np.maximum(totals, TINY))[self._topics]
+
+    def reach(self, cosines: Table, is_sample: NDArray[np.bool_]) -> Table:
+        """How often a walk from near each sample is at each document, where 1 is usual for that walk.
+
+        The walk fills whatever group holds the sample, whether that is five documents or five thousand,
         and this is why no threshold has to be set.
         """
-        starts = _shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
-        starts += FROM_SAMPLES * _shares(is_start.astype(np.float32))
-        visits = starts / self._degrees
+        starts = shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
+        visits = (starts + SELF_START * shares(is_sample.astype(np.float32))) / self._degrees
         for _ in range(STEPS):
-            visits = self._step @ visits + (self._jump @ visits)[self._topics]
-        usual = (_shares(visits * self._degrees) * visits).sum(axis=0)
-        return visits / np.maximum(usual, np.finfo(np.float32).tiny)
+            by_link, by_topic = self.neighbour_mean(visits), self.topic_mean(visits, self._degrees)
+            visits = (1 - TELEPORT) * by_link + TELEPORT * by_topic
+        usual = (shares(visits * self._degrees) * visits).sum(axis=0)
+        return visits / np.maximum(usual, TINY)
+
+
+def shares(values: Table) -> Table:
+    """Each column scaled to sum to 1."""
+    return values / np.maximum(values.sum(axis=0), TINY)
 
 
 def _link(vectors: csr_array) -> tuple[csr_array, NDArray[np.float32]]:
-    """The symmetric links, and each document's best cosine. A document is also linked to itself."""
-    links = nearest(
-        unit_rows(heaviest(vectors, max(LINKING_TERMS // vectors.shape[0], FEWEST_TERMS))), NEIGHBOURS
-    )
+    """The symmetric links, and each document's best cosine."""
+    term_count = max(LINKING_TERMS // vectors.shape[0], FEWEST_TERMS)
+    links = nearest(unit_rows(heaviest(vectors, term_count)), NEIGHBOURS)
     rows = entry_rows(links)
     best = np.zeros(vectors.shape[0], np.float32)
     np.maximum.at(best, rows, np.where(links.data < COPY, links.data, 0))
     best += CHANCE
     links.data = np.minimum(links.data / np.sqrt(best[rows] * best[links.indices]), 1) ** SHARPNESS
-    return links + links.T + SELF * eye_array(len(best), dtype=np.float32), best
-
-
-def _shares(values: NDArray) -> Table:
-    return values / np.maximum(values.sum(axis=0), np.finfo(np.float32).tiny)
+    return links + links.T + SELF_LINK * eye_array(len(best), dtype=np.float32), best

@@ -1,4 +1,4 @@
-"""What a user asks to watch, from options or from a file of JSON lines."""
+"""What a user asks to watch, from options, a form or a file of JSON lines."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,34 +17,54 @@ LONGEST_TEXT = 1_000_000
 LONGEST_FILE = 20_000_000
 
 Id = Annotated[int, msgspec.Meta(ge=1, le=2**63 - 1)]
+Kind = Literal["samples", "topic", "thread", "search", "keywords"]
 
 
 class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A watch follows samples, a topic, a thread, a search or keywords. The last two fields narrow any."""
+
     name: str
     samples: tuple[str | int, ...] = ()  # The ids that documents had in their files.
     documents: tuple[Id, ...] = ()
     texts: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    urls: tuple[str, ...] = ()
     topic: Id | None = None
+    thread: Id | None = None
+    search: str | None = None
     keywords: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     excluded: tuple[str, ...] = ()
 
-    def kind(self, other_samples: int = 0) -> Literal["samples", "topic", "keywords"]:
+    def kind(self) -> Kind:
         """What the watch follows. Raises unless it is one thing, within the limits."""
-        sample_count = len(self.samples) + len(self.documents) + len(self.texts) + other_samples
-        if fault := self._fault(sample_count):
+        sample_count = sum(map(len, (self.samples, self.documents, self.texts, self.files, self.urls)))
+        given: dict[Kind, object] = {
+            "samples": sample_count,
+            "topic": self.topic,
+            "thread": self.thread,
+            "search": self.search,
+            "keywords": self.keywords,
+        }
+        kinds = [kind for kind, value in given.items() if value]
+        if fault := self._fault(len(kinds), sample_count):
             raise InputError(f"watch {self.name[:LONGEST_PHRASE]!r}: {fault}")
-        return "samples" if sample_count else "topic" if self.topic else "keywords"
+        return kinds[0] if kinds else "keywords"
 
-    def _fault(self, sample_count: int) -> str | None:
+    def _fault(self, kind_count: int, sample_count: int) -> str | None:
         phrases = (*self.keywords, *self.required, *self.excluded)
-        kinds = bool(sample_count) + bool(self.topic) + bool(self.keywords)
         if not self.name.strip() or len(self.name) > LONGEST_PHRASE:
             return f"a name has 1 to {LONGEST_PHRASE} characters"
-        if not kinds and not self.required:
-            return "give sample stories (--document, --text, --file, --url), a --topic or a --keyword"
-        if kinds > 1:
-            return "give only one of samples, a topic and keywords; required words can narrow any of them"
+        if not kind_count and not self.required:
+            return (
+                "give sample stories (--document, --text, --file, --url),"
+                " a --topic, a --thread, a --search or a --keyword"
+            )
+        if kind_count > 1:
+            return (
+                "give only one of samples, a topic, a thread, a search and keywords;"
+                " required words can narrow any of them"
+            )
         if sample_count > MOST_SAMPLES:
             return f"over {MOST_SAMPLES} samples; a few typical ones are enough"
         if any(len(text) > LONGEST_TEXT for text in self.texts):
@@ -67,6 +87,9 @@ def read_requests(path: Path) -> list[Request]:
         try:
             request = msgspec.json.decode(line, type=Request)
             request.kind()
+            # A file that someone sent must not make us read other files, or fetch addresses.
+            if request.files or request.urls:
+                raise InputError("give files and urls to `watch add`, or paste their words as texts")
         except (msgspec.DecodeError, InputError) as error:
             raise InputError(f"{path}, line {number}: {error}") from error
         if requests.setdefault(request.name, request) is not request:

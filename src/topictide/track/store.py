@@ -1,25 +1,30 @@
-"""Watches, and the examples that they learn from."""
+"""Reading and writing watches, their examples and their matches."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from topictide.errors import InputError
+from topictide.search.phrases import Ids, containing_each, id_table
 from topictide.store.database import Store, query
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from topictide.track.requests import Kind
 
 STAGE = "track"
-_TABLES = ("watches", "watch_examples", "watch_matches")
+# The documents that a watch matches, and their scores.
+Found = tuple[Ids, NDArray[np.float32]]
 
 
 @dataclass(frozen=True, eq=False)
 class Watch:
     watch_id: int
     name: str
-    kind: Literal["samples", "topic", "keywords"]
+    kind: Kind
     topic_id: int | None
+    thread_id: int | None
+    search: str | None
     keywords: Sequence[str]
     required: Sequence[str]
     excluded: Sequence[str]
@@ -27,8 +32,9 @@ class Watch:
 
 @dataclass(frozen=True)
 class Example:
-    """A story's terms and their weights, before rarity."""
+    """A story's terms and their weights, before IDF. One from outside the workspace has no document."""
 
+    document_id: int | None
     terms: Sequence[str]
     weights: Sequence[float]
 
@@ -44,103 +50,65 @@ def find_watch(store: Store, name: str) -> Watch:
     raise InputError(f"there is no watch {name!r}; `topictide watch list` lists them")
 
 
-def match_counts(store: Store) -> dict[str, int]:
-    return dict(store.tuples("select watch, match_count from watches"))
-
-
-def regain_topics(store: Store) -> None:
-    store.execute(query("watches/regain_topics"))
-
-
-def latest_revision(store: Store) -> int:
-    return store.value("select max(revision) from internal.documents") or 0
-
-
-def latest_topic_change(store: Store) -> int:
-    return store.value("select max(changed_write) from internal.topics") or 0
-
-
-def running(store: Store, run_id: int) -> int | None:
-    """The run's id while it runs. After that, whatever is matched is a command's doing."""
-    return store.value("select run_id from internal.runs where run_id = $id and state = 'running'", id=run_id)
-
-
-def next_watch_id(store: Store) -> int:
-    return store.value("select coalesce(max(watch_id), 0) + 1 from internal.watches")
-
-
 def add_watches(store: Store, watches: Sequence[Watch]) -> None:
-    import pyarrow as pa
-
     batch = pa.Table.from_pylist([vars(watch) for watch in watches])
     store.execute("insert into internal.watches by name from batch", batch=batch)
 
 
 def remove_watch(store: Store, watch: Watch) -> None:
-    for table in _TABLES:
+    for table in ("watches", "watch_examples", "watch_matches"):
         store.execute(f"delete from internal.{table} where watch_id = $id", id=watch.watch_id)
 
 
-def add_examples(store: Store, examples: Sequence[tuple[int, int | None, Example]], is_right: bool) -> None:
-    """Each is a watch's id, the marked document's id (None for a sample), and the terms."""
-    import pyarrow as pa
+def watch_table(watches: Sequence[Watch]) -> pa.Table:
+    return pa.table({"watch_id": pa.array([watch.watch_id for watch in watches], pa.int32())})
 
-    rows = [{"watch_id": watch, "document_id": marked, **vars(terms)} for watch, marked, terms in examples]
-    if rows:
+
+def add_examples(
+    store: Store, examples: Sequence[tuple[Watch, Example]], *, is_sample: bool, is_right: bool = True
+) -> None:
+    """Store samples or marks. Each settles whether its document matches, and runs leave that alone."""
+    if examples:
+        rows = [{"watch_id": watch.watch_id, **vars(example)} for watch, example in examples]
+        batch = pa.Table.from_pylist(rows)
         store.execute(
-            "insert into internal.watch_examples by name select *, $is_right as is_right from batch",
-            batch=pa.Table.from_pylist(rows),
+            "insert into internal.watch_examples by name"
+            " select *, $is_sample as is_sample, $is_right as is_right from batch",
+            batch=batch,
+            is_sample=is_sample,
             is_right=is_right,
         )
+        store.execute(query("watches/mark"), batch=batch, score=float(is_right))
 
 
 def remove_marks(store: Store, watch: Watch, document_ids: Sequence[int]) -> None:
     chosen = "watch_id = $id and document_id in (select unnest($documents::bigint[]))"
     for sql in (
-        f"delete from internal.watch_examples where {chosen}",
+        f"delete from internal.watch_examples where not is_sample and {chosen}",
         f"update internal.watch_matches set is_marked = false, score = 0 where is_marked and {chosen}",
     ):
         store.execute(sql, id=watch.watch_id, documents=list(document_ids))
 
 
-def read_examples(store: Store, watches: Sequence[Watch]) -> "pa.Table":
-    """Rows of position (of the watch, among these), role (samples, wrong or learned), terms and weights."""
-    return store.arrow(query("watches/examples"), wanted=watch_ids(watches))
-
-
-def sample_topics(store: Store, watches: Sequence[Watch]) -> list[list[int]]:
-    return [row["topic_ids"] for row in store.rows(query("watches/sample_topics"), wanted=watch_ids(watches))]
-
-
-def write_learned(store: Store, learned: "pa.Table") -> None:
-    """Replace some watches' profiles, from rows of watch_id, term_id and weight."""
-    store.execute(query("watches/learn"), learned=learned)
-
-
 def document_examples(store: Store, document_ids: Sequence[int]) -> dict[int, Example]:
     """Each document's terms. One whose tokens were dropped has none."""
-    import pyarrow as pa
-
-    wanted = pa.table({"document_id": pa.array(document_ids, pa.int64())})
+    wanted = id_table(document_ids)
     missing = store.value(
         "select min(document_id) from wanted anti join internal.documents using (document_id)", wanted=wanted
     )
     if missing is not None:
         raise InputError(f"there is no document {missing}; `topictide search` finds documents")
     rows = store.rows(query("watches/document_terms"), wanted=wanted)
-    found = {row["document_id"]: Example(row["terms"], row["weights"]) for row in rows}
-    return {document_id: found.get(document_id, Example([], [])) for document_id in document_ids}
+    found = {row["document_id"]: Example(**row) for row in rows}
+    return {each: found.get(each, Example(each, [], [])) for each in document_ids}
 
 
 def documents_by_external_id(store: Store, external_ids: Sequence[str]) -> dict[str, int]:
-    rows = store.rows(
-        """
-        select external_id, list(document_id order by document_id) as ids from internal.documents
+    sql = """
+        select external_id, list(document_id order by document_id) from internal.documents
         where external_id in (select unnest($wanted::varchar[])) group by external_id
-        """,
-        wanted=list(external_ids),
-    )
-    found = {row["external_id"]: row["ids"] for row in rows}
+    """
+    found = dict(store.tuples(sql, wanted=list(external_ids))) if external_ids else {}
     for external_id in external_ids:
         if external_id not in found:
             raise InputError(f"no stored document has the id {external_id!r}; run its file first")
@@ -150,7 +118,47 @@ def documents_by_external_id(store: Store, external_ids: Sequence[str]) -> dict[
     return {external_id: ids[0] for external_id, ids in found.items()}
 
 
-def watch_ids(watches: Sequence[Watch]) -> "pa.Table":
-    import pyarrow as pa
+def best_matches(store: Store, watch: Watch, limit: int | None = None) -> Ids:
+    sql = """
+        select document_id from internal.watch_matches where watch_id = $id and score > 0
+        order by score desc, document_id desc limit $limit
+    """
+    return store.arrow(sql, id=watch.watch_id, limit=limit)["document_id"].to_numpy()
 
-    return pa.table({"watch_id": [watch.watch_id for watch in watches], "position": range(len(watches))})
+
+def record(store: Store, found: Mapping[Watch, Found], judged: Ids | None, run_id: int | None) -> int:
+    """Store what the watches' required and excluded words allow of these matches, and count the new ones.
+
+    Their other matches among the `judged` documents, or among all if that is None, are withdrawn.
+    """
+    if not found:
+        return 0
+    allowed = [_allowed(store, watch, *matches) for watch, matches in found.items()]
+    rows = pa.table(
+        {
+            "watch_id": np.repeat([watch.watch_id for watch in found], [len(ids) for ids, _ in allowed]),
+            "document_id": np.concatenate([ids for ids, _ in allowed]),
+            "score": np.concatenate([scores for _, scores in allowed]),
+        }
+    )
+    store.execute(
+        query("watches/rescore"),
+        found=rows,
+        watched=watch_table(list(found)),
+        judged=id_table([] if judged is None else judged),
+        is_all_judged=judged is None,
+    )
+    return store.value(query("watches/add_matches"), found=rows, run_id=run_id)
+
+
+def _allowed(store: Store, watch: Watch, ids: Ids, scores: NDArray[np.float32]) -> Found:
+    if not (watch.required or watch.excluded) or not len(ids):
+        return ids, scores
+    # An unchanged match is not read again: that is quicker, and retention may have dropped its text.
+    kept = store.arrow(query("watches/unchanged"), id=watch.watch_id, tracked=store.progress(STAGE))
+    is_kept = np.isin(ids, kept["document_id"].to_numpy())
+    held = containing_each(store, [*watch.required, *watch.excluded], ids[~is_kept])
+    tests = [np.isin(ids, held[phrase]) for phrase in watch.required]
+    tests += [~np.isin(ids, held[phrase]) for phrase in watch.excluded]
+    is_kept |= np.all(tests, axis=0)
+    return ids[is_kept], scores[is_kept]

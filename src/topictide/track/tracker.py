@@ -1,4 +1,4 @@
-"""What every tracker is given, and what it gives back."""
+"""What every tracker is given and gives back, and the term weighting that they share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
+from topictide.sparse.vectors import unit_rows
 from topictide.text.tokens import Frequencies, Tokens
 
 
@@ -33,3 +35,14 @@ class Tracker(Protocol):
 def decisions(tracker: Tracker, stories: Sequence[Tokens], collection: Collection) -> NDArray[np.bool_]:
     """Whether each document, a row, matches each story, a column."""
     return tracker.scores(stories, collection) >= tracker.threshold
+
+
+def idf(frequencies: Frequencies) -> NDArray[np.float32]:
+    return np.log((frequencies.document_total + 1) / (frequencies.document_counts + 0.5), dtype=np.float32)
+
+
+def unit_vectors(tokens: Tokens, weights: NDArray[np.float32], by_term: NDArray[np.float32]) -> csr_array:
+    """A row for each document, from a weight for each of its tokens and a factor for each term."""
+    # scipy sorts its indices in place, so it must not share the caller's.
+    entries = (weights * by_term[tokens.term_ids], tokens.term_ids.copy(), tokens.starts.astype(np.int32))
+    return unit_rows(csr_array(entries, shape=(len(tokens), len(by_term))))

@@ -1,43 +1,76 @@
 import click
+from msgspec.structs import astuple
 
-from topictide.cli.options import current_workspace, nested_format_option, workspace_option
+from topictide.cli.options import ID, THREAD, current_workspace, format_option, workspace_option
+from topictide.cli.scope_options import filter_options
+from topictide.cli.terminal import print_json, print_rows, print_table
+from topictide.ids import Id
+from topictide.report.choice import Choice
+from topictide.services.search import ORDERS, Hit, Results, search
+
+LISTED = 10
+# A table has no place for the spans, which come last.
+CSV_COLUMNS = Hit.__struct_fields__[:-2]
 
 
 @click.command("search")
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@filter_options
+@click.option("--topic", type=ID, metavar="ID", help="Only within this topic.")
+@click.option("--thread", type=THREAD, metavar="ID", help="Only within this thread.")
 @click.option(
-    "--limit", type=click.IntRange(1, 1_000_000), default=10, show_default=True, help="Of each kind."
+    "--order", type=click.Choice(ORDERS), default="best", show_default=True, help="Which come first."
 )
-@nested_format_option
+@click.option(
+    "--limit", type=click.IntRange(1, 1_000_000), help=f"Of each kind.  [default: {LISTED}; CSV: all]"
+)
+@click.option("--offset", type=click.IntRange(0, 10**9), default=0, metavar="N", help="Documents to skip.")
+@format_option
 @workspace_option
-def command(words: tuple[str, ...], limit: int, output_format: str) -> None:
+def command(
+    words: tuple[str, ...],
+    choice: Choice,
+    topic: int | None,
+    thread: int | None,
+    order: str,
+    limit: int | None,
+    offset: int,
+    output_format: str,
+) -> None:
     """Find topics and documents by their words.
 
     A document must hold every word. Double quotes inside TEXT ask for an exact phrase.
     """
-    from topictide.cli.terminal import print_json, print_table
-    from topictide.describe.headlines import headline
-    from topictide.search.ranking import search
-    from topictide.store.access import reading
-    from topictide.text.step import stored_recipe
+    is_csv = output_format == "csv"
+    found = search(
+        current_workspace(),
+        " ".join(words),
+        choice,
+        topic=topic,
+        thread=thread,
+        order=order,
+        offset=offset,
+        limit=limit or (None if is_csv else LISTED),
+        with_reprints=is_csv,
+    )
+    if is_csv:
+        print_rows(CSV_COLUMNS, [astuple(hit)[: len(CSV_COLUMNS)] for hit in found.documents], "csv")
+    elif output_format == "json":
+        print_json({"matches": found.count, "topics": found.topics, "documents": found.documents})
+    else:
+        _print_tables(found)
 
-    workspace = current_workspace()
-    with reading(workspace) as store:
-        count, documents, topics = search(store, stored_recipe(store, workspace), " ".join(words), limit)
-    for document in documents:
-        document["title"] = headline(document["title"] or "", document.pop("text") or "")
-    if output_format == "json":
-        print_json({"matches": count, "topics": topics, "documents": documents})
-        return
-    click.echo(f"{count:,} matching document{'s' * (count != 1)}")
-    if count:
+
+def _print_tables(found: Results) -> None:
+    click.echo(f"{found.count:,} matching document{'s' * (found.count != 1)}")
+    if found.count:
         click.echo()
         print_table(
             ["Topic", "Matches", "Documents", "Title"],
-            [(row["topic_id"], row["matches"], row["document_count"], row["title"]) for row in topics],
+            [(hit.topic_id, hit.matches, hit.document_count, hit.title) for hit in found.topics],
         )
         click.echo()
         print_table(
             ["Document", "Topic", "Day", "Title"],
-            [(row["document_id"], row["topic_id"], row["day"], row["title"]) for row in documents],
+            [(Id("document", hit.document_id), hit.topic_id, hit.day, hit.title) for hit in found.documents],
         )

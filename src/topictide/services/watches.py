@@ -1,0 +1,216 @@
+"""Adding, reading, marking and removing watches. A change is stored with its matches, or not at all."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime
+from itertools import pairwise
+from pathlib import Path
+from pkgutil import resolve_name
+
+import msgspec
+
+from topictide.describe.headlines import headline
+from topictide.discover.corrections import live_topic
+from topictide.documents import Document
+from topictide.errors import InputError
+from topictide.report.masking import masker
+from topictide.search.query import parse
+from topictide.services.amending import amending
+from topictide.services.search import live_thread
+from topictide.store.access import reading, writing
+from topictide.store.database import Row, Store, query
+from topictide.text.phrases import phrase_pattern
+from topictide.text.step import stored_recipe
+from topictide.track import store as stored
+from topictide.track.following import Follower
+from topictide.track.requests import MOST_WATCHES, Request, read_requests
+from topictide.track.step import match_stored, note_progress
+from topictide.track.store import Example, Watch
+from topictide.workspace import Workspace
+
+ORDERS = ("latest", "best", "weakest")
+VERDICTS = ("right", "wrong", "clear")
+
+
+class Summary(msgspec.Struct, frozen=True):
+    """A row of the `watches` view. `watch` is the name by which it is asked for, so it is not masked."""
+
+    watch: str
+    kind: str
+    topic_id: int | None
+    keywords: list[str]
+    required: list[str]
+    excluded: list[str]
+    sample_count: int
+    mark_count: int
+    match_count: int
+    last_at: datetime | None
+    thread_id: int | None
+    search: str | None
+
+
+class Match(msgspec.Struct, frozen=True):
+    document_id: int
+    day: date | None
+    score: float
+    title: str
+    terms: list[str]  # The words that made it match.
+    topic_id: int | None
+    url: str | None
+    is_confirmed: bool
+
+
+class Matches(msgspec.Struct, frozen=True):
+    watch: Summary
+    matches: list[Match]
+
+
+def add_watches(workspace: Workspace, requests: Sequence[Request], replace: bool = False) -> list[Summary]:
+    """Store watches, and match them against the stored documents. It can be done before the first run."""
+    kinds = [request.kind() for request in requests]
+    if len(names := {request.name for request in requests}) < len(requests) or not requests:
+        raise InputError("give one or more watches, each with a name of its own")
+    outside = [_outside_samples(workspace, request) for request in requests]
+    with (amending if workspace.published_path.exists() else writing)(workspace) as store:
+        first_id = store.value("select coalesce(max(watch_id), 0) + 1 from internal.watches")
+        watches = [
+            Watch(
+                first_id + number,
+                request.name,
+                kind,
+                live_topic(store, request.topic) if request.topic else None,
+                live_thread(store, request.thread) if request.thread else None,
+                request.search or None,
+                request.keywords,
+                request.required,
+                request.excluded,
+            )
+            for number, (request, kind) in enumerate(zip(requests, kinds, strict=True))
+        ]
+        samples = _samples(store, workspace, requests, outside)
+        with store.transaction():
+            _make_room(store, names, replace)
+            if not stored.read_watches(store):
+                note_progress(store)
+            stored.add_watches(store, watches)
+            pairs = [(watch, sample) for watch, own in zip(watches, samples, strict=True) for sample in own]
+            stored.add_examples(store, pairs, is_sample=True)
+            match_stored(store, workspace, watches)
+        summaries = _summaries(store)
+    return [summaries[request.name] for request in requests]
+
+
+def import_watches(workspace: Workspace, path: Path, replace: bool = False) -> list[Summary]:
+    """Add the watches in a file of JSON lines, all or none."""
+    return add_watches(workspace, read_requests(path), replace)
+
+
+def list_watches(workspace: Workspace) -> list[Summary]:
+    with reading(workspace) as store:
+        return list(_summaries(store).values())
+
+
+def watch_matches(
+    workspace: Workspace, name: str, order: str = "latest", offset: int = 0, limit: int = 20
+) -> Matches:
+    """A page of a watch's matches, masked, each with the words that made it match."""
+    if order not in ORDERS or min(offset, limit) < 0:
+        raise InputError(f"order matches by {', '.join(ORDERS)}, with no negative offset or limit")
+    hide = masker(workspace.settings)
+    with reading(workspace) as store:
+        watch = stored.find_watch(store, name)
+        rows = store.rows(query("watches/show"), name=name, order=order, offset=offset, limit=limit)
+        terms = _telling_terms(store, workspace, watch, rows) if rows else []
+        summary = _summaries(store)[name]
+    for row, words in zip(rows, terms, strict=True):
+        whole = f"{row['title'] or ''}\n{row['text'] or ''}"
+        title, text = hide(row["title"] or ""), hide(row.pop("text") or "")
+        # A term may be a part of a phone number, which only its context shows to be one.
+        shown = [word for word in words if word not in whole or word in title or word in text]
+        row |= {"title": headline(title, text), "terms": list(map(hide, shown))}
+    return Matches(summary, [Match(**row) for row in rows])
+
+
+def mark(workspace: Workspace, name: str, document_ids: Sequence[int], verdict: str) -> Summary:
+    """Settle that documents are `right` or `wrong`, or `clear` that. A watch of samples learns from it."""
+    if verdict not in VERDICTS:
+        raise InputError(f"a verdict is one of {', '.join(VERDICTS)}")
+    with amending(workspace) as store:
+        watch = stored.find_watch(store, name)
+        examples = [(watch, each) for each in stored.document_examples(store, document_ids).values()]
+        with store.transaction():
+            stored.remove_marks(store, watch, document_ids)
+            if verdict != "clear":
+                stored.add_examples(store, examples, is_sample=False, is_right=verdict == "right")
+            if watch.kind == "samples" or verdict == "clear":
+                match_stored(store, workspace, [watch])
+        return _summaries(store)[name]
+
+
+def remove_watches(workspace: Workspace, names: Sequence[str]) -> None:
+    """Remove watches, with their matches and marks."""
+    with amending(workspace) as store:
+        watches = [stored.find_watch(store, name) for name in names]
+        with store.transaction():
+            for watch in watches:
+                stored.remove_watch(store, watch)
+
+
+def _summaries(store: Store) -> dict[str, Summary]:
+    return {row["watch"]: Summary(**row) for row in store.rows("from watches order by watch")}
+
+
+def _outside_samples(workspace: Workspace, request: Request) -> list[Document]:
+    pasted = [Document(text=text) for text in request.texts]
+    if not request.files and not request.urls:
+        return pasted
+    # Loaded by name, as steps are: the crawler and the file readers take longer to load than a watch to add.
+    return [*resolve_name("topictide.track.samples:outside_samples")(request, workspace.settings), *pasted]
+
+
+def _samples(
+    store: Store, workspace: Workspace, requests: Sequence[Request], outside: Sequence[list[Document]]
+) -> list[list[Example]]:
+    """For each request, its stored samples and then those from outside."""
+    known = stored.documents_by_external_id(store, [str(each) for r in requests for each in r.samples])
+    document_ids = [[*r.documents, *(known[str(each)] for each in r.samples)] for r in requests]
+    examples = stored.document_examples(store, [each for ids in document_ids for each in ids])
+    samples = []
+    for request, ids, documents in zip(requests, document_ids, outside, strict=True):
+        named = {f"document {each}": examples[each] for each in ids}
+        named |= {f"sample {n}": each for n, each in enumerate(_tokenise(store, workspace, documents), 1)}
+        for name, example in named.items():
+            if not example.terms:
+                raise InputError(f"watch {request.name!r}: {name} has no words to match by; choose another")
+        samples.append(list(named.values()))
+    return samples
+
+
+def _tokenise(store: Store, workspace: Workspace, documents: Sequence[Document]) -> list[Example]:
+    if not documents:
+        return []
+    found = stored_recipe(store, workspace).tokenise(documents)
+    terms, weights = [found.terms[each] for each in found.tokens.term_ids], found.tokens.weights.tolist()
+    return [Example(None, terms[a:b], weights[a:b]) for a, b in pairwise(found.tokens.starts)]
+
+
+def _make_room(store: Store, names: set[str], replace: bool) -> None:
+    watches = stored.read_watches(store)
+    if len(names | {watch.name for watch in watches}) > MOST_WATCHES:
+        raise InputError(f"a workspace can have {MOST_WATCHES:,} watches; remove some, or use another one")
+    for watch in watches:
+        if watch.name in names:
+            if not replace:
+                raise InputError(f"there is already a watch {watch.name!r}; use --replace, or another name")
+            stored.remove_watch(store, watch)
+
+
+def _telling_terms(store: Store, workspace: Workspace, watch: Watch, rows: Sequence[Row]) -> list[list[str]]:
+    if watch.search:
+        asked = parse(stored_recipe(store, workspace), watch.search)
+        return [[*asked.terms, *asked.phrases] for _ in rows]
+    if watch.kind == "keywords":
+        patterns = {each: re.compile(phrase_pattern(each)) for each in (*watch.keywords, *watch.required)}
+        texts = (f"{row['title'] or ''}\0{row['text'] or ''}" for row in rows)
+        return [[phrase for phrase, pattern in patterns.items() if pattern.search(text)] for text in texts]
+    return Follower(store, [watch]).telling_terms(watch, [row["document_id"] for row in rows])
