@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from difflib import get_close_matches
+from pkgutil import resolve_name
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
@@ -12,7 +13,6 @@ from msgspec.structs import replace
 from topictide.errors import InputError
 from topictide.report import measures
 from topictide.scope import MEASURES, PERIODS, Scope, Span
-from topictide.search.phrases import documents_containing
 from topictide.settings import Settings
 from topictide.store.database import Row, Store
 from topictide.wording import LANGUAGES
@@ -66,8 +66,8 @@ def resolve_filters(store: Store, workspace: Workspace, choice: Choice) -> Scope
         check_kept(store, choice.where)
     among = None
     if choice.matching:
-        for word in choice.matching.split():
-            among = documents_containing(store, word, among)
+        # Loaded by name, as steps are: only a search needs the segmenter.
+        among = resolve_name("topictide.search.query:matching_documents")(store, workspace, choice.matching)
     sources = _source_names(store, workspace.settings, choice.sources)
     ids = None if among is None else among.tolist()
     return Scope(Span(), sources, dict(choice.where), choice.rank_by, choice.matching or None, ids)

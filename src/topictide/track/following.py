@@ -20,7 +20,7 @@ from topictide.store.database import Store, query
 from topictide.text.store import find_terms, read_frequencies, read_terms, read_tokens
 from topictide.text.tokens import Tokens
 from topictide.track.default import THRESHOLD, Story, judge, story_vectors
-from topictide.track.pool import COPY, Pool
+from topictide.track.pool import Pool
 from topictide.track.store import Found, Watch, best_matches, record, watch_table
 
 log = logging.getLogger(__name__)
@@ -118,7 +118,6 @@ class Follower:
         _, firsts, texts = np.unique(listing.original_ids, return_index=True, return_inverse=True)
         rows = np.sort(firsts)
         pool = Pool(self._read(listing.document_ids[rows]), listing.topic_ids[rows])
-        self._link_copies(pool, listing.original_ids[rows])
         scores = judge([self._stories[watch] for watch in watches], pool)
         is_judged = np.isin(listing.document_ids, judged)
         ids, text_rows = listing.document_ids[is_judged], np.searchsorted(rows, firsts)[texts[is_judged]]
@@ -126,14 +125,6 @@ class Follower:
             watch: (ids[row >= THRESHOLD], row[row >= THRESHOLD])
             for watch, row in zip(watches, scores.T[:, text_rows], strict=True)
         }
-
-    def _link_copies(self, pool: Pool, document_ids: Ids) -> None:
-        """Give a sample from outside the id of its stored copy, so that forgetting that removes it too."""
-        outside = np.flatnonzero(self._examples["document_id"].is_null())
-        samples, rows = (self._vectors[outside] @ pool.by_term > COPY).nonzero()
-        if len(rows):
-            copies = self._examples.take(outside[samples]).append_column("copy_id", [document_ids[rows]])
-            self._store.execute(query("watches/link_copies"), copies=copies)
 
     def _rank(self, watch: Watch, texts: pa.Table) -> Ids:
         """The ids of all texts, the likeliest first: by their key terms, and by those of their topics."""
