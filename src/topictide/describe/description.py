@@ -14,6 +14,8 @@ from topictide.describe.textrank import choose_read, choose_title, join_sentence
 
 # Documents whose text is read, more in a larger group. More finds a slightly better line, at linear cost.
 LEAST_READ, MOST_READ = 3, 20
+# Characters in a short text.
+SHORT_TEXT = 200
 # Chinese characters read for an outline.
 OUTLINE_LENGTH = 240
 # Documents and sentences of each that are searched for a quotation.
@@ -79,7 +81,10 @@ def outline(title: str, text: str) -> tuple[str, str]:
 
 
 def find_title(members: list[Member], sample: Sample) -> tuple[Member, str]:
-    return choose_title(members, sample.terms, max(_read_count(members), len(members) // 3))
+    # Short posts cost little to read, and few of them say what happened.
+    is_short = sum(len(member.text) for member in members) < SHORT_TEXT * len(members)
+    count = len(members) if is_short else max(_read_count(members), len(members) // 3)
+    return choose_title(members, sample.terms, count)
 
 
 def _read_count(members: list[Member]) -> int:

@@ -13,11 +13,11 @@ LENGTH = 40
 SPELT_OUT = 3
 
 WORD = re.compile(rf"[\w{TIBETAN}]+")
-ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]")
 _TIME = (
-    r"(?:(?:当地|北京)时间|截[至止]到?|[今昨本去][天日晚年周月]|近[日期]|日前|最近|[目当]前|眼下|连日来|近年来|以来"
+    r"(?:(?:当地|北京)时间|截[至止]到?|[今昨本去][天日晚年周月]|近[日期]|日前|最近|不久前|[目当]前|眼下|连日来|近年来|以来"
     r"|[上中下]午|凌晨|[早晚][上间]?|[\d:： ]+[年月日号时点分][许起底初]?|\d+[:：]\d\d)++"
 )
+ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]|(?<=，)(?:近[日期]|日前|目前|最近)，")
 # Clauses that say when, or who reported it, and not what happened.
 LEAD_IN = re.compile(
     rf"(?:{LABEL})*+"
@@ -33,7 +33,7 @@ RUN_ON = re.compile(
     r"[近今昨日连当北\d](?<![于在至到从自的是了和、，,：:\d年月间-].)"
     r"(?:前|日来|(?:[地京]时间)?[\d年月]*日[\d至日时分许上中下午晚凌晨]*)[，,]"
 )
-CLAUSE_END = re.compile(r"[，；;]|,(?!\d)| [—–-]+ ")
+CLAUSE_END = re.compile(rf"[，；;]|,(?!\d)| [—–-]+ |(?<=[{HAN}]) (?=[{HAN}])")
 _SPEECH = "表示|指出|显示|介绍|[宣公]布|透露|披露|强调|预计|获悉|报道|消息|[称说]"
 # A line that ends in a verb of speech, a time, or a clause that only prepares the next one.
 UNFINISHED = re.compile(
@@ -43,10 +43,13 @@ UNFINISHED = re.compile(
 )
 SPEAKER = re.compile(rf"[^。]{{2,60}}?(?:{_SPEECH})[，：] ?(?=.{{15}})")
 UNCLOSED = re.compile("“[^”]*+$|《[^》]*+$|【[^】]*+$|（[^）]*+$")
+# How a line ends that was cut short, or that asks and does not tell.
+CUT_SHORT = re.compile(r"(?:[…：:？?]|[！？，]\w{1,5}| (?:an?|and|at|by|for|in|of|on|the|to|via|with))$")
+PERSONAL = re.compile(r"我(?![国军省市县区校院])|\b(?:I|[Mm]y)\b")
 # A line that starts so depends on what came before it.
 DEPENDENT = re.compile(
-    r"[该这此其他她它但而且也又为“\"]|[一二三]是|本[次期]|目前|不过|同时|对此|随后|我(?!国)"
-    r"|(?:He|She|It|They|This|That|But|And|We|I|My)\b"
+    r"[该这此其他她它但而且也又为“\"]|[一二三]是|本[次期]|目前|不过|同时|对此|随后"
+    r"|(?:He|She|It|They|This|That|But|And|We)\b"
 )
 
 
@@ -74,7 +77,7 @@ def room(text: str, chinese_characters: int = LENGTH) -> int:
 
 def shorten(sentence: str) -> str:
     """Cut a sentence down to its first clauses that say what happened."""
-    plain = ASIDE.sub("", sentence)
+    plain = ASIDE.sub("", sentence).replace("...", "…")
     lead_in = LEAD_IN.match(plain)
     plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，：（#") or sentence
     if run_on := RUN_ON.search(plain, LENGTH // 4, 2 * LENGTH):
@@ -97,9 +100,12 @@ def shorten(sentence: str) -> str:
 def count_flaws(line: str) -> int:
     """In how many ways a line is a poor title, whatever it says."""
     most = room(line)
-    is_cut = bool(line.endswith(("…", "：", ":", "？", "?")) or UNCLOSED.search(line))
-    is_wrong_length = not most // 5 <= len(line) <= most
-    return is_cut + is_wrong_length + bool(DEPENDENT.match(line)) + bool(CREDIT.search(line))
+    return (
+        bool(CUT_SHORT.search(line[-6:]) or UNCLOSED.search(line))
+        + (not most // 4 <= len(line) <= most)
+        + bool(DEPENDENT.match(line) or PERSONAL.search(line))
+        + bool(CREDIT.search(line) or (line.isascii() and line.isupper()))
+    )
 
 
 def wording(line: str) -> set[tuple[str, str]]:

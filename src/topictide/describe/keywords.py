@@ -40,6 +40,7 @@ _WORD_ENDS = re.compile(
     f"(?:(?<=[{TIBETAN}])འ(?:ིས?|ོ|ང|མ)|(?:(?<=་[པབ])|(?<=་[པབམ]ོ))[རས]|དེ་རིང)(?![{TIBETAN}])"
 )
 _CHINESE_RUN = re.compile(f"[{HAN}A-Za-z0-9·]*")
+_NUMBER = re.compile("[0-9]*")
 _LETTER = f"[^\\W{HAN}]"
 _WORD = re.compile(f"{_LETTER}*")
 _NEXT_WORDS = re.compile(f"[ -]{_LETTER}{{2,}}|(?s:.+)")
@@ -72,8 +73,8 @@ def find_phrases(text: str, terms: Iterable[Term], *, is_small: bool = False) ->
             continue
         if HAS_HAN.search(root):
             phrase = word if word in text else ""
-            if phrase and (not is_small or _may_be_fragment(word, kind)):
-                phrase = _grow_chinese(text, word, kind)
+            if phrase and (not is_small or _may_be_fragment(word, kind) or word[0] == "号"):
+                phrase = _grow_chinese(text, word, kind, taken)
         elif HAS_TIBETAN.match(root):
             phrase = _grow_tibetan(text, root)
             # A word that is found marks where its neighbours end.
@@ -129,13 +130,12 @@ def _may_be_fragment(word: str, kind: int) -> bool:
     return kind == Kind.PERSON or not rjieba.has_word(word)
 
 
-def _grow_chinese(text: str, word: str, kind: int) -> str:
-    # The segmenter's guess at a name can swallow the end of the place before it, as in 区丽发.
-    follows_unit = word[0] in UNITS and not rjieba.has_word(word)
-    parts = text.split(word, MOST_OCCURRENCES)
-    # Equal contexts are a repeated sentence, and count once.
+def _grow_chinese(text: str, word: str, kind: int, taken: str) -> str:
+    """The whole word or name that a term is part of, or "" if it is only a scrap of others."""
+    # Equal contexts are a repeated sentence or hashtag, and count once.
     contexts = {
-        (before[: -CHINESE_REACH - 1 : -1], after[:CHINESE_REACH]) for before, after in pairwise(parts)
+        (before[: -CHINESE_REACH - 1 : -1].partition(" ")[0], after[:CHINESE_REACH].partition(" ")[0])
+        for before, after in pairwise(text.split(word, MOST_OCCURRENCES))
     }
     lefts, rights = zip(*sorted(contexts), strict=True)
     left = right = ""
@@ -143,10 +143,17 @@ def _grow_chinese(text: str, word: str, kind: int) -> str:
         left, right = _shared_words(lefts, kind, -1), _shared_words(rights, kind, 1)
         if len(left + word + right) > (LONGEST_NAME if kind >= Kind.NAME else LONGEST_PHRASE):
             left = right = ""
-    if not left and follows_unit:
-        return word[1:] + right if len(word + right) > 2 else ""
+    before, is_known = _shared_start(lefts), rjieba.has_word(word)
+    if (word[0] == "号" or not is_known) and (before[:1].isdigit() or lefts[-1][:1].isdigit()):
+        # It is part of a numbered name, as in 3号线, or else a measure.
+        number = _match(_NUMBER, before)[::-1] if len(contexts) > 1 or word[0] == "号" else ""
+        return number and number + word + right
+    # The segmenter's guess at a name can swallow the end of the word before it, as in 区丽发.
+    joint = before[:1] + word[0]
+    if not is_known and (word[0] in UNITS or (before and (rjieba.has_word(joint) or joint in taken))):
+        return (left + word if left else word[1:]) + right if len(word + right) > 2 else ""
     if not left and _may_be_fragment(word, kind):
-        left = _lost_start(_shared_start(lefts), lefts[0])
+        left = _lost_start(before, next(side for side in lefts if side.startswith(before)))
     return f"{left}{word}{right}".strip("·")
 
 
@@ -165,6 +172,8 @@ def _shared_words(sides: Sequence[str], kind: int, direction: int) -> str:
         is_function = tag[0] in "cfpqrtuy" or (tag[0] in "dm" and (len(word) > 1 or not is_name))
         room -= len(word)
         if room < 0 or is_function or is_apart or word[0].isdigit() or word in STOP_WORDS:
+            break
+        if word[0] in STOP_WORDS and tag[0] != "n":
             break
         words.append((word, tag))
     # A lone character at the edge is kept only where it can start or end a noun.

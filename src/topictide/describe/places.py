@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
 
 import rjieba
 
@@ -23,11 +22,16 @@ MOST_PLACES = 4
 _LETTERED = re.compile(r"(?<![A-Za-z0-9])[A-Z]\d{0,2}[市区县]")
 _TIBETAN_PLACE = re.compile(f"(?:[{TIBETAN}]+{TSHEG}){{2}}(?:རྫོང|ཁུལ|ཞིང{TSHEG}ཆེན|གྲོང{TSHEG}ཁྱེར)(?![{TIBETAN}])")
 _ADMINISTRATIVE = re.compile(rf"(?:[A-Z]\d{{0,2}}|[{HAN}]{{2,3}}?)(?:[省市县]|(?<![小社园片景校])区)")
-# What an address, a body or a group of people ends with.
+# What an address or a body ends with, and what a group of people does.
 _ENDING = re.compile(
-    r".(?:[省市县区镇乡村组路街巷道苑园城湾期府庭郡寓厦岸院校馆厂站场店心线桥湖山滩]|公司|集团|银行|[中小大]学"
-    r"|[居村市农渔]民|业主|[职员民]工|[学考]生|[教老]师|士官|[军老]人|人员|司机|家长|商户)$"
+    r".(?:[省市县区镇乡村组路街巷道苑园城湾期府庭郡寓厦岸院校馆厂站场店线桥滩]|中心|公司|集团|银行|[中小大]学)$"
 )
+_FIRM = re.compile(r"[^\W的在被与对向]{4,20}?有限(?:责任)?公司")
+_PEOPLE = re.compile(
+    "(?:[居村市农渔]民|业主|[职员民]工|[学考]生|[教老]师|士官|[军老]人|人员|司机|家长|商户)$"
+)
+# An address goes on while its endings are no more than this many characters apart.
+LONGEST_PART = 8
 # Words with which a message says what it is, before it says what it is about.
 _REQUEST = re.compile(r"(?:关于|再次|强烈|实名|投诉|举报|反映|咨询|建议|质疑|请问|请求|希望|[恳敬]?请|对)+")
 
@@ -71,53 +75,64 @@ def _full_name(word: str) -> str:
 
 
 def find_subject(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
-    """The estate, scheme, body or group of people that a title is about, with its district.
-
-    That is the title's first run of nouns, up to the last word that ends an address or a telling name.
-    """
+    """The estate, scheme, body or group of people that a title is about, with its district."""
     title = fold(title)
-    subject = ""
-    if is_chinese(title):
-        subject = _address(title, keywords, names)
-    if subject and not _ADMINISTRATIVE.sub("", subject):
-        # Only a city or a district: what in it is meant is the first keyword that is no verb.
-        nouns = (word for word in keywords if word not in subject and _is_noun(word))
-        noun = next((word for word in nouns if word in title or word in names), "")
-        return noun if subject in noun else f"{subject}{noun}"
-    return subject or " ".join([name for name in names if name in title][:2] or names[:1] or keywords[:1])
+    request = _REQUEST.match(title)
+    starts = [request.end() if request else 0, *sorted(title.index(name) for name in names if name in title)]
+    if (area := _LETTERED.search(title)) and not _ADMINISTRATIVE.match(title, starts[0]):
+        starts[0] = area.start()
+    found = (_address(title[start:], keywords, names) for start in starts if is_chinese(title))
+    subject = next(filter(None, found), "")
+    if not subject:
+        return " ".join([name for name in names if name in title][:2] or names[:1] or keywords[:1])
+    if _is_exact(subject):
+        return subject
+    # The keywords may have the address that the title lacks. A city alone says too little.
+    others = [word for word in keywords[:3] if len(word) > 3 and _is_exact(word)]
+    if not _within_area(subject):
+        others += [word for word in keywords if word in title and word not in subject and _is_noun(word)]
+    if not others:
+        return subject
+    return (
+        others[0]
+        if _within_area(others[0]) != others[0]
+        else "".join(_ADMINISTRATIVE.findall(subject)[:1] + others[:1])
+    )
+
+
+def _within_area(address: str) -> str:
+    """An address without its province, city and district."""
+    return _ADMINISTRATIVE.sub("", address)
+
+
+def _is_exact(address: str) -> bool:
+    return bool(_ENDING.search(_within_area(address)))
 
 
 def _address(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
-    known = [found.start() for found in _LETTERED.finditer(title)] + [title.find(name) for name in names]
-    request = _REQUEST.match(title)
-    begins = request.end() if request else 0
-    place = min((start for start in known if start >= 0), default=begins)
-    # An unknown name may stand before the first known one.
-    start = begins if len("".join(_noun_run(title[begins:], names))) > place - begins else place
-    run, address = "", ""
-    for word in _noun_run(title[start:], names):
+    """The run of nouns that starts a title, up to its last ending of an address or its last top keyword."""
+    if firm := _FIRM.match(title):
+        return firm[0]
+    run = address = ""
+    for word, tag in rjieba.tag(title, False):
+        is_named = any(word in name for name in names)
+        # Lone characters are parts of unknown names, and a name may start with a verb.
+        if len(word) == 1:
+            is_apart = not word.isalnum() or word in "的在被有无不是与为因对从到至及向存未将已能"
+        else:
+            is_verb = tag[0] in "vil" and (_is_exact(address) or (tag != "vn" and _within_area(run) != ""))
+            is_apart = is_verb or tag[0] in "dcprf"
         run += word
-        is_named = any(run.endswith(name) for name in names)
-        # Past the city, a top keyword names an estate or a scheme, whatever its form.
-        is_keyword = not _ADMINISTRATIVE.sub("", address) and any(map(run.endswith, keywords[:2]))
-        if is_named or _ENDING.search(run) or is_keyword:
+        if (is_apart and not is_named) or len(run) - len(address) > LONGEST_PART:
+            break
+        if _ENDING.search(run) or run.endswith(tuple(names)):
+            address = run
+        elif not _is_exact(address) and (
+            _PEOPLE.search(run) or (run.endswith(tuple(keywords[:3])) and _is_noun(word))
+        ):
             address = run
     return address
 
 
-def _noun_run(text: str, names: Sequence[str]) -> list[str]:
-    """The first words of a text, up to a verb or a particle. Lone characters are parts of unknown names."""
-
-    def is_part(tagged: tuple[str, str]) -> bool:
-        word, tag = tagged
-        if any(word in name for name in names):
-            return True
-        if len(word) == 1:
-            return word.isalnum() and word not in "的在被有无不是与为因对从到向存未将已能"
-        return tag[0] not in "vdcprfil" or tag == "vn"
-
-    return [word for word, _ in takewhile(is_part, rjieba.tag(text, False))]
-
-
 def _is_noun(word: str) -> bool:
-    return rjieba.tag(word, False)[-1][1][0] not in "vadil"
+    return rjieba.tag(word, False)[-1][1][0] not in "vadil" or len(word) == 1

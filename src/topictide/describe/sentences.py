@@ -3,19 +3,21 @@
 import re
 from typing import NamedTuple
 
-from topictide.text.posts import plain_words
-from topictide.text.scripts import HAN, TIBETAN_BLOCK
+from topictide.text.posts import plain_words, read_post
+from topictide.text.scripts import HAN, HAS_HAN, TIBETAN_BLOCK
 
 # How much of a text is read. News says what happened at its start, and every step here is linear in this.
 OPENING = 600
 # A dateline ends within this many characters of the start.
 DATELINE_REACH = 140
+# Fewer Chinese characters than this are a label, not a title.
+SHORTEST_TITLE = 7
 
 ROLE = "记者|通讯员|评论员|实习生|编辑|作者|撰文|摄影|[文图]/"
 CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载| [图摄]$")
 DATELINE = re.compile(
     # 中新网6月30日电, 本报讯, 金融界7月25日消息; then any byline in brackets. Or the byline alone.
-    r"(?:日 ?(?:专?电|讯|(?:消息|报道)(?=[ （(]))|[报网端闻媒）]讯|社电|本报综合|[网台]消息(?=[ （(：:]))"
+    r"(?:日 ?(?:专?电|讯|(?:消息|报道)(?=[ （(据]))|[报网端闻媒）]讯|社电|本报综合|[网台]消息(?=[ （(：:]))"
     r"(?=[\s（(：:，\d“据近今昨日记])[：:，]?\s*(?:[（(][^）)]{1,50}[）)])?"
     rf"|[（(【\[][^（(【\[）)】\]]{{0,14}}(?:{ROLE}|报道|特稿)[^）)】\]]{{0,40}}[）)】\]]"
 )
@@ -29,6 +31,7 @@ LABEL = (
     rf"[^\w“‘\"'《〈「（(【\[#@$£€¥*{TIBETAN_BLOCK}]+"
     r"|[\d一二三四五六七八九十]{1,2}、(?!\d)"
     rf"|【[^】]{{1,6}}】|[\w·]{{2,6}} ?[|｜丨]|[{HAN}]：|[^，。]{{0,8}}[截配]图(?![显中，])"
+    r"|(?i:breaking(?: news)?|updated?|icymi|just in|video|photos?|watch|live) ?[:|]"
 )
 PREAMBLE = re.compile(
     rf"(?:{LABEL}"
@@ -51,7 +54,8 @@ SIGNATURE = re.compile(
 )
 ORIGINAL_TITLE = re.compile(rf"\s*[（(]?原标题[：:](?:{LABEL})*")
 # A post gives its title in brackets. Shorter brackets hold a label, and those with a role a byline.
-BRACKETED_TITLE = re.compile(rf"[^【。]{{0,20}}【(?![^】]*(?:{ROLE}|报道】))([^】]{{8,60}})】")
+BRACKETED_TITLE = re.compile(rf"[^【。]{{0,20}}【(?![^】]*(?:{ROLE}|报道】))([^】]{{{SHORTEST_TITLE},60}})】")
+CLOSING_TAGS = re.compile(r"([.!?:|…-]|https?:\S+| #\w++(?!#))(?: ++(?:#\w++(?!#)|https?:\S++))++\s*$")
 # Where a title that lost its line break runs into the article.
 BODY_START = re.compile(
     r"\n|\s\s|【|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)于在至从自])\d{1,2}月\d{1,2}日|\d{4}-\d\d-"
@@ -59,6 +63,7 @@ BODY_START = re.compile(
     r"|为(?:了|进一步|深入|贯彻|切实|扎实|全面|有效|做好|庆祝)"
     r"|本文|来源|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
 )
+TITLE_PART = re.compile(rf"[^。]{{12,40}}?(?:(?<=[{HAN}”])(?= [{HAN}“])|！)")
 SENTENCE = re.compile(
     r"(?:[^\n。！？!?.།༎ག]+"
     r"|(?:(?<=\b[A-Z])|(?<=\b[A-Z][a-z])|(?<=\b(?:Mrs|Gen|Sen|Rep|Gov|Jan|Feb|Aug|Oct|Nov|Dec)))\."
@@ -77,13 +82,18 @@ class Opening(NamedTuple):
     title: str
     # The text from its first real word.
     body: str
-    # It carries a title that could not be told from its first sentence.
+    # A title or a hashtag runs into its first sentence.
     is_run_on: bool
 
 
 def split_opening(text: str) -> Opening:
     """Part a text's start into the title that it carries and its body, in plain words."""
-    text, title = SIGNATURE.sub("", plain_words(text[:OPENING])), ""
+    text, title, is_tagged = text[:OPENING], "", text.startswith("#")
+    if "#" in text:
+        # Chinese platforms' hashtags are headlines. Elsewhere those that follow a post only label it.
+        tags = [tag for tag in read_post(text)[1] if len(tag) >= SHORTEST_TITLE and HAS_HAN.search(tag)]
+        text, title = CLOSING_TAGS.sub(r"\1", text), max(tags, key=len, default="")
+    text = SIGNATURE.sub("", plain_words(text))
     if marker := ORIGINAL_TITLE.match(text):
         title, text = _split_title(text[marker.end() :])
     elif bracketed := BRACKETED_TITLE.match(text):
@@ -91,7 +101,11 @@ def split_opening(text: str) -> Opening:
     start = _dateline_end(text)
     if preamble := PREAMBLE.match(text, start):
         start = preamble.end()
-    return Opening(tidy(title).rstrip("，, "), text[start:] or text, bool(marker) and not title and not start)
+    return Opening(
+        tidy(title).rstrip("，, "),
+        text[start:] or text,
+        bool(marker or is_tagged) and not title and not start,
+    )
 
 
 def _dateline_end(text: str) -> int:
@@ -115,6 +129,9 @@ def _split_title(text: str) -> tuple[str, str]:
         is_dateline = text.startswith(("电", "消息", "讯", "报道"), start.end())
         if start[0] == "【" or not (is_dateline or (dateline and dateline.start() < start.end())):
             return title if "（" in title else title.removesuffix("）"), text[start.start() :]
+    # Failing that, its first part ends at a space or an exclamation mark.
+    if (part := TITLE_PART.match(text)) and not _dateline_end(text[: part.end() + 20]):
+        return part[0], text[part.end() :]
     return "", text
 
 

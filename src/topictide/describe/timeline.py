@@ -17,15 +17,15 @@ from topictide.describe.headlines import is_restated
 from topictide.describe.sample import Member, Sample, most_central, without_copies
 from topictide.describe.textrank import choose_title
 
-MOST_EVENTS = 15
+MOST_EVENTS = 12
 # A day's novelty is that of this many of its terms. Fewer would let one stray name make a turning point.
 NOVEL_TERMS = 5
 # A turning point has at least this share of the greatest novelty. Lower pads the timeline with routine days.
-LEAST_NOVELTY = 0.12
+LEAST_NOVELTY = 0.2
 # A document with less than this share of the median centrality is a stray: it cannot open a story.
-STRAY = 0.4
+STRAY = 0.5
 # Documents of a day among which its headline is chosen.
-READ_FOR_DAY = 3
+READ_FOR_DAY = 4
 # A curve is read in at most this many steps, and is high from this share of its top.
 STEPS, HIGH = 40, 0.4
 
@@ -94,11 +94,11 @@ def _find_bursts(days: Mapping[date, list[Member]]) -> dict[date, dict[int, floa
 def _most_novel(members: list[Member], bursts: Mapping[int, float]) -> list[Member]:
     """The members of a day that say most of what was new on it, in time order."""
     said = {
-        member: member.centrality * sum(bursts.get(term_id, 0) for term_id in member.term_ids)
+        member: member.centrality**2 * sum(bursts.get(term_id, 0) for term_id in member.term_ids)
         for member in members
     }
     ranked = sorted(members, key=lambda member: -said[member])[:READ_FOR_DAY]
-    return [member for member in members if member in ranked and 3 * said[member] >= 2 * said[ranked[0]]]
+    return [member for member in members if member in ranked and 2 * said[member] >= said[ranked[0]]]
 
 
 def _repeats(line: str, earlier: str) -> bool:
