@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from topictide.describe.figures import is_routine
-from topictide.describe.headlines import clean_title, is_restated, room, shorten
+from topictide.describe.headlines import clean_title, is_restated, main_part, room, shorten
 from topictide.describe.keywords import choose_keywords, find_phrases
 from topictide.describe.names import find_names
 from topictide.describe.places import find_subject
@@ -77,7 +77,7 @@ def outline(title: str, text: str) -> tuple[str, str]:
     """A title and a summary from one document's first lines, which is much quicker than `describe`."""
     carried, body, _ = split_opening(text[: room(text, OUTLINE_LENGTH)])
     lead = sentences(body, 2)
-    return clean_title(title) or carried or next(map(shorten, lead), ""), join_sentences(lead)
+    return main_part(clean_title(title)) or carried or next(map(shorten, lead), ""), join_sentences(lead)
 
 
 def find_title(members: list[Member], sample: Sample) -> tuple[Member, str]:

@@ -44,7 +44,12 @@ UNFINISHED = re.compile(
 SPEAKER = re.compile(rf"[^。]{{2,60}}?(?:{_SPEECH})[，：] ?(?=.{{15}})")
 UNCLOSED = re.compile("“[^”]*+$|《[^》]*+$|【[^】]*+$|（[^）]*+$")
 # How a line ends that was cut short, or that asks and does not tell.
-CUT_SHORT = re.compile(r"(?:[…：:？?]|[！？，]\w{1,5}| (?:an?|and|at|by|for|in|of|on|the|to|via|with))$")
+CUT_SHORT = re.compile(
+    rf"(?:[…：:？?]|[！？，]\w{{1,5}}| [{HAN}]{{1,3}}！?| (?:an?|and|at|by|for|in|of|on|the|to|via|with))$"
+)
+STUTTER = re.compile(rf"([{HAN}]{{4}}).*\1")
+# What parts a page's title from its site's name, its section and its tags.
+TITLE_PARTS = re.compile(r" ?[|｜丨] ?| [-–] |(?<![A-Za-z0-9])_")
 PERSONAL = re.compile(r"我(?![国军省市县区校院])|\b(?:I|[Mm]y)\b")
 # A line that starts so depends on what came before it.
 DEPENDENT = re.compile(
@@ -64,6 +69,13 @@ def headline(title: str | None, text: str | None) -> str:
 def clean_title(title: str) -> str:
     """A title as one line of plain words."""
     return clip(tidy(plain_words(title[:1000])), 2 * room(title)) if title else ""
+
+
+def main_part(title: str) -> str:
+    """A title without the much shorter parts around it, such as its site's name."""
+    *others, longest = sorted(TITLE_PARTS.split(title), key=len)
+    is_main = others and len(longest) >= max(room(title) // 5, 3 * len(others[-1]) // 2)
+    return longest if is_main else title
 
 
 def is_chinese(text: str) -> bool:
@@ -104,7 +116,7 @@ def count_flaws(line: str) -> int:
         bool(CUT_SHORT.search(line[-6:]) or UNCLOSED.search(line))
         + (not most // 4 <= len(line) <= most)
         + bool(DEPENDENT.match(line) or PERSONAL.search(line))
-        + bool(CREDIT.search(line) or (line.isascii() and line.isupper()))
+        + bool(CREDIT.search(line) or STUTTER.search(line) or (line.isascii() and line.isupper()))
     )
 
 

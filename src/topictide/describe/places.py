@@ -125,10 +125,12 @@ def _address(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
         run += word
         if (is_apart and not is_named) or len(run) - len(address) > LONGEST_PART:
             break
-        if _ENDING.search(run) or run.endswith(tuple(names)):
-            address = run
-        elif not _is_exact(address) and (
-            _PEOPLE.search(run) or (run.endswith(tuple(keywords[:3])) and _is_noun(word))
+        is_keyword = run.endswith(tuple(keywords[:3])) and _is_noun(word)
+        is_vague = not _is_exact(address)
+        if (
+            _ENDING.search(run)
+            or run.endswith(tuple(names))
+            or (is_vague and (is_keyword or _PEOPLE.search(run)))
         ):
             address = run
     return address

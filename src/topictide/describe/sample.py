@@ -6,7 +6,7 @@ from datetime import date
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from topictide.describe.headlines import clean_title, count_flaws, shorten
+from topictide.describe.headlines import clean_title, count_flaws, main_part, shorten
 from topictide.describe.sentences import Opening, sentences, split_opening
 from topictide.text.normalise import fold
 
@@ -85,7 +85,7 @@ class Member:
     def headlines(self) -> list[Line]:
         """Its title. If it has none, its first line, and after a flawed one the second too."""
         if self._headlines is None:
-            own = clean_title(self.title)
+            own = main_part(clean_title(self.title))
             title = own or self.opening().title
             lines = self._headlines = [_scored(title, 1.0)] if title else []
             if not own and not (lines and lines[0].form == 1):

@@ -34,6 +34,8 @@ STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
 # What is left of the rank of a title that says nothing happened, or names nobody and nowhere; and of any line
 # whose count a later one updates.
 NO_EVENT, NO_NAME, OUTDATED = 0.2, 0.5, 0.1
+# A title gains by this power of its day's documents: a story is known by its peak.
+BUSY_DAY = 0.3
 
 # An hour, or a colon after which the line was cut.
 _BULLETIN = re.compile(r"\d时|[：:].{0,2}$")
@@ -81,6 +83,7 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
         return next(((member, line.text) for member, line in candidates), (members[0], ""))
     texts = [line.text for _, line in candidates]
     ranks = textrank([line for _, line in candidates], terms, linked=len(read) > 2)
+    ranks = [rank * member.day_count**BUSY_DAY for rank, (member, _) in zip(ranks, candidates, strict=True)]
     names = [term.root for term in islice(terms, RANKED_TERMS // 2) if term.kind >= Kind.NAME]
     stages = _stages(members) if len(members) >= 2 * STAGES else []
     best, highest = 0, -1.0
@@ -129,7 +132,8 @@ def _tells_event(line: str) -> bool:
     """Whether a line is more than a bare name or a bulletin's formula, both of which rank well."""
     if not is_chinese(line):
         return len(WORD.findall(line)) > 3
-    has_verb = any(tag[0] in "vil" for _, tag in rjieba.tag(line, False))  # Idioms and set phrases too.
+    # Idioms and set phrases count as verbs.
+    has_verb = any(tag[0] in "vil" and word not in STOP_WORDS for word, tag in rjieba.tag(line, False))
     return has_verb and len(line) >= LENGTH // 4 and not _BULLETIN.search(line)
 
 

@@ -20,6 +20,8 @@ from topictide.describe.textrank import choose_title
 MOST_EVENTS = 12
 # A day's novelty is that of this many of its terms. Fewer would let one stray name make a turning point.
 NOVEL_TERMS = 5
+# The share of documents in which a term is expected although none has had it. Lower favours rare terms.
+UNSEEN_SHARE = 0.03
 # A turning point has at least this share of the greatest novelty. Lower pads the timeline with routine days.
 LEAST_NOVELTY = 0.2
 # A document with less than this share of the median centrality is a stray: it cannot open a story.
@@ -80,11 +82,11 @@ def _find_bursts(days: Mapping[date, list[Member]]) -> dict[date, dict[int, floa
         scale = math.sqrt(members[0].day_count / len(members))
         scores = bursts[day] = {}
         for term_id, count in counts.items():
-            expected = len(members) * (before[term_id] + 0.5) / (seen + len(members) + 1)
+            expected = len(members) * (before[term_id] / (seen + 1) + UNSEEN_SHARE)
             # A term that no other document takes up is one writer's.
             if count > expected and (later := total[term_id] - before[term_id]) > 1:
                 surprise = count * math.log(count / expected) - count + expected
-                scores[term_id] = scale * surprise * math.log(later)
+                scores[term_id] = scale * surprise * math.sqrt(later - 1)
         bursts[day] = scores
         before.update(counts)
         seen += len(members)
