@@ -99,7 +99,7 @@ placed as (
     union all
     select 'apart', topic_id, row_number() over (order by heat desc, topic_id)
     from measured
-    where set_apart is not null
+    where set_apart is not null and (attention > 1 or set_apart = 'muted' or not exists (from hot))
 )
 
 select list, place, measured.* exclude (at_previous_share)

@@ -45,6 +45,13 @@ def find_timeline(store: Store, document_ids: Sequence[int], language: str | Non
     return [event for _, sample in samples for event in find_events(sample)]
 
 
+def find_timelines(
+    store: Store, groups: Mapping[Key, Sequence[int]], language: str | None = None
+) -> dict[Key, list[Event]]:
+    """The same for many stories, which is much quicker than one by one."""
+    return {key: find_events(each) for key, each in _samples(store, groups, language, TIMELINE_SAMPLE_SIZE)}
+
+
 def find_places(store: Store, document_ids: Sequence[int]) -> dict[int, list[str]]:
     """The places that each document names at its start, districts and counties first."""
     columns = read_openings(store, np.asarray(document_ids, np.int64))

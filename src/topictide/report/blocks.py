@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from topictide.describe.headlines import clip, room
 
 # Chinese characters of a text that are printed where it cannot be unfolded.
-EXCERPT_LENGTH = 110
+EXCERPT_LENGTH = 80
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,27 @@ class Entry:
     text: str = ""
     when: str = ""  # Its place on a timeline.
 
-    @property
-    def excerpt(self) -> str:
-        """The start of its text, for a page that cannot unfold it. A link serves instead."""
-        text = "" if self.url else " ".join(self.text.split())
-        return "" if len(text) <= len(self.title) + 1 else clip(text, room(text, EXCERPT_LENGTH))
-
 
 @dataclass(frozen=True)
 class Entries:
     entries: Sequence[Entry]
-    style: str = ""  # timeline, quotes, or split for two columns.
+    style: str = ""  # timeline, quotes, issues, brief, compact, open, or split for two columns.
+
+    def excerpts(self) -> Iterator[tuple[Entry, str, str]]:
+        """Each entry with a title and the start of its text, for a page that cannot unfold texts.
+
+        Only a plain list has room for them, and a link serves instead.
+        """
+        for entry in self.entries:
+            text = " ".join(entry.text.split()) if self.style in ("", "open") and not entry.url else ""
+            text = clip(text, room(text, EXCERPT_LENGTH * (3 if self.style == "open" else 1)))
+            if len(text) <= len(entry.title) + 1:
+                yield entry, entry.title, ""
+            # A headline that was cut from the text would be read twice.
+            elif len(entry.title) > 20 and entry.title.rstrip("…") in text:
+                yield entry, text, ""
+            else:
+                yield entry, entry.title, text
 
 
 @dataclass(frozen=True)

@@ -1,124 +1,141 @@
 """A period's documents in parts: by theme, by place, by source, or by a kept column."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-from topictide.describe.groups import find_places
+from topictide.describe.groups import describe_groups, find_places
 from topictide.describe.themes import find_themes
 from topictide.report import measures
 from topictide.report.articles import read_articles
-from topictide.report.build import add_articles
 from topictide.report.choice import check_known
-from topictide.report.hot_list import describe_listed, read_topics
-from topictide.report.masking import masker
-from topictide.report.model import FEW_DOCUMENTS, Article, Breakdown, Part, Report, Topic
-from topictide.scope import Span
-from topictide.settings import Settings
+from topictide.report.model import FEW_DOCUMENTS, Breakdown, Issue, Part, Report
+from topictide.scope import Scope, Span
 from topictide.store.database import Store
 
 # A kept column of one of these names is meant instead.
 BUILT_IN = ("theme", "place", "source")
-MOST_PARTS = 60
-# How many of each a part lists.
-TOPICS, EXAMPLES, THEMES = 3, 3, 3
-# Documents looked at for examples.
-CANDIDATES = 15
+MOST_PARTS = 100
+# Texts name many places in passing. A place is a part from this share of the documents.
+LEAST_PLACE_SHARE = 0.003
+# How many of each a part lists, and the documents of each of its issues.
+ISSUES, EXAMPLES, THEMES, ISSUE_ARTICLES = 3, 3, 3, 2
 
 Groups = dict[str, list[int]]
+
+
+class Member(NamedTuple):
+    document_id: int
+    topic_id: int
+    likes: int | None
+    is_ranked: bool
 
 
 def calls_for_themes(report: Report) -> bool:
     """Whether these are many people's messages, too unlike each other for a hot list to sum up."""
     totals = report.totals
-    return totals.document_count >= FEW_DOCUMENTS and (
-        2 * min(totals.sender_count, totals.topic_count) > totals.document_count
-    )
+    is_varied = 2 * min(totals.sender_count, totals.topic_count) > totals.document_count
+    return totals.document_count >= FEW_DOCUMENTS and is_varied
 
 
-def add_breakdowns(store: Store, settings: Settings, report: Report, by: Sequence[str]) -> None:
+def add_breakdowns(store: Store, report: Report, by: Sequence[str], hide: Callable[[str], str]) -> None:
     """Divide the report's documents in each of these ways."""
-    scope, span = report.scope, report.scope.span
-    columns = measures.read_kept_names(store)
+    scope, span, columns = report.scope, report.scope.span, measures.read_kept_names(store)
     check_known("kept column or division", by, [*columns, *BUILT_IN])
     # The period before is divided with this one, so that each part can be compared with its past.
     both = scope.during(Span("range", span.before().start, span.end)) if span.start else scope
-    present = set(measures.read_ids(store, scope))
-    themes: Groups = {}
-    keywords: dict[str, list[str]] = {}
-    if "theme" in by and "theme" not in columns:
-        for theme in find_themes(store, measures.read_ids(store, both)):
-            themes.setdefault(theme.name, []).extend(theme.document_ids)
-            keywords.setdefault(theme.name, theme.keywords)
-    hide = masker(settings)
-    theme_of = {each: hide(name) for name, ids in themes.items() for each in ids}
+    members = {row["document_id"]: Member(**row) for row in measures.read(store, "members", scope)}
+    has_themes = "theme" in by and "theme" not in columns
+    themes = (
+        {t.name: t for t in reversed(find_themes(store, measures.read_ids(store, both)))}
+        if has_themes
+        else {}
+    )
+    theme_of = {each: hide(name) for name, theme in themes.items() for each in theme.document_ids}
+    order = {document_id: place for place, document_id in enumerate(members)}
     for way in dict.fromkeys(by):
-        if way in columns:
-            groups = measures.read_kept_groups(store, both, way)
-        elif way == "source":
-            groups = {row["name"]: row["document_ids"] for row in measures.read_groups(store, both, way)}
-        elif way == "place":
-            groups = _by_place(store, measures.read_ids(store, both))
-        else:
-            groups = themes
-        now = {name: [each for each in ids if each in present] for name, ids in groups.items()}
-        names = sorted((name for name in now if now[name]), key=lambda name: (-len(now[name]), name))
-        now = {name: now[name] for name in names[:MOST_PARTS]}
-        parts = _parts(store, settings, report, now, is_ordered=groups is themes)
-        for (name, ids), part in zip(now.items(), parts, strict=True):
-            part.previous_count = len(groups[name]) - len(ids)
-            if groups is themes:
-                part.keywords = [hide(word) for word in keywords[name]]
+        is_theme = has_themes and way == "theme"
+        groups = (
+            {name: t.document_ids for name, t in themes.items()}
+            if is_theme
+            else _groups(store, both, way, columns)
+        )
+        # A theme has its most typical documents first; the other parts, their most liked.
+        present = {
+            name: [
+                members[i]
+                for i in (ids if is_theme else sorted(ids, key=lambda i: order.get(i, 0)))
+                if i in members
+            ]
+            for name, ids in groups.items()
+        }
+        least = LEAST_PLACE_SHARE * len(members) if way == "place" and way not in columns else 0
+        names = sorted(
+            (name for name in present if len(present[name]) > least), key=lambda n: (-len(present[n]), n)
+        )
+        parts = _parts(store, report, {name: present[name] for name in names[:MOST_PARTS]}, hide)
+        for name, part in zip(names, parts, strict=False):
+            part.previous_count = len(groups[name]) - part.document_count
+            if is_theme:
+                part.keywords = [hide(word) for word in themes[name].keywords]
             else:
-                part.themes = Counter(theme_of[i] for i in ids if i in theme_of).most_common(THEMES)
-        report.breakdowns.append(Breakdown(way, parts, len(present.difference(*now.values()))))
+                part.themes = Counter(
+                    filter(None, (theme_of.get(m.document_id) for m in present[name]))
+                ).most_common(THEMES)
+        report.breakdowns.append(Breakdown(way, parts, len(members) - sum(p.document_count for p in parts)))
 
 
-def _by_place(store: Store, document_ids: Sequence[int]) -> Groups:
-    """Each document goes to the first of its places, so that the parts add up."""
+def _groups(store: Store, scope: Scope, by: str, columns: Sequence[str]) -> Groups:
+    """The documents by kept column, source or place. Each has one place, its first, so that parts add up."""
+    if by in columns:
+        return measures.read_kept_groups(store, scope, by)
+    if by == "source":
+        return {row["name"]: row["document_ids"] for row in measures.read_groups(store, scope, by)}
     groups = defaultdict(list)
-    for document_id, places in find_places(store, document_ids).items():
+    for document_id, places in find_places(store, measures.read_ids(store, scope)).items():
         if places:
             groups[places[0]].append(document_id)
     return groups
 
 
 def _parts(
-    store: Store, settings: Settings, report: Report, groups: Groups, *, is_ordered: bool
+    store: Store, report: Report, groups: dict[str, list[Member]], hide: Callable[[str], str]
 ) -> list[Part]:
-    """Each group with its hottest topics and some examples: its first, if it has the most typical first."""
-    hide, parts, lists = masker(settings), [], []
-    for name, ids in groups.items():
-        scope = report.scope.only(ids)
-        totals = measures.read_totals(store, scope)
-        has_repeats = totals.topic_count < totals.document_count
-        ranked = read_topics(store, scope, TOPICS, 0)["hot"] if has_repeats else []
-        hot = [topic for topic in ranked if topic.attention > 1]
-        add_articles(store, scope, hot, hide, set())
-        lists.append((scope, hot))
-        if not is_ordered:
-            ids = [row["document_id"] for row in measures.read(store, "singles", scope, count=EXAMPLES)]
-        examples = _examples(store, ids, hot, hide)
-        parts.append(
-            Part(
-                name=hide(name),
-                document_count=totals.document_count,
-                previous_count=0,
-                topic_count=totals.topic_count,
-                likes=totals.likes,
-                hot=hot,
-                articles=examples,
-            )
+    """Each group with its largest topics, and with the first document of some of its others."""
+    issues: dict[tuple[str, int], list[Member]] = {}
+    examples: Groups = {}
+    for name, members in groups.items():
+        topics = defaultdict(list)
+        for member in members:
+            if member.is_ranked:
+                topics[member.topic_id].append(member)
+        repeated = [topic_id for topic_id in topics if len(topics[topic_id]) > 1]
+        for topic_id in sorted(repeated, key=lambda each: -len(topics[each]))[:ISSUES]:
+            issues[name, topic_id] = topics.pop(topic_id)
+        examples[name] = [first.document_id for first, *_ in list(topics.values())[:EXAMPLES]]
+    ids = {key: [member.document_id for member in members] for key, members in issues.items()}
+    described, given = describe_groups(store, ids, report.language), measures.read_given_titles(store)
+    shown = [*examples.values(), *(each[:ISSUE_ARTICLES] for each in ids.values())]
+    articles = read_articles(store, (each for some in shown for each in some), hide)
+    parts = {
+        name: Part(
+            name=hide(name),
+            document_count=len(members),
+            topic_count=len({member.topic_id for member in members}),
+            likes=_likes(members),
+            articles=[articles[each] for each in examples[name]],
         )
-    describe_listed(store, settings, report.language, lists)
-    return parts
+        for name, members in groups.items()
+    }
+    for (name, topic_id), members in issues.items():
+        words, listed = described[name, topic_id], [articles[i] for i in ids[name, topic_id][:ISSUE_ARTICLES]]
+        title = hide(given.get(topic_id) or words.title)
+        parts[name].issues.append(
+            Issue(topic_id, title, hide(words.summary), len(members), _likes(members), listed)
+        )
+    return list(parts.values())
 
 
-def _examples(store: Store, ids: list[int], hot: list[Topic], hide: Callable[[str], str]) -> list[Article]:
-    """The first few documents, each from another topic, and none from a topic that is listed anyway."""
-    articles = read_articles(store, ids[:CANDIDATES], hide)
-    seen, examples = {topic.topic_id for topic in hot}, []
-    for article in (articles[each] for each in ids[:CANDIDATES]):
-        if article.topic_id not in seen:
-            seen.add(article.topic_id)
-            examples.append(article)
-    return examples[:EXAMPLES]
+def _likes(members: Iterable[Member]) -> int | None:
+    likes = [member.likes for member in members if member.likes is not None]
+    return sum(likes) if likes else None

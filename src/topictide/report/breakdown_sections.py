@@ -1,8 +1,8 @@
 """The sections that divide a brief by theme, place, source or kept column."""
 
-from topictide.report.blocks import Block, Cell, Column, Paragraph, Section, Table, Words
+from topictide.report.blocks import Block, Cell, Column, Entries, Entry, Paragraph, Section, Table
 from topictide.report.captions import ListCaptions, percent
-from topictide.report.model import Breakdown, Part, Report
+from topictide.report.model import Breakdown, Issue, Part, Report
 
 KEYWORDS = 6
 
@@ -11,10 +11,19 @@ def breakdown_sentence(report: Report, say: ListCaptions, breakdown: Breakdown) 
     """What dominates, for the report's opening."""
     total = report.totals.document_count
     largest = [
-        say("part_count", part.name, part.document_count, percent(part.document_count, total))
+        say(
+            "part_count",
+            say("quoted", part.name) if part.keywords else part.name,
+            part.document_count,
+            percent(part.document_count, total),
+        )
         for part in breakdown.parts[:3]
     ]
-    return say("largest_parts", say.division(breakdown.by), say.series(largest)) if len(largest) > 1 else ""
+    return (
+        say("largest_parts", say.division(breakdown.by), say("semicolon").join(largest))
+        if len(largest) > 1
+        else ""
+    )
 
 
 def breakdown_tables(report: Report, say: ListCaptions) -> Section:
@@ -44,8 +53,8 @@ def _table(report: Report, say: ListCaptions, breakdown: Breakdown, number: int)
     ]
     rows = []
     for place, part in enumerate(breakdown.parts, 1):
-        themes = [f"{name} {count:,}" for name, count in part.themes]
-        note = " · ".join(part.keywords[:KEYWORDS] or themes or [topic.title for topic in part.hot[:1]])
+        others = [word for word in part.keywords if word not in part.name][:KEYWORDS]
+        note = " · ".join(others) or say.themes(part) or "".join(issue.title for issue in part.issues[:1])
         rows.append(
             [
                 Cell(str(place)),
@@ -73,17 +82,18 @@ def _part(report: Report, say: ListCaptions, part: Part, number: int, place: int
         say("share_of", percent(part.document_count, report.totals.document_count)),
         *say.counts({"topics": part.topic_count, "like_count": part.likes}),
     ]
-    blocks: list[Block] = [Paragraph(" · ".join(facts), "facts"), Words("", part.keywords[:KEYWORDS])]
-    blocks.append(
-        Paragraph(say.series(f"{name} {count:,}" for name, count in part.themes), "facts", say("themes"))
-    )
-    blocks += [
-        Section(
-            topic.title,
-            [Paragraph(say.facts(topic, with_share=False), "facts"), say.documents(topic.articles)],
-            style="issue",
-        )
-        for topic in part.hot
+    blocks: list[Block] = [
+        Paragraph(" · ".join(facts), "facts"),
+        Paragraph(say.themes(part), "facts", say("themes")),
+        Entries([_issue(say, issue) for issue in part.issues], "issues"),
+        Section(say("examples"), [say.documents(part.articles, "brief")]),
     ]
-    blocks.append(Section(say("other_examples" if part.hot else "examples"), [say.documents(part.articles)]))
     return Section(part.name, blocks, f"part-{number}-{place}", "", str(place), f"parts-{number}", "detail")
+
+
+def _issue(say: ListCaptions, issue: Issue) -> Entry:
+    """A topic that unfolds to its summary and a few of its documents."""
+    counts = say.counts({"documents": issue.document_count, "like_count": issue.likes})
+    texts = [f"{each.title} ({say.byline(each)})\n{each.text}" for each in issue.articles]
+    note = " · ".join([*counts, say("topic_id", str(issue.topic_id))])
+    return Entry(issue.title, note, str(issue.topic_id), text="\n\n".join([issue.summary, *texts]).strip())

@@ -10,8 +10,8 @@ from topictide.report import measures
 from topictide.report.articles import read_articles
 from topictide.report.hot_list import build_hot_list, by_period, shares
 from topictide.report.masking import masker
-from topictide.report.model import Article, Milestone, Report, SourceHealth, Topic, Watch
-from topictide.report.story import LIKED, MANY_LIKES, read_threads, read_timeline
+from topictide.report.model import Article, Milestone, Report, SourceHealth, Watch
+from topictide.report.story import LIKED, MANY_LIKES, read_threads, read_timelines
 from topictide.scope import Scope
 from topictide.settings import Settings
 from topictide.store.database import Row, Store
@@ -29,26 +29,24 @@ LATE = 5
 def build_report(store: Store, settings: Settings, scope: Scope | None = None) -> Report:
     """Everything that a brief shows. The default scope is the latest period that has documents."""
     report = build_hot_list(store, settings, scope)
-    scope, hide = report.scope, masker(settings)
-    add_articles(store, scope, report.listed, hide, {topic.topic_id for topic in report.leaders})
+    hide = masker(settings)
+    _add_articles(store, report, hide)
     _add_details(store, report, hide)
     _add_document_lists(store, report, hide)
     report.sources = [SourceHealth(**row) for row in measures.read_source_health(store)]
     return report
 
 
-def add_articles(
-    store: Store, scope: Scope, topics: Sequence[Topic], hide: Callable[[str], str], leaders: set[int]
-) -> None:
+def _add_articles(store: Store, report: Report, hide: Callable[[str], str]) -> None:
     """Give each topic the texts that stand for it, in time order. The leaders get more of them."""
-    chosen = defaultdict(list)
-    for period, some in by_period(scope, topics):
+    chosen, leaders = defaultdict(list), {topic.topic_id for topic in report.leaders}
+    for period, some in by_period(report.scope, report.listed):
         topic_ids = [topic.topic_id for topic in some]
         for row in measures.read(store, "chosen_texts", period, topic_ids=topic_ids, count=ARTICLES):
             if row["of_topic"] in leaders or len(chosen[row["of_topic"]]) < BRIEF_ARTICLES:
                 chosen[row["of_topic"]].append(row)
     articles = read_articles(store, (row["document_id"] for rows in chosen.values() for row in rows), hide)
-    for topic in topics:
+    for topic in report.listed:
         rows = sorted(chosen[topic.topic_id], key=lambda row: (row["first_at"] is None, row["first_at"]))
         topic.articles = [replace(articles[r["document_id"]], reprint_count=r["reprint_count"]) for r in rows]
 
@@ -61,13 +59,14 @@ def _add_details(store: Store, report: Report, hide: Callable[[str], str]) -> No
     wanted = {topic_id: rows[:THREADS] for topic_id, rows in groups.items() if len(rows) > 1}
     threads = read_threads(store, [row for rows in wanted.values() for row in rows], report.language, hide)
     so_far = measures.read_members(store, scope.so_far(), topic_ids)
+    # The timeline of a topic whose documents are all listed would only repeat them.
+    longer = {t.topic_id: so_far[t.topic_id] for t in report.leaders if t.total_count > len(t.articles)}
+    timelines = read_timelines(store, longer, report.language, hide)
     for topic in report.leaders:
         topic.sources = [replace(s, name=hide(s.name)) for s in shares(sources[topic.topic_id][:SOURCES])]
         own = {int(row["name"]) for row in wanted.get(topic.topic_id, ())}
         topic.threads = [thread for thread in threads if thread.thread_id in own]
-        if len(so_far[topic.topic_id]) > len(topic.articles):
-            timeline = read_timeline(store, so_far[topic.topic_id], report.language, hide)
-            topic.timeline = _shortened(timeline, scope.span.first_day)
+        topic.timeline = _shortened(timelines.get(topic.topic_id, []), scope.span.first_day)
 
 
 def _shortened(timeline: list[Milestone], first: date | None) -> list[Milestone]:

@@ -4,8 +4,21 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from topictide.report.blocks import Entries, Entry
-from topictide.report.model import Article, Edition, Milestone, Report, Share, SourceHealth, Topic, Trend
+from topictide.report.model import (
+    Article,
+    Edition,
+    Milestone,
+    Part,
+    Report,
+    Share,
+    SourceHealth,
+    Topic,
+    Trend,
+)
 from topictide.wording import Wording
+
+# Further down a list, a rank says too little for a change of rank to be counted from it.
+DEEPEST_RANK = 50
 
 
 def percent(part: float, whole: float = 1) -> str:
@@ -191,6 +204,9 @@ class ListCaptions(Captions):
         """What a breakdown divides by. A kept column goes by its own name."""
         return self(f"by_{by}") if by in ("theme", "place", "source") else by
 
+    def themes(self, part: Part) -> str:
+        return self("semicolon").join(self("bracketed", name, count) for name, count in part.themes)
+
     def figure(self, topic: Topic, measure: str) -> str:
         report = self.report
         if measure == "share" or (measure == "heat" and report.heat_is_share):
@@ -209,9 +225,11 @@ class ListCaptions(Captions):
             return self("new_mark")
         if topic.previous_rank is None or topic.heat_rank is None or self.report.scope.rank_by != "heat":
             return ""
-        # Topics of one document tie, and their ranks are only their ids.
-        if min(topic.attention, topic.previous_attention) < 2:
+        # Small topics tie, and their ranks are only their ids.
+        if topic.attention < 2:
             return ""
+        if topic.previous_attention < 2 or topic.previous_rank > DEEPEST_RANK:
+            return "▲" * (topic.previous_rank > topic.heat_rank)
         gain = topic.previous_rank - topic.heat_rank
         return f"▲{gain}" if gain > 0 else f"▼{-gain}" if gain else "="
 

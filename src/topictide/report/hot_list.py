@@ -1,7 +1,7 @@
 """The ranked lists of a report, each topic described by its documents in the period."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -49,7 +49,7 @@ def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None)
     scope = scope or Scope(latest_span(store, settings))
     top, edition = settings.report.top, read_edition(store, settings, scope)
     _check_ranking(scope, edition["totals"])
-    lists = read_topics(store, scope, top * FOLDING_DEPTH, SIDE_COUNT * FOLDING_DEPTH)
+    lists = _read_lists(store, scope, top * FOLDING_DEPTH, SIDE_COUNT * FOLDING_DEPTH)
     links = _same_story(store, [topic.topic_id for topics in lists.values() for topic in topics])
     sides = {
         name: [topic for topic in _fold(lists[name], links, SIDE_COUNT) if topic.folded_under is None]
@@ -66,12 +66,12 @@ def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None)
     if len(languages := measures.read_groups(store, scope, "language")) > 1:
         report.languages = shares(languages)
         _add_languages(store, scope, report.listed)
-    describe_listed(store, settings, report.language, [(scope, report.listed)])
+    _describe(store, report, masker(settings))
     add_trend(store, report)
     return report
 
 
-def read_topics(store: Store, scope: Scope, hot_count: int, side_count: int) -> dict[str, list[Topic]]:
+def _read_lists(store: Store, scope: Scope, hot_count: int, side_count: int) -> dict[str, list[Topic]]:
     """The lists hot, new, rising, fading and apart, with their measures but no words yet."""
     lists = defaultdict(list)
     for row in measures.read_lists(store, scope, hot_count, side_count):
@@ -87,19 +87,15 @@ def by_period(scope: Scope, topics: Sequence[Topic]) -> list[tuple[Scope, list[T
     return [pair for pair in ((scope, present), (scope.during(scope.span.before()), gone)) if pair[1]]
 
 
-def describe_listed(
-    store: Store, settings: Settings, language: str, lists: Sequence[tuple[Scope, Sequence[Topic]]]
-) -> None:
-    """Give each topic its title, summary, keywords and names, from its documents in its list's scope."""
-    listed: list[tuple[Topic, tuple[int, ...]]] = []
-    for scope, topics in (pair for each in lists for pair in by_period(*each)):
-        members = measures.read_members(store, scope, [topic.topic_id for topic in topics])
-        listed += [(topic, tuple(sorted(members[topic.topic_id]))) for topic in topics]
-    described = describe_groups(store, {ids: ids for _, ids in listed}, language)
-    given = dict(store.tuples("select topic_id, title from internal.topic_labels where title is not null"))
-    hide = masker(settings)
-    for topic, ids in listed:
-        if words := described.get(ids):
+def _describe(store: Store, report: Report, hide: Callable[[str], str]) -> None:
+    """Give each topic its title, summary, keywords and names, from its documents in the period."""
+    members: dict[int, list[int]] = {}
+    for scope, topics in by_period(report.scope, report.listed):
+        members |= measures.read_members(store, scope, [topic.topic_id for topic in topics])
+    described = describe_groups(store, members, report.language)
+    given = measures.read_given_titles(store)
+    for topic in report.listed:
+        if words := described.get(topic.topic_id):
             topic.title, topic.summary, topic.subject = map(hide, (words.title, words.summary, words.subject))
             for name in ("keywords", "places", "organisations"):
                 setattr(topic, name, [hide(word) for word in getattr(words, name)])

@@ -103,6 +103,11 @@ def read_kept_groups(store: Store, scope: Scope, column: str) -> dict[str, list[
     return dict(store.tuples(grouped, column=column, **bound(scope)))
 
 
+def read_given_titles(store: Store) -> dict[int, str]:
+    """The titles that users gave to topics."""
+    return dict(store.tuples("select topic_id, title from internal.topic_labels where title is not null"))
+
+
 def read_related(store: Store, topic_ids: Sequence[int]) -> list[Row]:
     return store.rows(
         "from related_topics where topic_id in (select unnest($ids::bigint[])) order by related_topic_id",

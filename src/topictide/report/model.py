@@ -146,7 +146,6 @@ class Trend(Struct):
     totals: list[int]
     last_day: date
     lead: int = 0  # The columns that come before the period.
-    stray_count: int = 0  # Dated documents too far from the rest to be charted.
 
 
 class Watch(Struct):
@@ -174,18 +173,29 @@ class SourceHealth(Struct):
         return self.state != "ok" and was_tried and (self.last_article_at or span.start) < span.end
 
 
+class Issue(Struct):
+    """A topic's documents in one part of a report."""
+
+    topic_id: int
+    title: str
+    summary: str
+    document_count: int
+    likes: int | None
+    articles: list[Article]
+
+
 class Part(Struct, kw_only=True):
     """The documents of one theme, place, source or value of a kept column."""
 
     name: str
     document_count: int
-    previous_count: int
+    previous_count: int = 0
     topic_count: int
     likes: int | None
     keywords: list[str] = field(default_factory=list)
     themes: list[tuple[str, int]] = field(default_factory=list)
-    hot: list[Topic] = field(default_factory=list)
-    articles: list[Article] = field(default_factory=list)
+    issues: list[Issue] = field(default_factory=list)  # Its largest topics.
+    articles: list[Article] = field(default_factory=list)  # Examples from its other topics.
 
 
 class Breakdown(Struct):
@@ -285,7 +295,6 @@ class Story(Edition, kw_only=True):
     places: list[str] = field(default_factory=list)
     organisations: list[str] = field(default_factory=list)
     first: Article | None = None
-    peak: tuple[date, int] | None = None  # The busiest day, and its documents.
     phases: list[Phase] = field(default_factory=list)
     timeline: list[Milestone] = field(default_factory=list)
     thread_count: int = 0

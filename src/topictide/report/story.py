@@ -1,11 +1,11 @@
 """The report on one story: a topic, a thread or a watch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from topictide.describe.groups import describe_groups, find_timeline, quote_groups
+from topictide.describe.groups import describe_groups, find_timelines, quote_groups
 from topictide.describe.timeline import find_phases
 from topictide.discover.corrections import live_topic
 from topictide.errors import InputError
@@ -49,7 +49,7 @@ def find_subject(store: Store, topic: int | None, thread: int | None, watch: str
     members = "select list(document_id), any_value(topic_id) from internal.memberships"
     if topic is not None:
         topic = live_topic(store, topic)
-        title = store.value("select title from internal.topic_labels where topic_id = $id", id=topic)
+        title = measures.read_given_titles(store).get(topic)
         ids = store.value(f"{members} where topic_id = $id", id=topic)
         return Subject("topic", ids or [], topic, given_title=title)
     if thread is not None:
@@ -89,7 +89,7 @@ def build_story(
         for name in ("keywords", "people", "places", "organisations"):
             setattr(story, name, [hide(word) for word in getattr(words, name)])
     _add_curve(store, story)
-    story.timeline = read_timeline(store, ids, story.language, hide)
+    story.timeline = read_timelines(store, {0: ids}, story.language, hide).get(0, [])
     threads = measures.read_groups(store, scope, "thread")
     story.thread_count = len(threads)
     if len(threads) > 1:
@@ -102,13 +102,18 @@ def build_story(
     return story
 
 
-def read_timeline(
-    store: Store, document_ids: Sequence[int], language: str, hide: Callable[[str], str]
-) -> list[Milestone]:
-    """How these documents' story began, and its turning points."""
-    events = find_timeline(store, document_ids, language)
-    articles = read_articles(store, [event.document_id for event in events], hide) if events else {}
-    return [Milestone(e.day, hide(e.headline), e.document_count, articles[e.document_id]) for e in events]
+def read_timelines(
+    store: Store, groups: Mapping[int, Sequence[int]], language: str, hide: Callable[[str], str]
+) -> dict[int, list[Milestone]]:
+    """How each group's story began, and its turning points."""
+    found = find_timelines(store, groups, language)
+    articles = read_articles(
+        store, (event.document_id for events in found.values() for event in events), hide
+    )
+    return {
+        key: [Milestone(e.day, hide(e.headline), e.document_count, articles[e.document_id]) for e in events]
+        for key, events in found.items()
+    }
 
 
 def read_threads(
@@ -134,7 +139,6 @@ def _add_curve(store: Store, story: Story) -> None:
     days = {row["day"]: row["attention"] for row in measures.read(store, "trend", story.scope, topic_ids=[])}
     if days:
         story.trend = trend = chart_columns(days, most=MOST_COLUMNS)
-        story.peak = max(sorted(days.items()), key=lambda each: each[1])
         charted = {day: count for day, count in days.items() if trend.first_days[0] <= day <= trend.last_day}
         story.phases = [Phase(*phase) for phase in find_phases(charted)]
 

@@ -65,8 +65,11 @@ def _figures(story: Story, say: Captions) -> Iterator[str]:
         yield say("story_volume", say.days(totals.first_day, totals.last_day, with_year=True), count)
     else:
         yield say("story_undated", count)
-    if story.peak and totals.first_day != totals.last_day and story.peak[1] > 2:
-        yield say("story_peak", say.day(story.peak[0]), story.peak[1])
+    if (trend := story.trend) and len(trend.totals) > 1 and (most := max(trend.totals)) > 2:
+        day = trend.first_days[trend.totals.index(most)]
+        yield say(
+            f"peak_{trend.unit}", say.day(day) if trend.unit in ("day", "week") else say.month(day), most
+        )
     for thread in story.threads[:1]:
         yield say("story_thread", thread.title, percent(thread.document_count, totals.document_count))
     if len(story.languages) > 1:

@@ -16,8 +16,6 @@ UNITS = ("day", "week", "month", "quarter", "year")
 MOST_COLUMNS = 31
 # A shorter period is shown after the days that led up to it.
 FEWEST_DAYS = 14
-# A day is a stray if it lies this many times further from the middle 90% of the documents than they span.
-STRAY_DISTANCE = 3
 
 
 def add_trend(store: Store, report: Report) -> None:
@@ -62,7 +60,6 @@ def chart_columns(
     # The first column begins with the period, not with the week or month around it.
     trend = Trend(unit, [max(start, first) for start in reversed(starts)], [], last)
     trend.totals = in_columns(days, trend)
-    trend.stray_count = sum(days.values()) - sum(trend.totals)
     return trend
 
 
@@ -80,11 +77,11 @@ def column_of(day: date, trend: Trend) -> int:
 
 
 def without_strays(days: Mapping[date, int]) -> tuple[date, date]:
-    """The first and last days that are not far from the rest, by a fence like Tukey's."""
+    """The first and last days that are no further from the middle 90% of the documents than those span."""
     ordered = sorted(days)
     running = list(accumulate(days[day] for day in ordered))
     strays = running[-1] // 20
     low, high = (ordered[bisect_right(running, place)] for place in (strays, running[-1] - 1 - strays))
-    reach = STRAY_DISTANCE * max((high - low).days, FEWEST_DAYS)
+    reach = max((high - low).days, MOST_COLUMNS)
     near = [day for day in ordered if (low - day).days <= reach and (day - high).days <= reach]
     return near[0], near[-1]

@@ -37,19 +37,19 @@ from topictide.report.workbook import cell_text
 INK, QUIET, TIDE, WARM = "1C2629", "5F6B70", "0B5563", "B94A17"
 # Each style's size in points, colour, weight, and the space before and after it.
 STYLES = {
-    "Normal": (10.5, INK, False, 0, 5),
+    "Normal": (10, INK, False, 0, 5),
     "Title": (22, INK, True, 0, 6),
     "Subtitle": (11, TIDE, True, 0, 2),
     "Heading 1": (15, TIDE, True, 18, 6),
     "Heading 2": (12, INK, True, 13, 2),
     "Heading 3": (10, QUIET, True, 7, 2),
-    "List Bullet": (10, INK, False, 2, 1),
+    "List Bullet": (9.5, INK, False, 2, 1),
     "Note": (9, QUIET, False, 0, 4),
     "Excerpt": (9, QUIET, False, 0, 3),
     "Quote": (10, INK, False, 0, 4),
     "Cell": (9, INK, False, 2, 2),
 }
-FONTS = {"ascii": "Calibri", "hAnsi": "Calibri", "eastAsia": "Microsoft YaHei", "cs": "Microsoft Himalaya"}
+FONTS = {"ascii": "Arial", "hAnsi": "Arial", "eastAsia": "Microsoft YaHei", "cs": "Microsoft Himalaya"}
 # In centimetres, on A4.
 PAGE, MARGIN, CHART_HEIGHT = (21, 29.7), 2, 6.5
 TEXT_WIDTH = PAGE[0] - 2 * MARGIN
@@ -148,12 +148,7 @@ class _Writer:
             self.block(block, level + bool(section.title))
 
     def entries(self, block: Entries) -> None:
-        for entry in block.entries:
-            excerpt = "" if block.style in ("timeline", "quotes") else entry.excerpt
-            # A headline that was cut from the text would be read twice.
-            title, excerpt = (
-                (excerpt, "") if entry.title.rstrip("…")[-10:] in excerpt else (entry.title, excerpt)
-            )
+        for entry, title, excerpt in block.excerpts():
             paragraph = self.paragraph(
                 "", "Quote" if block.style == "quotes" else "List Bullet", keep=bool(excerpt)
             )
@@ -258,7 +253,7 @@ def _widths(table: Table) -> list[float]:
 
     def needed(at: int, column: Column) -> float:
         texts: Sequence[str] = [*column.name.split(), *(row[at].text for row in table.rows)]
-        return 0.45 + max(sum(0.175 if c.isascii() else 0.33 for c in text) for text in texts)
+        return 0.45 + max(sum(0.19 if c.isascii() and c != "%" else 0.33 for c in text) for text in texts)
 
     widths = [min(needed(at, column), 6) for at, column in enumerate(table.columns)]
     wide = next((at for at, column in enumerate(table.columns) if column.style in ("title", "text")), 0)

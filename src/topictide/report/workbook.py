@@ -109,7 +109,7 @@ def _messages(say: Captions, messages: Sequence[Article]) -> list[SheetColumn]:
 
 def _breakdown(say: ListCaptions, breakdown: Breakdown, number: int) -> Sheet:
     parts, total, noun = breakdown.parts, say.report.totals.document_count, say.division(breakdown.by)
-    examples = [[each.title for each in (*part.hot, *part.articles)] for part in parts]
+    examples = [[each.title for each in (*part.issues, *part.articles)] for part in parts]
     columns = [
         SheetColumn(noun, 26, [part.name for part in parts]),
         SheetColumn(say("sheet_count"), 11, [part.document_count for part in parts]),
@@ -118,7 +118,7 @@ def _breakdown(say: ListCaptions, breakdown: Breakdown, number: int) -> Sheet:
         SheetColumn(say("topic_count"), 10, [part.topic_count for part in parts]),
         SheetColumn(say("likes"), 10, [part.likes for part in parts]),
         SheetColumn(say("keywords"), 36, [say.series(part.keywords) or None for part in parts]),
-        SheetColumn(say("themes"), 36, [say.series(f"{t} {n}" for t, n in p.themes) or None for p in parts]),
+        SheetColumn(say("themes"), 36, [say.themes(p) or None for p in parts]),
         SheetColumn(say("examples"), 70, ["\n".join(titles) for titles in examples]),
     ]
     # A kept column's name may hold what a sheet's name cannot.

@@ -11,6 +11,7 @@ from topictide.report.breakdown import add_breakdowns, calls_for_themes
 from topictide.report.build import build_report
 from topictide.report.choice import Choice, resolve, resolve_filters, resolve_span
 from topictide.report.hot_list import build_hot_list
+from topictide.report.masking import masker
 from topictide.report.model import Report, Story
 from topictide.report.story import build_story, find_subject
 from topictide.store.access import reading
@@ -36,7 +37,7 @@ def brief(workspace: Workspace, choice: Choice = LATEST, by: Sequence[str] = ())
     with reading(workspace) as store:
         report = build_report(store, settings, resolve(store, workspace, choice))
         if divisions := by or ["theme"] * calls_for_themes(report):
-            add_breakdowns(store, settings, report, divisions)
+            add_breakdowns(store, report, divisions, masker(settings))
         return report
 
 
