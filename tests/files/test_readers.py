@@ -109,6 +109,14 @@ SAME = {
         december=[[None, *HEADER], [None, 2, *ROWS[1][1:3], date(2019, 12, 25), 0]],
         counts=[["月份", "数量"], [11, 1]],
     ),
+    "bilingual.csv": delimited(
+        [["编号 ID", "Subject/主题", "详情\nDetails", "时间 Time of entry", "Likes 点赞"], *ROWS]
+    ),
+    "two-headers.csv": delimited([HEADER, ["id", "title", "text", "time", "likes"], *ROWS]),
+    "short-header.csv": delimited([HEADER, *([*row[:3], "", *row[3:]] for row in ROWS)]),
+    "listing.json": json.dumps({"data": {"children": [{"kind": "a", "data": row} for row in OBJECTS]}}),
+    "hits.jsonl": "\n".join(json.dumps({"_score": 1, "_source": row}) for row in OBJECTS),
+    "archive.js": "window.posts.part0 = " + json.dumps([{"post": row} for row in OBJECTS], indent=1) + ";",
     "misnamed.csv": workbook(one=[HEADER, *ROWS]),
     "tabs.xls": delimited([HEADER, *ROWS], "\t").encode("gbk"),
     "markup.xls": f"<html><table>{HTML_ROWS}</table>",
@@ -128,6 +136,22 @@ def test_every_way_of_saving_gives_the_same_documents(read, name):
 def test_a_few_telling_bytes_far_into_the_file(read, text, encoding):
     content = "id,text\n" + f"1,{'plain ' * 99}\n" * 99 + f"2,{text}\n"
     assert read("a.csv", content.encode(encoding))[-1].text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "content"),
+    [
+        (
+            "物业费涨到每月5€，业主都不同意",
+            "物业费涨到每月5".encode("gbk") + b"\x80" + "，业主都不同意".encode("gbk"),
+        ),
+        ("管理費漲到每月5€，住戶都不同意", "管理費漲到每月5€，住戶都不同意".encode("cp950")),
+        ("深水埗的街市今日關閉，居民都不同意", "深水埗的街市今日關閉，居民都不同意".encode("big5hkscs")),
+    ],
+    ids=["gbk", "big5", "hkscs"],
+)
+def test_what_windows_adds_to_an_encoding(read, text, content):
+    assert read("a.csv", b"text\r\n" + content + b"\r\n") == [Document(text=text)]
 
 
 def test_a_row_in_another_encoding_is_rejected(read):
@@ -162,6 +186,8 @@ def test_parquet_times_in_nanoseconds(read):
     times = pa.array([1573869900_000000123], pa.timestamp("ns", "UTC"))
     (document,) = read("a.parquet", parquet(pa.table({"text": ["a"], "time": times})))
     assert document.published_at == EXPECTED[0].published_at
+    nested = pa.table({"text": ["a"], "meta": pa.StructArray.from_arrays([times], ["seen"])})
+    assert read("a.parquet", parquet(nested)) == [Document(text="a")]
 
 
 def test_a_json_array_longer_than_a_block(read):
@@ -268,6 +294,12 @@ def test_text_files_and_saved_pages(read):
     assert read("a.txt", "老桥通车\r\n\r\n今天，内容，时间，都定了。".encode("gbk")) == [
         Document("老桥通车", "今天，内容，时间，都定了。")
     ]
+    assert read("a.md", "# Bridge\n\n<p>It is <b>open</b>.</p>\nCome.")[0].text.split() == [
+        "It",
+        "is",
+        "open.",
+        "Come.",
+    ]
     body = "<p>经过三个月的维修，城东的老桥今天上午恢复通车，附近居民纷纷前来观看。</p>" * 6
     head = '<link rel="canonical" href="https://example.org/1?utm_source=x">'
     (page,) = read(
@@ -293,6 +325,8 @@ def test_text_files_and_saved_pages(read):
         ("a.csv", "text\na\n", {"keep": ("area",)}, "no column 'area'"),
         ("a.csv", "text\na\n", {"columns": {"body": "text"}}, "not a field"),
         ("a.csv", "", {"keep": ("留言用户",)}, "names authors"),
+        ("a.csv", "", {"keep": ("真实姓名",)}, "names authors"),
+        ("a.csv", "", {"keep": ("Full Name",)}, "names authors"),
         ("a.csv", "", {"keep": ("user.name",)}, "names authors"),
         ("a.csv", "", {"keep": ("Who",), "columns": {"author": "who"}}, "names authors"),
         ("a.csv", "", {"columns": {"source": "作者"}}, "names authors"),
@@ -350,4 +384,7 @@ def test_cells():
     assert cells.as_keywords("老桥，通车") == cells.as_keywords("老桥 通车") == ("老桥", "通车")
     assert cells.as_keywords(["old bridge"]) == cells.as_keywords("old bridge") == ("old bridge",)
     assert cells.as_prose("<p>a &amp; b</p>") == "a & b"
+    assert cells.as_prose("R&amp;D &amp;gt; ?a=1&copy=2 &c;") == "R&D > ?a=1&copy=2 &c;"
+    assert cells.as_prose(["un", {"type": "bold", "text": "done"}, " now"]) == "undone now"
+    assert cells.as_source('<a href="https://a.example">App</a>') == "App"
     assert cells.as_prose("a < b <script>") == "a < b <script>"

@@ -74,6 +74,21 @@ def test_what_is_not_a_time(value):
     assert parse_time(value, now=NOW) is None
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2021年7月4日（星期日）香港時間9時05分", "2021-07-04T09:05:00+08:00"),
+        ("2021年7月4日 当地时间下午3点", "2021-07-04T15:00:00"),
+        ("Do, 03 Dez 2020 07:30:00 +0100", "2020-12-03T07:30:00+01:00"),
+        ("mar, 11 ago 2020 07:30:00 +0200", "2020-08-11T07:30:00+02:00"),
+        ("3 de enero de 2021 a las 18:00", "2021-01-03T18:00:00"),
+        ("1er février 2021", "2021-02-01"),
+    ],
+)
+def test_zones_and_months_by_name(text, expected):
+    assert parse_time(text).isoformat() == expected
+
+
 def test_order_and_now_are_never_guessed():
     assert parse_time("03/04/2024", order="dmy").isoformat() == "2024-04-03"
     assert parse_time("03/04/2024", order="mdy").isoformat() == "2024-03-04"

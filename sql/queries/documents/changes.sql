@@ -1,5 +1,5 @@
 -- One row is a stored document that its row in `matches` changes, with its new values.
--- An empty cell erases nothing, and a stored time stands.
+-- An empty cell erases nothing, and a stored time is only ever made more exact.
 create or replace temp table changes as
 with merged as (
     select
@@ -26,7 +26,8 @@ with merged as (
         (old.title, old.keywords, old.text_hash) as old_words,
         (old.external_id, old.url, old.source, old.sender_hash, old.likes, old.dislikes) as old_details,
         old.kept as old_kept,
-        old.published_at is null and new.published_at is not null as has_new_time
+        (new.has_time and not old.has_time) or (new.published_at is not null and old.published_at is null)
+            as has_new_time
     from matches
     join temp.incoming as new using (row_id)
     join internal.documents as old using (document_id)

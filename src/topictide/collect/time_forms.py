@@ -57,10 +57,10 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 # Markup that is stripped can leave a date and its time with nothing between them.
 _END = r"(?:(?!\d)|(?=\d\d:\d\d))"
 _WEEKDAY = r"\(?(?:(?:星期|周|週)[1-6一二三四五六日天]|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?)\)?"
-# 香港時間 and 当地时间 say whose clock it is. Those that are UTC+8 are read as zones.
-_PLACE_TIME = r"\(?[^\W\d_a-z]{0,6}?[时時][间間]\)?:?"
-_GAP = rf"(?:[\s,|@·•/_t-]|at|on|um|às|à|a las|alle|{_WEEKDAY}|{_PLACE_TIME}){{0,8}}"
-CHINA_TIME = re.compile("(北京|香港|澳[门門]|[台臺][北湾灣]|新加坡)[时時][间間]")
+# Words before a time that say whose clock it is. Those of CHINA_TIME mean UTC+8.
+CHINA_TIME = re.compile("(?:北京|香港|本港|澳[门門]|[台臺][北湾灣]|新加坡)[时時][间間]")
+_PLACE_TIME = rf"\(?(?:{CHINA_TIME.pattern}|[当當本]地[时時][间間])\)?:?"
+_GAP = rf"(?:[\s,|@·•/_t-]|at|on|um|às|à|a\slas|alle|{_WEEKDAY}|{_PLACE_TIME}){{0,8}}"
 _CLOCK = rf"""
     (?P<part>{_any(["上午", "早上", "凌晨", "中午", "下午", *EVENING])})?\s?
     (?P<hour>\d\d?)

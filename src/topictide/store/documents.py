@@ -21,7 +21,7 @@ from xxhash import xxh3_64_intdigest
 
 from topictide.documents import Document, FileRow, Reject
 from topictide.store.database import Store, query
-from topictide.store.identity import Identity, Incoming, Known, Match, Matcher
+from topictide.store.identity import CELLS, Identity, Incoming, Known, Match, Matcher
 
 IDENTITY_COLUMNS = ", ".join(Identity._fields)
 LAST_ID, LAST_REVISION = "last document_id", "last revision"
@@ -91,7 +91,7 @@ def add_rows(
         updated = _update(store, matches, document_ids)
         if restores_text:
             updated = min(count - new, updated + _revise(store, "documents/restore"))
-        store.execute("drop table temp.incoming_identities")
+        store.execute("drop table temp.incoming_identities; drop table temp.unchanged")
     for row_id in np.flatnonzero(targets["is_forgotten"]):
         document_ids[row_id] = None
     return Stored(+Counter(new=new, updated=updated, unchanged=count - new - updated), document_ids)
@@ -174,7 +174,7 @@ def _columns(batch: Batch, sender_key: bytes) -> dict[str, Sequence]:
     texts = [document.text.encode() for document in documents]
     times = [document.published_at for document in documents]
     # Times travel as microseconds: Arrow converts a datetime with a zone ten times as slowly.
-    instants = [at and round(at.timestamp() * 1e6) for at in times]
+    instants = [round(at.timestamp() * 1e6) if at else None for at in times]
     names = {document.author for document in documents} | {row.nickname for row in rows}
     hashes = {name: _keyed_hash(name, sender_key) if name else None for name in names}
     return {
@@ -188,13 +188,13 @@ def _columns(batch: Batch, sender_key: bytes) -> dict[str, Sequence]:
         "url": [document.url for document in documents],
         "source": [document.source for document in documents],
         "title": [document.title for document in documents],
-        "text": texts,
+        "text": pa.array(texts, pa.binary()).view(pa.string()),  # Known to be UTF-8, so not checked again.
         "text_hash": [xxh3_64_intdigest(text) if text else None for text in texts],
         "description": [document.description for document in documents],
         "keywords": [document.keywords for document in documents],
         "published_at": instants,
         "local_time": [
-            at and (instant or 0) + (at.utcoffset() or timedelta()) // MICROSECOND
+            (instant or 0) + (at.utcoffset() or timedelta()) // MICROSECOND if at else None
             for at, instant in zip(times, instants, strict=True)
         ],
         "has_time": [document.has_time and document.published_at is not None for document in documents],
@@ -218,16 +218,20 @@ def _keyed_hash(name: str, key: bytes) -> int:
 
 
 def _match(store: Store) -> dict[int, Match]:
-    """The incoming rows that are known documents, by row id and in order."""
-    contested = store.tuples(query("documents/contested").format(identity=IDENTITY_COLUMNS))
-    if not contested:
-        return {}
-    matcher, matches = Matcher(), {}
-    stored: dict[int, Known] = {}
-    for row in store.tuples(query("documents/candidates").format(identity=IDENTITY_COLUMNS)):
-        matcher.add(stored.setdefault(row[0], Known(row[0], is_forgotten=row[1])), Identity._make(row[2:]))
-    for _, rows in groupby(contested, itemgetter(0)):
-        matches |= matcher.match([Incoming(row[1], row[2], Identity._make(row[3:])) for row in rows])
+    """The incoming rows that are known documents, by row id. Those of earlier exports come first."""
+    store.execute(query("documents/unchanged").format(cells=", ".join(Identity._fields[CELLS])))
+    matches = {
+        row_id: Match(Known(document_id, is_forgotten=is_forgotten))
+        for row_id, document_id, is_forgotten in store.tuples("from temp.unchanged")
+    }
+    if contested := store.tuples(query("documents/contested").format(identity=IDENTITY_COLUMNS)):
+        matcher = Matcher()
+        stored: dict[int, Known] = {}
+        for row in store.tuples(query("documents/candidates").format(identity=IDENTITY_COLUMNS)):
+            document = stored.setdefault(row[0], Known(row[0], is_forgotten=row[1]))
+            matcher.add(document, Identity._make(row[2:]))
+        for _, rows in groupby(contested, itemgetter(0)):
+            matches |= matcher.match([Incoming(row[1], row[2], Identity._make(row[3:])) for row in rows])
     return matches
 
 

@@ -59,10 +59,12 @@ class Known:
 
 
 class Match(NamedTuple):
+    """The document that a row is, and what the row may change in it."""
+
     document: Known
-    is_new_version: bool
-    replaces_words: bool
-    is_outdated: bool  # The row is a version that a newer export has already replaced.
+    is_new_version: bool = False
+    replaces_words: bool = True
+    is_outdated: bool = False  # The row is a version that a newer export has already replaced.
 
 
 def _differ(one: object, other: object) -> bool:
@@ -144,6 +146,8 @@ def is_edit(one: Identity, other: Identity) -> bool:
 
 
 class Pass(NamedTuple):
+    """Compares the identities that have one key, and accepts or refuses each pair."""
+
     key: Callable[[Identity], Hashable]  # None leaves an identity out of the pass.
     accepts: Callable[[Identity, Identity], bool]
 
@@ -231,8 +235,6 @@ class Matcher:
 
 def _describe(row: Incoming, document: Known) -> Match:
     one, versions = row.identity, document.versions
-    if len(versions) == 1 and versions[0][CELLS] == one[CELLS]:
-        return Match(document, is_new_version=False, replaces_words=True, is_outdated=False)
     is_new = all(old[CELLS] != one[CELLS] for old in versions)
     same_words = [
         old.words_hash in (one.words_hash, row.written_hash) and not _differ(old.title_hash, one.title_hash)

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from datetime import date
 
+import numpy as np
 import turbohtml
 
 from topictide.collect.urls import normalise_url
@@ -43,9 +44,9 @@ MARKUP = re.compile(
 )
 # Only with its semicolon: `?a=1&copy=2` holds no entity.
 ENTITY = re.compile(r"&(?:amp;)*#?\w{2,8};")
-# A spreadsheet keeps 15 digits of a number, and may write it as 5.1E+15.
+# A spreadsheet keeps 15 digits of a number, and from 12 digits on it writes only the first: 5.1E+15.
 ROUNDED_ID = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
-LEAST_ROUNDED = 10**15
+LEAST_ROUNDED, LEAST_ABBREVIATED = 10**15, 10**11
 # An address that is already in normal form, which saves parsing it.
 PLAIN_URL = re.compile(r"https?://(?:[a-z\d-]+\.)+[a-z]+(?:/[\w-]+(?:\.\w+)?)+/?", re.ASCII)
 # How spreadsheets are made to keep digits as text, and how data frames write whole numbers.
@@ -90,7 +91,7 @@ def as_text(value: object) -> str:
             return json.dumps(value)
         case date():
             return as_text(str(value).removesuffix(" 00:00:00"))
-        case _ if hasattr(value, "tolist") and getattr(value, "ndim", 0):  # A numpy array.
+        case np.ndarray():
             return as_text(value.tolist())
     return as_text(str(value))
 
@@ -145,7 +146,8 @@ def as_id(value: object) -> str | None:
         return text
     text = unicodedata.normalize("NFKC", text)
     if ROUNDED_ID.fullmatch(text):
-        return None
+        number = float(text.replace(",", "."))
+        return str(round(number)) if number < LEAST_ABBREVIATED else None
     if GROUPED_DIGITS.fullmatch(text):
         return re.sub("[, ]", "", text)
     match = WRAPPED_ID.fullmatch(text)
@@ -173,6 +175,10 @@ def as_keywords(value: object) -> tuple[str, ...]:
     if not text:
         return ()
     words = SEPARATORS.split(text)
-    if len(words) == 1 and not isinstance(value, list) and (not text.isascii() or text.startswith("#")):
+    if (
+        len(words) == 1
+        and not isinstance(value, list | np.ndarray)
+        and (not text.isascii() or text.startswith("#"))
+    ):
         words = text.split()
     return tuple(dict.fromkeys(filter(None, (word.strip(" \t\u3000#[]'\"") for word in words))))
