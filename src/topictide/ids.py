@@ -30,7 +30,7 @@ def parse_id(given: str | int, *kinds: str) -> Id:
         kind = next(name for name, prefix in PREFIXES.items() if prefix == found[1]) if found[1] else kinds[0]
         if kind in kinds:
             return Id(kind, int(found[2]))
-    examples = " or ".join(f"a {kind} such as {Id(kind, 12)}" for kind in kinds)
+    examples = " or ".join(f"a {kind} ({Id(kind, 12)})" for kind in kinds)
     raise InputError(f"{str(given)[:40]!r} is not the id of {examples}")
 
 

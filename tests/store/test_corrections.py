@@ -11,6 +11,8 @@ from topictide.services.suggestions import misfits, near_twins
 from topictide.store.access import open_store, writing
 from topictide.store.database import query
 
+pytestmark = pytest.mark.slow
+
 MORE = [{"id": "flood9", "text": "Teller valley farms count the cost of the Orlin river dam flood"}]
 DIVIDED_THREADS = "select thread_id from documents group by thread_id having count(distinct topic_id) > 1"
 
@@ -103,6 +105,13 @@ def test_twins_are_suggested_unless_a_user_parted_them(stories, workspace):
     with writing(workspace) as store, store.transaction():
         store.execute("update internal.memberships set is_pinned = false")
     assert [twins.topic_ids for twins in near_twins(workspace)] == [tuple(part.topic_id for part in parts)]
+
+
+def test_a_correction_names_the_reports_that_it_outdates(stories, workspace, cli):
+    cli("report", "--date", "2026-03-05")
+    cli("report", "--period", "all")
+    stale = correct(workspace, Mute(stories()["strike0"])).stale_reports
+    assert [path.name for path in stale] == ["all.html"]
 
 
 def test_names_and_muting_last_and_are_undone(stories, cli, sql, jsonl):

@@ -33,7 +33,7 @@ COMMANDS = {
     "run": "Collect, tokenise, discover, track and report.",
     "search": "Find topics and documents by their words.",
     "serve": "Run the schedules, with the Prefect server and its UI.",
-    "show": "Show one topic, with its timeline.",
+    "show": "Show one topic, thread or document.",
     "sources": "Show each site's health, or add, check or remove one.",
     "sql": "Query the topics with read-only SQL.",
     "topic": "Correct topics. Later runs keep the corrections.",

@@ -19,15 +19,15 @@ class Plan:
 
     action: str  # merge, split, move, rename, mute, unmute or undo.
     topic_id: int  # The topic that receives or is labelled. In a split, the one that is divided.
-    moved: list[int] = field(default_factory=list)  # The documents that go to it, or in a split leave it.
-    taken: Counter[int] = field(default_factory=Counter)  # How many of those each topic gives.
+    moved: list[int] = field(default_factory=list)  # The documents that change topic.
+    gains: Counter[int] = field(default_factory=Counter)  # Of each existing topic; a loss is negative.
     detail: str | None = None  # What the log says; for a rename, the title.
     is_chosen_moved: bool = True  # False if a split's chosen documents are the larger part, which stays.
     undone: int | None = None
 
     @property
     def topic_ids(self) -> list[int]:
-        return list(dict.fromkeys([self.topic_id, *self.taken]))
+        return list(dict.fromkeys([self.topic_id, *self.gains]))
 
 
 def live_topic(store: Store, topic_id: int) -> int:
@@ -70,8 +70,8 @@ def plan_merge(store: Store, topic_ids: Sequence[int]) -> Plan:
     largest = max(held, key=lambda topic: len(held[topic]))
     del held[largest]
     moved = [document for documents in held.values() for document in documents]
-    taken = Counter({topic: len(documents) for topic, documents in held.items()})
-    return Plan("merge", largest, moved, taken, f"absorbed {', '.join(map(str, held))}")
+    gains = Counter({largest: len(moved)} | {topic: -len(documents) for topic, documents in held.items()})
+    return Plan("merge", largest, moved, gains, f"absorbed {', '.join(map(str, held))}")
 
 
 def plan_split(store: Store, topic_id: int, document_ids: Sequence[int]) -> Plan:
@@ -85,8 +85,8 @@ def plan_split(store: Store, topic_id: int, document_ids: Sequence[int]) -> Plan
         raise InputError(f"that takes {'all' if chosen else 'none'} of topic {topic_id}'s documents")
     smaller = min(chosen, whole - chosen, key=len)
     detail = f"took {len(smaller)} of topic {topic_id}'s documents"
-    taken = Counter({topic_id: len(smaller)})
-    return Plan("split", topic_id, sorted(smaller), taken, detail, is_chosen_moved=smaller is chosen)
+    gains = Counter({topic_id: -len(smaller)})
+    return Plan("split", topic_id, sorted(smaller), gains, detail, is_chosen_moved=smaller is chosen)
 
 
 def plan_move(store: Store, document_ids: Sequence[int], topic_id: int) -> Plan:
@@ -98,7 +98,9 @@ def plan_move(store: Store, document_ids: Sequence[int], topic_id: int) -> Plan:
         raise InputError("name the documents or threads to move")
     moved = {document: topic for document, topic in places.items() if topic != topic_id}
     listed = ", ".join(map(str, document_ids)) if len(document_ids) <= 10 else f"{len(moved)} documents"
-    return Plan("move", topic_id, list(moved), Counter(moved.values()), f"received {listed}")
+    gains = Counter({topic_id: len(moved)})
+    gains.subtract(moved.values())
+    return Plan("move", topic_id, list(moved), gains, f"received {listed}")
 
 
 def plan_undo(store: Store, number: int | None = None) -> Plan:
@@ -110,7 +112,12 @@ def plan_undo(store: Store, number: int | None = None) -> Plan:
     if later := store.value(query("corrections/later"), id=row["correction_id"]):
         raise InputError(f"correction {later} builds on {row['correction_id']}; undo it first")
     detail = f"{row['action']}, topic {row['topic_id']} {row['detail'] or ''}".strip()
-    return Plan("undo", row["topic_id"], detail=detail, undone=row["correction_id"])
+    store.execute(query("corrections/undone_places"), id=row["correction_id"])
+    flows = store.tuples(query("corrections/flows"))
+    gains = Counter(to for _, _, to in flows)
+    gains.subtract(source for _, source, _ in flows)
+    moved = [document for document, _, _ in flows]
+    return Plan("undo", live_topic(store, row["topic_id"]), moved, gains, detail, undone=row["correction_id"])
 
 
 def carry_out(store: Store, plan: Plan) -> tuple[int, int]:

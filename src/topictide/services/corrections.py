@@ -8,6 +8,7 @@ import numpy as np
 from topictide.discover import corrections as stored
 from topictide.discover.corrections import Plan
 from topictide.errors import InputError, OutOfDateError
+from topictide.report.writing import stale_files
 from topictide.search.phrases import documents_containing
 from topictide.services.amending import amending
 from topictide.store.access import reading
@@ -117,7 +118,7 @@ class Part:
     after: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Effect:
     """What a correction would do, or did."""
 
@@ -128,7 +129,10 @@ class Effect:
     version: str  # Give it to `correct`, to be refused if these topics have changed since.
     summary: str = ""  # In English.
     number: int | None = None  # Once applied: what `Undo` takes.
-    stale_reports: list[Path] = field(default_factory=list)
+    stale_reports: list[Path] = field(default_factory=list)  # Once applied: the files that it outdates.
+
+    def __repr__(self) -> str:
+        return f"<Correction {self.number or 'preview'}, {self.action}: {self.summary}>"
 
 
 def preview(workspace: Workspace, correction: Correction) -> Effect:
@@ -147,7 +151,9 @@ def correct(workspace: Workspace, correction: Correction, version: str | None = 
             raise OutOfDateError("these topics have changed since you saw them; look at them again")
         number, topic_id = stored.carry_out(store, plan)
     parts = [replace(part, topic_id=part.topic_id or topic_id) for part in effect.parts]
-    return _summarised(correction, plan, replace(effect, parts=parts, number=number))
+    with reading(workspace) as store:
+        stale = stale_files(store, workspace, [topic_id, *plan.topic_ids])
+    return _summarised(correction, plan, replace(effect, parts=parts, number=number, stale_reports=stale))
 
 
 def list_corrections(workspace: Workspace) -> list[Row]:
@@ -161,9 +167,8 @@ def _effect(store: Store, plan: Plan) -> Effect:
         "select topic_id, title, document_count from topics where topic_id in (from unnest($ids))",
         ids=plan.topic_ids,
     )
-    gains = {} if plan.action == "split" else {plan.topic_id: len(plan.moved)}
     parts = [
-        Part(topic_id, title, count, count + gains.get(topic_id, 0) - plan.taken[topic_id])
+        Part(topic_id, title, count, count + plan.gains[topic_id])
         for topic_id, title, count in (row.values() for row in rows)
     ]
     parts.sort(key=lambda part: (part.topic_id != plan.topic_id, part.topic_id))

@@ -1,89 +1,102 @@
-from collections.abc import Sequence
-from typing import Any
-
 import click
+import msgspec
 
-from topictide.cli.options import ID, current_workspace, nested_format_option, workspace_option
+from topictide.cli.options import PrintedId, current_workspace, format_option, workspace_option
+from topictide.cli.pages import print_story
+from topictide.cli.scope_options import explain_empty, filter_options, language_option, matching_option
+from topictide.cli.terminal import print_json, print_rows, print_table
+from topictide.ids import Id
+from topictide.logs import printable
+from topictide.report import records
+from topictide.report.choice import Choice
+from topictide.report.model import Article
+from topictide.services import showing
+from topictide.services.showing import ShownDocument, ShownTopic
+
+LISTED = 10
 
 
 @click.command("show")
-@click.argument("topic_id", metavar="ID", type=ID)
+@click.argument("named", metavar="ID", type=PrintedId("topic", "thread", "document"))
 @click.option(
     "--documents",
-    "document_limit",
+    "limit",
     type=click.IntRange(0, 1_000_000),
-    default=10,
-    show_default=True,
-    help="How many of its latest documents to list.",
+    help=f"How many of its latest documents to list.  [default: {LISTED}; in CSV, all]",
 )
-@nested_format_option
+@filter_options
+@matching_option
+@language_option
+@format_option
 @workspace_option
-def command(topic_id: int, document_limit: int, output_format: str) -> None:
-    """Show one topic, with its timeline.
+def command(named: Id, limit: int | None, choice: Choice, output_format: str) -> None:
+    """Show one topic, thread or document.
 
-    Also its summary, keywords, names, threads, related topics and latest documents.
-    The id of a merged topic leads to the topic that now holds it.
+    ID is a topic such as 12, a thread such as T34, or a document such as D56. An id that was merged leads
+    to what holds it now. All time is covered, unless you give dates.
     """
-    from topictide.cli.terminal import print_json
-    from topictide.describe.topic_details import read_topic
-    from topictide.discover.corrections import live_topic
-    from topictide.store.access import reading
-
-    with reading(current_workspace()) as store:
-        topic = read_topic(store, live_topic(store, topic_id), document_limit)
-    if topic["topic_id"] != topic_id:
-        click.echo(f"Topic {topic_id} is now part of topic {topic['topic_id']}.", err=True)
+    workspace = current_workspace()
+    if named.kind == "document":
+        if choice != Choice() or limit is not None:
+            raise click.UsageError("dates and filters apply to a topic or a thread, not to one document")
+        _print_document(showing.read_document(workspace, named.number), output_format)
+        return
+    count = 0 if output_format == "csv" else LISTED if limit is None else limit
+    shown = showing.read_topic(workspace, choice, documents=count, **{named.kind: named.number})
+    live = Id(named.kind, getattr(shown.story, f"{named.kind}_id"))
+    if live != named:
+        click.echo(f"{named.kind.capitalize()} {named} is now part of {live.kind} {live}.", err=True)
+    explain_empty(shown.story)
     if output_format == "json":
-        print_json(topic)
+        print_json(showing.as_record(workspace, shown))
+    elif output_format == "csv":
+        _print_csv(showing.whole_documents(workspace, shown.story, limit))
     else:
-        _print_description(topic)
-        _print_lists(topic)
+        _print_topic(shown, choice.language or "en")
 
 
-def _print_description(topic: dict[str, Any]) -> None:
-    from topictide.logs import printable
-
-    count = topic["document_count"]
-    days = dict.fromkeys(f"{topic[end]:%Y-%m-%d}" for end in ("first_at", "last_at") if topic[end])
-    facts = [f"{count:,} document{'s' * (count != 1)}", " to ".join(days) or "undated"]
-    facts += [state for state in ("routine", "muted") if topic[f"is_{state}"]]
-    lines = [f"Topic {topic['topic_id']}: {topic['title'] or '(untitled)'}", ", ".join(facts)]
-    if topic["summary"]:
-        lines += ["", topic["summary"]]
-    named = [name for name in ("keywords", "people", "places", "organisations") if topic[name]]
-    if named:
-        lines += ["", *(f"{name.capitalize() + ':':<15}{', '.join(topic[name])}" for name in named)]
-    print("\n".join(map(printable, lines)))
+def _print_csv(articles: list[Article]) -> None:
+    print_rows(records.DOCUMENT_HEADER, records.as_cells(records.document_rows(articles)), "csv")
 
 
-def _print_lists(topic: dict[str, Any]) -> None:
-    threads = [(row["rank"], row["document_count"], row["title"]) for row in topic["threads"]]
-    _print_list(("Rank", "Documents", "Thread"), threads)
-    days = [(row["day"], row["document_count"], row["headline"]) for row in topic["timeline"]]
-    _print_list(("Day", "Documents", "Timeline"), days)
-    related = [
-        (row["topic_id"], row["document_count"], f"{row['similarity']:.2f}", row["title"])
-        for row in topic["related"]
-    ]
-    _print_list(("Topic", "Documents", "Similarity", "Related topic"), related)
-    documents = [
-        (row["document_id"], _when(row), row["source"], _headline(row)) for row in topic["documents"]
-    ]
-    _print_list(("Document", "Published", "Source", "Latest documents"), documents)
-
-
-def _print_list(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    from topictide.cli.terminal import print_table
-
-    if rows:
+def _print_topic(shown: ShownTopic, language: str) -> None:
+    print_story(shown.story, language)
+    if states := ["routine"] * shown.is_routine + ["muted"] * shown.is_muted:
+        print(f"\nThis topic is {' and '.join(states)}, so it has no rank.")
+    if shown.related:
         print()
-        print_table(header, rows)
+        print_table(
+            ("Topic", "Documents", "Similarity", "Related topic"),
+            [
+                (each.topic_id, each.document_count, f"{each.similarity:.2f}", each.title)
+                for each in shown.related
+            ],
+        )
 
 
-def _when(document: dict[str, Any]) -> str:
-    published = document["published_at"]
-    return f"{published:%Y-%m-%d{' %H:%M' * document['has_time']}}" if published else ""
-
-
-def _headline(document: dict[str, Any]) -> str:
-    return document["headline"] + (" (reprint)" if document["duplicate_of"] else "")
+def _print_document(shown: ShownDocument, output_format: str) -> None:
+    article = shown.article
+    if output_format == "csv":
+        _print_csv([article])
+        return
+    if output_format == "json":
+        record = msgspec.to_builtins(shown)
+        print_json(record.pop("article") | record | {"reprint_count": len(shown.reprint_ids)})
+        return
+    at = article.counted_at
+    facts = {
+        "Topic": f"{article.topic_id}  {shown.topic_title}",
+        "Thread": f"T{article.thread_id}  {shown.thread_title}",
+        "Time": f"{at:%Y-%m-%d{' %H:%M' * (not article.is_date_only)}}" if at else "undated",
+        "Source": article.source,
+        "Address": article.url,
+        "Id in its file": article.external_id,
+        "Likes": article.likes,
+        "Dislikes": article.dislikes,
+        "Reprint of": article.duplicate_of and f"D{article.duplicate_of}",
+        "Reprints": ", ".join(f"D{each}" for each in shown.reprint_ids),
+        "Shared terms": ", ".join(shown.terms),
+    }
+    lines = [f"Document D{article.document_id}: {article.title}", ""]
+    lines += [f"{name + ':':<16}{value}" for name, value in (*facts.items(), *article.kept.items()) if value]
+    print("\n".join(map(printable, [*lines, "", *article.text.splitlines()])).rstrip())

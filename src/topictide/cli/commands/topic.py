@@ -9,6 +9,7 @@ from topictide.services import corrections, suggestions
 from topictide.services.corrections import Correction, Merge, Move, Mute, Rename, Split, Undo
 
 PART = PrintedId("document", "thread")
+STALE_NAMED = 20
 LOG_COLUMNS = ("correction_id", "made_at", "action", "topic_id", "detail", "is_undone")
 
 preview_option = click.option("--preview", is_flag=True, help="Say what it would do, and change nothing.")
@@ -140,7 +141,7 @@ def _apply(correction: Correction, preview: bool = False) -> None:
     workspace = current_workspace()
     if preview:
         effect, hide = corrections.preview(workspace, correction), masker(workspace.settings)
-        click.echo(printable(f"Preview of {effect.action}: {effect.summary}\n"))
+        click.echo(printable(f"Preview of {effect.action}: {effect.summary}") + "\n")
         print_table(
             ("Topic", "Documents", "After", "Title"),
             [
@@ -152,5 +153,10 @@ def _apply(correction: Correction, preview: bool = False) -> None:
     effect = corrections.correct(workspace, correction)
     done = "Undid correction" if effect.action == "undo" else "Correction"
     click.echo(printable(f"{done} {effect.number}: {effect.summary}"))
-    for path in effect.stale_reports:
-        click.echo(printable(f"Now out of date: {path}"), err=True)
+    if stale := [path.name for path in effect.stale_reports]:
+        names = ", ".join(stale[:STALE_NAMED]) + f" and {len(stale) - STALE_NAMED} more" * (
+            len(stale) > STALE_NAMED
+        )
+        click.echo(
+            printable(f"latest.html is up to date. These are not, until `report` writes them again: {names}")
+        )
