@@ -38,6 +38,8 @@ class Description(NamedTuple):
     # The document that gave the title.
     document_id: int
     language: str | None
+    # The sampled documents, from the nearest to the group's centroid, without copies.
+    typical_ids: list[int]
 
     @property
     def subject(self) -> str:
@@ -70,6 +72,7 @@ def describe(sample: Sample) -> Description:
         is_routine(members),
         member.document_id,
         sample.language,
+        [member.document_id for member in sorted(members, key=lambda member: -member.centrality)],
     )
 
 
