@@ -119,6 +119,20 @@ def test_one_text_at_many_addresses_is_a_wall(serve, crawl, stored, rejects, hea
     assert set(stored()) == {"/a", "/b", "/c"}
 
 
+def test_a_short_undated_article_is_kept_whatever_its_link_says(serve, crawl, stored):
+    site = serve(
+        {
+            "/": index(
+                "/a", **{"Click here for more about this": "/b", "Click here for more about this ": "/c"}
+            )
+        }
+    )
+    for path, title, text in zip(("/a", "/b", "/c"), (TITLES[0], "Trains", "Books"), TEXTS, strict=True):
+        site.pages[path] = article(path, title=title, body=f"<p>{text}</p>", time=None)
+    crawl(site.url)
+    assert set(stored()) == {"/a", "/b", "/c"}
+
+
 def test_one_article_at_many_addresses_is_not_a_wall_and_nor_are_like_notices(serve, crawl, stored):
     copies, notices = ["/a", "/b", "/c"], ["/x", "/y", "/z"]
     site = serve({"/map": sitemap(*copies, *notices)} | dict.fromkeys(copies, article("a")))

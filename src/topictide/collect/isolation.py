@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 
 class Parsers:
-    """A process a core at most, each started when first needed. Any thread may call."""
+    """A pool of parser processes, at most one for each core, started when needed. It is thread-safe."""
 
     def __init__(self) -> None:
         self._places = threading.Semaphore(min(os.cpu_count() or 1, MOST_WORKERS))
@@ -73,7 +73,7 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _cap_memory(size: int) -> None:
-    """Linux enforces this. Elsewhere the limits on size and time are what bounds a page."""
+    """Limit this process's memory. Only Linux enforces it; elsewhere the size and time limits apply."""
     if sys.platform == "linux":
         import resource
 

@@ -28,7 +28,7 @@ ErrorKind = Literal[
 
 
 class PageError(Exception):
-    """Its message is for the user, and quotes neither the page nor a header."""
+    """A page could not be fetched or parsed. The message is for users, and quotes no page or header."""
 
     def __init__(self, reason: str, kind: ErrorKind = "unfit", retry_after: float = 0.0) -> None:
         super().__init__(reason)

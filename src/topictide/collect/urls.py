@@ -57,7 +57,7 @@ def origin_of(url: str) -> str:
 
 
 def path_of(url: str) -> str:
-    """The rest of it: the path and the query."""
+    """The path and query of a normalised address."""
     return url[len(origin_of(url)) :]
 
 

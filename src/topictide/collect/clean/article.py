@@ -61,7 +61,7 @@ def _text_under(headline: Line | None, layout: Layout) -> tuple[Surroundings, li
 
 
 @dataclass(frozen=True)
-class Signs:
+class MarkupSigns:
     """What the markup says, beside the visible text."""
 
     is_dated: bool
@@ -70,7 +70,7 @@ class Signs:
     has_password_field: bool
 
 
-def why_not_an_article(article: Article, signs: Signs) -> str | None:
+def why_not_an_article(article: Article, signs: MarkupSigns) -> str | None:
     prose = prose_of(article.lines)
     if prose < AMPLE_PROSE and (notice := _notice(article, signs)):
         return notice
@@ -86,7 +86,7 @@ def why_not_an_article(article: Article, signs: Signs) -> str | None:
     return "too little text"
 
 
-def _notice(article: Article, signs: Signs) -> str | None:
+def _notice(article: Article, signs: MarkupSigns) -> str | None:
     # A news brief may well report that a page was deleted, or tell readers to log in somewhere.
     if signs.is_dated and article.headline and prose_of(article.lines) > AMPLE_PROSE / 4:
         return None
@@ -121,8 +121,8 @@ def _listing(article: Article) -> str | None:
     return "index page" if is_list and not has_own_headline else None
 
 
-def _is_short_article(article: Article, signs: Signs) -> bool:
-    """A few sentences are an article when they stand right under a headline, or are most of the page."""
+def _is_short_article(article: Article, signs: MarkupSigns) -> bool:
+    """Whether a short text is an article: it stands right under a headline, or is most of the page."""
     lines, headline, prose = article.layout.lines, article.headline, prose_of(article.lines)
     if sum(line.size * line.link_share for line in article.lines) > prose:
         return False
@@ -147,7 +147,7 @@ def _is_list_entry(line: Line) -> bool:
 
 
 def _is_headed(article: Article) -> bool:
-    """The text follows the headline, with no list of other articles between them."""
+    """Whether the text follows the headline, with no list of other articles between them."""
     if not article.headline or article.headline.index > article.lines[-1].index:
         return False
     between = article.layout.lines[article.headline.index + 1 : article.lines[0].index]
@@ -160,7 +160,7 @@ def _is_headed(article: Article) -> bool:
 
 
 def _has_own_headline(article: Article) -> bool:
-    """A section's name is short, and has no dateline under it."""
+    """Whether the heading is an article's. A section's name is short, and has no dateline under it."""
     if not article.headline or not _is_headed(article):
         return False
     between = article.layout.lines[article.headline.index + 1 : article.lines[0].index]
@@ -171,7 +171,7 @@ def _has_own_headline(article: Article) -> bool:
 
 
 def _is_one_of_many(article: Article) -> bool:
-    """The text's heading links elsewhere, and has others like it or a section's name above it."""
+    """Whether the text is one teaser of a list: its heading is a link, like others on the page."""
     lines, start = article.layout.lines, article.lines[0].index
     headings = [line for line in lines[max(0, start - 5) : start] if line.block.tag in rules.HEADING_TAGS]
     if not headings or not headings[-1].is_link:

@@ -194,7 +194,7 @@ def _is_named_body(box: Box) -> bool:
 
 
 def _grown(core: Box, layout: Layout, headline: Line | None, doubts: list[int]) -> Box:
-    """Pictures, tables and advertisements can cut an article into several boxes."""
+    """Widen the container while that adds prose, since pictures and tables can cut an article apart."""
     base = min(doubts[core.start : core.end])
     gains = Totals(_gain(line, doubts[line.index] > base) for line in layout.lines)
     best = core
@@ -247,7 +247,7 @@ def _outside(lines: list[Line], boxes: list[Box], layout: Layout) -> list[Line]:
 
 
 def _is_bare_furniture(box: Box, layout: Layout) -> bool:
-    """A list of links, or a part of the surroundings that has no prose."""
+    """Whether a box is a list of links, or a part of the surroundings that has no prose."""
     if box.height > 1 and box.tag != "blockquote" and layout.linked[box] > layout.size[box] / 2:
         return True
     return not layout.prose[box] and is_marked(box) and layout.fills_lines(box)

@@ -14,8 +14,6 @@ from topictide.collect.times import StatedTime, find_time, parse_time
 
 MAX_DATELINE = 250
 YEAR_LAST = re.compile(r"\b\d\d?([-/.])\d\d?\1\d{4}(?P<half>.{1,10}[ap]m\b)?", re.IGNORECASE)
-DAY_MONTH_YEAR = re.compile(r"\b(\d\d?)\.? (?:de )?([^\s\d,.]{2,12})\.?,? (?:del? )?(\d{4})")
-MONTH_DAY_YEAR = re.compile(r"\b([^\s\d,.]{3,12}) (\d\d?), (\d{4})")
 HALF_HOUR = timedelta(minutes=30)
 MINUTE = timedelta(minutes=1)
 
@@ -49,7 +47,7 @@ MAY_HOLD_TIME = re.compile(
 
 @dataclass(frozen=True)
 class TimeReader:
-    """Knows the page's order of day and month, and takes no time from the future."""
+    """Parses times in the page's order of day and month, and ignores those in the future."""
 
     now: datetime | None
     language: str
@@ -59,8 +57,7 @@ class TimeReader:
         return self._past(parse_time(text, order=self._order(text))) if text else None
 
     def text(self, text: str) -> StatedTime | None:
-        text = MONTH_DAY_YEAR.sub(r"\2 \1 \3", text[:MAX_DATELINE])
-        text = DAY_MONTH_YEAR.sub(_in_english, text)
+        text = text[:MAX_DATELINE]
         return self._past(find_time(text, now=self.now, order=self._order(text)))
 
     def element(self, element: Element) -> StatedTime | None:
@@ -68,7 +65,7 @@ class TimeReader:
         return reconciled(most_exact(map(self.value, values)), self.text(element.text.strip()))
 
     def _order(self, text: str) -> str | None:
-        """What `03/04/2024` means. A page in plain English does not say."""
+        """The order of day and month in `03/04/2024`, or None for a page in plain English."""
         year_last = YEAR_LAST.search(text)
         if year_last and year_last[1] == ".":
             return "dmy"
@@ -114,12 +111,6 @@ def reconciled(declared: StatedTime | None, shown: StatedTime | None) -> StatedT
     return most_exact([declared, shown])
 
 
-def _in_english(match: re.Match[str]) -> str:
-    name = match[2].lower()
-    month = next((month for month, stems in rules.MONTH_STEMS.items() if name.startswith(stems)), name)
-    return f"{match[1]} {month} {match[3]} "
-
-
 def declared_times(document: Document, metadata: Metadata, reader: TimeReader) -> Iterator[StatedTime | None]:
     """What the markup names as the publication time, the most trusted first."""
     yield reader.value(metadata.first("articlepublishedtime"))
@@ -146,7 +137,7 @@ def implied_times(
 
 
 def _on_one_day(times: list[StatedTime | None]) -> StatedTime | None:
-    """Times on several days belong to a list of other articles."""
+    """The first time, if all are on one day. Times on several days belong to a list of other articles."""
     found = [stated for stated in times if stated]
     return found[0] if len({stated.value.date() for stated in found}) == 1 else None
 
@@ -204,7 +195,7 @@ def _time_element(line: Line) -> Element | None:
 
 
 def _advantage(line: Line, previous: Line, stated: StatedTime) -> int | None:
-    """None for a date within a sentence, or beside a link to another article."""
+    """How strongly a line looks like the dateline. None within a sentence or beside another article's link."""
     # In a table, the label is the cell before.
     wording = f"{previous.text} {line.text}" if previous.size < 20 else line.text
     if rules.PUBLISHED_LABEL.search(wording):

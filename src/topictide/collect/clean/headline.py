@@ -32,7 +32,7 @@ TOP_HEADING = 0.9
 
 
 def letters(text: str) -> str:
-    """What is left to compare when a title has been typeset twice."""
+    """A text's letters and digits in lower case, for comparing titles that are typeset differently."""
     return NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text)).lower()
 
 
@@ -79,7 +79,7 @@ def confirmed_headline(layout: Layout, titles: list[Title]) -> Line | None:
 
 
 def choose_headline(layout: Layout, confirmed: Line | None, text_start: int) -> Line | None:
-    """Sites reword the stated title, or state only their own name: then the heading above the text wins."""
+    """The confirmed headline, or a better heading above the text: sites often reword the stated title."""
 
     # Nothing can outrank this.
     if (

@@ -135,7 +135,7 @@ class Layout:
         self.prose = Totals(line.prose for line in lines)
 
     def fills_lines(self, box: Box) -> bool:
-        """False for a few words within a line."""
+        """Whether a box holds whole lines, and not only a few words within one."""
         return box.tag in rules.BLOCK_TAGS or self.lines[box.start].box.depth >= box.depth
 
     def cover(self, boxes: Iterable[Box]) -> list[int]:

@@ -40,7 +40,7 @@ class Metadata:
 
     @property
     def is_typed_as_article(self) -> bool:
-        """By Open Graph, by schema.org, or by the tag that Chinese government sites must give an article."""
+        """Whether Open Graph, schema.org or the Chinese government's ArticleTitle tag marks an article."""
         kinds = self.linked_data.get("@type", [])
         is_typed = self.first("ogtype") == "article" or any(
             kind.endswith(("Article", "BlogPosting")) for kind in kinds
@@ -63,7 +63,7 @@ class Metadata:
 
 
 def read_metadata(html: str, document: Document) -> Metadata:
-    """BeautifulSoup reads the head. It is too slow for the body, where some pages put these tags too."""
+    """Read the raw head with BeautifulSoup, and add any meta tags that stray into the parsed body."""
     end = HEAD_END.search(html, 0, MAX_HEAD)
     head = html[: end.start() if end else MAX_HEAD].encode(errors="replace")
     soup = BeautifulSoup(b"<head>" + head, "lxml", parse_only=STRAINER, from_encoding="utf-8")
@@ -92,5 +92,5 @@ def _linked_data(document: Document) -> dict[str, list[str]]:
 
 
 def _plain(value: str) -> str:
-    """Publishing systems often escape a value twice, or leave its markup in."""
+    """A tag's value as plain text. Sites often escape it twice, or leave markup in."""
     return tidy(MARKUP.sub(" ", unescape(value)))

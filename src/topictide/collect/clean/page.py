@@ -8,7 +8,7 @@ from datetime import datetime
 import turbohtml
 
 from topictide.collect.clean import rules
-from topictide.collect.clean.article import Signs, find_article, why_not_an_article
+from topictide.collect.clean.article import MarkupSigns, find_article, why_not_an_article
 from topictide.collect.clean.body import text_without_credits
 from topictide.collect.clean.dates import (
     TimeReader,
@@ -67,7 +67,7 @@ def clean_page(
     declared = most_exact(declared_times(document, metadata, reader))
     published = reconciled(declared, find_dateline(article.layout, article.headline, article.lines, reader))
     is_declared_article = metadata.is_typed_as_article and declared is not None
-    signs = Signs(published is not None, is_declared_article, has_scripts, has_password_field)
+    signs = MarkupSigns(published is not None, is_declared_article, has_scripts, has_password_field)
     reason = why_not_an_article(article, signs)
     page = Page(
         title=article.title,

@@ -40,8 +40,6 @@ NOTICES = {reason: _wording("notices", reason) for reason in _RULES["notices"]}
 PUBLISHED_TAGS = tuple(map(re.compile, _RULES["meta"]["published"].split()))
 MODIFIED_TAG = re.compile(_RULES["meta"]["modified"])
 
-MONTH_STEMS = {month: tuple(stems.split()) for month, stems in _RULES["months"].items()}
-
 _NAMES = {kind: re.compile("|".join(words.split())) for kind, words in _RULES["names"].items()}
 _WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # `has-sidebar` and `tag-social` say what a box is beside or about, not what it is.

@@ -69,7 +69,7 @@ def crawl_batch(batch: Batch, hosts: Hosts, parsers: Parsers) -> BatchResult:
 
 
 def crawl_batches(batches: Sequence[Batch]) -> list[BatchResult]:
-    """Crawl batches side by side, with everything that takes. This is what a Dask worker is given."""
+    """Crawl several batches in threads. This is the function that a Dask worker runs."""
     hosts = Hosts()
     with closing(Parsers()) as parsers, ThreadPoolExecutor(len(batches)) as threads:
         return list(threads.map(lambda batch: crawl_batch(batch, hosts, parsers), batches))
@@ -85,7 +85,7 @@ class Pool(Protocol):
 
 
 class ThreadPool:
-    """No host waits for another: each is given more as soon as its last batch is stored."""
+    """Runs batches in this process. A host gets its next batch without waiting for the others."""
 
     size = MOST_THREADS
 
@@ -110,7 +110,7 @@ class ThreadPool:
 
 
 class ClusterPool:
-    """Rounds: every host's batch ends before the next are given out."""
+    """Runs batches on a cluster, in rounds: all of them end before the next are given out."""
 
     size = HOSTS_A_TASK * MOST_TASKS
 

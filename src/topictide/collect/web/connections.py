@@ -47,7 +47,7 @@ def is_public(text: str) -> bool:
 
 
 def locate(host: str, *, is_proxied: bool) -> Destination:
-    """Where a host is. One with any public address is public, and is reached by those alone."""
+    """Resolve a host. If it has any public address, it is public and only those addresses are used."""
     try:
         answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
@@ -66,7 +66,7 @@ def locate(host: str, *, is_proxied: bool) -> Destination:
 
 
 class _TimedReader(io.RawIOBase):
-    """A socket's timeout bounds each read. This bounds their sum, the headers' included."""
+    """Limits the total time of a response, headers included. A socket's timeout limits only one read."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
         self._stream = stream
@@ -139,4 +139,4 @@ class Session(requests.Session):
             self.mount(scheme, _Adapter(destinations))
 
     def get_redirect_target(self, resp: requests.Response) -> None:
-        """Even when told not to follow a redirect, requests would read its whole body."""
+        """Report no redirect. Otherwise requests reads its whole body, even when told not to follow it."""

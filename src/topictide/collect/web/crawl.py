@@ -134,7 +134,7 @@ def root_of(source: Source) -> str:
 
 
 def with_settings(source: Source, configured: Sequence[Source]) -> Source:
-    """A bare address takes the settings that topictide.toml has for it."""
+    """The source with the settings that topictide.toml has for its address, unless it has its own."""
     if source != Source(source.location):
         return source
     root = normalise_url(source.location)

@@ -40,7 +40,7 @@ SUMMARY = ("encoded", "content", "description", "summary")
 
 @dataclass(frozen=True)
 class Item:
-    """As the list wrote it."""
+    """An item of a feed, sitemap or JSON list, with its fields as written."""
 
     link: str
     role: Role
@@ -102,7 +102,7 @@ def _moment(text: str, now: datetime) -> tuple[datetime | None, bool]:
     return None, False
 
 
-def root_of(text: str) -> tuple[str, int]:
+def root_element(text: str) -> tuple[str, int]:
     """The name of the first element, and where it starts."""
     start = max(text.find("<?xml ", 0, LONGEST_PREAMBLE), 0)
     tag = next((match for match in FIRST_TAG.finditer(text, start) if match[1]), None)
@@ -110,7 +110,7 @@ def root_of(text: str) -> tuple[str, int]:
 
 
 def sitemap_role(url: str) -> Role:
-    """A news sitemap is as fresh as a feed."""
+    """The role of a sitemap. A news sitemap is read as often as a feed."""
     return "feed" if re.search(r"news|latest|recent", url.rpartition("/")[2], re.IGNORECASE) else "sitemap"
 
 
@@ -127,7 +127,7 @@ def read_feed(text: str) -> list[Item]:
 
 def read_opml(text: str) -> list[str] | None:
     """The addresses in a feed reader's list of subscriptions, or None if the text is not OPML."""
-    if root_of(text)[0] != "opml":
+    if root_element(text)[0] != "opml":
         return None
     outlines = (
         {name.lower(): value for name, value in outline.items()} for outline in _elements(text, "outline")
@@ -146,7 +146,7 @@ def read_sitemap(text: str) -> list[Item]:
 
 def _elements(text: str, *names: str) -> Iterator[etree._Element]:
     # Starting at the root leaves out any DTD, and a declared encoding that decoding has made untrue.
-    text = VOID_TAG.sub(" ", SURROGATE.sub("", CONTROLS.sub("", text[root_of(text)[1] :])))
+    text = VOID_TAG.sub(" ", SURROGATE.sub("", CONTROLS.sub("", text[root_element(text)[1] :])))
     text = AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
     root = etree.fromstring(text, etree.XMLParser(recover=True, resolve_entities=False, no_network=True))
     if root is not None:
@@ -211,7 +211,7 @@ def _is_download(link: etree._Element) -> bool:
 
 
 def _is_text(content: etree._Element) -> bool:
-    """False for media:content, which is a picture or a video."""
+    """Whether an element holds text. media:content does not: it is a picture or a video."""
     return content.get("url") is None
 
 

@@ -27,7 +27,7 @@ Lookup = Callable[[str, Collection[str]], Iterable[UrlRecord]]
 
 
 class Frontier:
-    """Holds only what this run touches. `lookup` gives the stored records for other addresses."""
+    """The URLs of one source that this run touches. `lookup` reads the others from the store."""
 
     def __init__(
         self, scope: Scope, zone: tzinfo, due: Iterable[UrlRecord], shapes: ShapeStats, lookup: Lookup
@@ -86,7 +86,7 @@ class Frontier:
             if visit.document:
                 has_news = self._keep(record, visit, visit.document, now)
             elif visit.kind:
-                self._pass_over(record, visit)
+                self._classify(record, visit)
             record.idle_visits = 0 if has_news else record.idle_visits + (not is_check)
         record.visited = now
 
@@ -137,15 +137,15 @@ class Frontier:
                 self._found.add(found.url)
                 self._reopen(found)
             else:
-                self._learn(record, found)
+                self._merge(record, found)
                 if record.role in ARTICLE_ROLES and parent.listing not in (None, listing):
                     self._recheck(record, link, before, now)
-        self._turn_page(parent, [found for _, found in admitted])
+        self._queue_next_page(parent, [found for _, found in admitted])
         if not visit.document:
             parent.listing = listing
         return has_news
 
-    def _turn_page(self, parent: UrlRecord, found: list[UrlRecord]) -> None:
+    def _queue_next_page(self, parent: UrlRecord, found: list[UrlRecord]) -> None:
         """Read a list's next page again if this one has news, which a feed may have brought first."""
         links = {record.url for record in found if record.role != "next"}
         # Those that the page before had too are a sidebar, and would carry us through the whole archive.
@@ -155,8 +155,8 @@ class Frontier:
             if news and following.role == "next":
                 self._reopen(following)
 
-    def _learn(self, record: UrlRecord, found: UrlRecord) -> None:
-        """Keep the best of what two pages say of one address."""
+    def _merge(self, record: UrlRecord, found: UrlRecord) -> None:
+        """Merge what another page says of a URL into the URL's record."""
         before = replace(record)
         record.depth = min(record.depth, found.depth)
         if record.visited is None:
@@ -286,8 +286,8 @@ class Frontier:
             )
             self._close(self.known[url])
 
-    def _pass_over(self, record: UrlRecord, visit: Visit) -> None:
-        """Settle what a page that gave no document is: an index to read again, or a disappointment."""
+    def _classify(self, record: UrlRecord, visit: Visit) -> None:
+        """Record a page that gave no document: as a list to read again, or as rejected."""
         record.feed_text = None
         if record.role in ("source", "next") or record.canonical:
             return

@@ -28,7 +28,7 @@ UNRELATED, RELATED = 0.25, 0.5
 WALL_ADDRESSES = 3
 # A dated text this short, such as "See the attachment", is shared by real notices.
 NOTICE_SIZE = 100
-# An undated text this short that is not about its link's title is a wall, even at one address.
+# An undated text this short that is about neither its own title nor its link's is a wall, even at one address.
 WALL_SIZE = 1000
 # An article that silently shrinks below this share has gone behind a paywall, and its text is kept.
 KEPT_SHARE = 0.5
@@ -76,7 +76,7 @@ class Articles:
         return earlier.canonical if earlier and not record.canonical else None
 
     def find_wall(self, record: UrlRecord, visit: Visit, document: Document) -> list[UrlRecord] | None:
-        """None unless the page is a wall. Then the records that took it for an article, with that undone."""
+        """If the page is a wall, undo and return the records that took it for an article. Otherwise None."""
         digest, host = digest_of(document.text), host_of(record.url)
         if record.digest == digest or not document.text:
             return None
@@ -141,20 +141,20 @@ def is_wall(title: str | None, visit: Visit, document: Document, others: Collect
 
     `title` is what the article should be called. `others` are the host's other URLs that gave this text.
     """
-    size = size_of(document.text)
-    if not visit.is_dated and size < WALL_SIZE and is_unrelated(title, document):
+    size, own_share = size_of(document.text), title_share(document.title, document.text) or 0.0
+    if not visit.is_dated and size < WALL_SIZE and own_share < UNRELATED and is_unrelated(title, document):
         return True
     if len(others) + 1 < WALL_ADDRESSES:
         return False
     if len({document.title, *(other.title for other in others)}) >= WALL_ADDRESSES:
         # Each page has its own headline. Reprints would be about theirs.
         is_notice = visit.is_dated and size < NOTICE_SIZE
-        return not is_notice and (title_share(document.title, document.text) or 0.0) < RELATED
+        return not is_notice and own_share < RELATED
     return not is_as_listed(title, visit, document) and not any(other.is_as_listed for other in others)
 
 
 def canonical_url(record: UrlRecord, visit: Visit, document: Document, holder: UrlRecord | None) -> str:
-    """`holder` is the frontier's record for the address that the page declares."""
+    """The page's canonical URL if it is credible, else its own. `holder` is the declared URL's record."""
     url, declared = visit.final_url, visit.canonical
     # A document keeps its address when its page moves. A source that redirects may point to another each day.
     if record.canonical and record.role != "source":

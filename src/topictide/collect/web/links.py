@@ -1,6 +1,7 @@
 """The links of an HTML page: what each probably leads to, and which is the next page or part."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -71,7 +72,7 @@ class Anchor:
 
 
 def anchors_of(scope: Document | Element, base: str, labelled: re.Pattern[str] | None = None) -> list[Anchor]:
-    """With `labelled`, only those whose label or `rel` says so: resolving every address is slow."""
+    """The links in an element. `labelled` keeps only those with such a label or rel=next, to save time."""
     anchors = []
     elements = scope.select("a[href], area[href], link[rel~=next], frame[src], iframe[src]")
     if isinstance(scope, Element) and scope.tag == "a":
@@ -87,17 +88,17 @@ def anchors_of(scope: Document | Element, base: str, labelled: re.Pattern[str] |
 
 
 def anchors_in_data(document: Document, base: str) -> list[Anchor]:
-    """Many Chinese government sites send a list's rows as XML records, for a script to lay out."""
+    """The links in XML records that a script lays out, as on many Chinese government sites."""
     records = "".join(script.text for script in document.select("script[type='text/xml']"))
     return anchors_of(parse(records.replace("<![CDATA[", "")), base) if records else []
 
 
 def links_in(anchors: list[Anchor], role: Role | None = None) -> list[Link]:
-    """One link an address, in the page's order, judged by its longest label."""
+    """One link for each address, in the page's order, with a role guessed from its longest label."""
     labels: dict[str, str] = {}
     for anchor in anchors:
         labels[anchor.url] = max(labels.get(anchor.url, ""), anchor.label, key=len)
-    links = []
+    links, uses = [], Counter(labels.values())
     for url, label in labels.items():
         path = path_of(url).partition("?")[0]
         is_headline = len(WORD.findall(label)) >= HEADLINE_WORDS
@@ -112,7 +113,7 @@ def links_in(anchors: list[Anchor], role: Role | None = None) -> list[Link]:
         )
         # Counts of comments and "3 hours ago" change while the article does not.
         stamp = re.sub(r"\d+", "", label)
-        title = tidy(label) if is_headline else None
+        title = tidy(label) if is_headline and uses[label] == 1 else None  # Not "Click here to read on".
         links.append(Link(url, role or ("feed" if FEED_PATH.search(path) else guess), title, stamp=stamp))
     return links
 
@@ -177,7 +178,7 @@ def scripted_next_page(script: str, url: str) -> str | None:
 
 
 def is_pager(anchor: Anchor) -> bool:
-    """Whether it is one of a pager's links to some page far or near."""
+    """Whether the link is a page number, or leads to the last page."""
     return _number(anchor) is not None or bool(JUMP.fullmatch(anchor.label))
 
 

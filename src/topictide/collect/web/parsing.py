@@ -86,10 +86,10 @@ def _read(body: bytes, context: PageContext) -> Parsed:
 
 
 def _listing(text: str, context: PageContext) -> tuple[Literal["feed", "sitemap"], list[Item]] | None:
-    """Servers label these with any content type, so the content decides."""
+    """The kind and items of a feed, sitemap or JSON list. Content types are unreliable, so unused."""
     if (value := parse_json(text)) is not None:
         return "feed", read_json_list(value, context.link_template)
-    root = feeds.root_of(text)[0]
+    root = feeds.root_element(text)[0]
     if root in feeds.FEED_ROOTS:
         return "feed", feeds.read_feed(text)
     if root in feeds.SITEMAP_ROOTS:
@@ -105,7 +105,7 @@ def _with_encoded_query(link: str, encoding: str) -> str:
     if query.isascii():
         return link
     try:
-        # For their labels' WHATWG meaning, which is wider than Python's.
+        # WHATWG reads a label more widely than Python does: gb2312 is GBK.
         name = turbohtml.parse(b"", encoding=encoding).encoding or encoding
         encoded = query.encode("utf-8" if name.lower().startswith("utf") else name, "xmlcharrefreplace")
     except (LookupError, UnicodeError):

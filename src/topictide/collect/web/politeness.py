@@ -52,13 +52,13 @@ class Robots:
 
 
 def _whole_token(line: re.Match[str]) -> str:
-    """Protego takes any part of our name, such as `topic`, to mean us. Only the whole product token does."""
+    """Rewrite a User-agent line to match only by its whole token. Protego would take `topic` to mean us."""
     token = line[1].lower()
     return f"User-agent: {token if token in (ROBOT_NAME, '*') else 'another'}"
 
 
 def fetch_robots(origin: str, get: Callable[[str], Response]) -> Robots:
-    """A file that is missing allows everything. One that cannot be reached allows nothing, and raises."""
+    """Fetch robots.txt. A missing file allows everything; an unreachable one raises PageError."""
     url: str | None = f"{origin}/robots.txt"
     for _ in range(MOST_REDIRECTS + 1):
         if url is None:
@@ -84,14 +84,14 @@ def delay_for(source: Source, url: str) -> float:
 
 
 def slot_of(source: Source, url: str) -> str:
-    """What shares one limiter: a host, whatever the port. Undelayed servers on loopback have one each."""
+    """The key of a URL's rate limiter: its host, or on loopback with no delay, its origin."""
     host = host_of(url)
     return origin_of(url) if is_loopback(host) and not source.delay else host
 
 
 @dataclass
 class RateLimiter:
-    """One slot's turn-taking."""
+    """Lets one request at a time go to a host, with a pause after each."""
 
     stop: threading.Event
     ready: float = 0.0  # By the monotonic clock.
@@ -121,7 +121,7 @@ class RateLimiter:
 
 @dataclass
 class Server:
-    """What a run has learnt of one origin."""
+    """One origin's robots.txt and its recent failures, during a run."""
 
     robots: Robots | PageError | None = None
     failures: int = 0
@@ -151,7 +151,7 @@ class Server:
 
 
 class Hosts:
-    """Shared by a process's threads, so that a redirect into another thread's host waits its turn."""
+    """The rate limiters and servers. Threads share them, as a redirect may enter another thread's host."""
 
     def __init__(self) -> None:
         self.stop = threading.Event()

@@ -78,7 +78,7 @@ class UrlRecord:
 
 @dataclass
 class Visit:
-    """What came of a record. With no error and no kind, the page is unchanged."""
+    """The result of fetching a URL. With no error and no kind, the page is unchanged."""
 
     url: str
     final_url: str

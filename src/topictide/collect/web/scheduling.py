@@ -38,7 +38,7 @@ PAIR = struct.Struct("<II")
 
 @dataclass
 class ShapeStats:
-    """What pages of each shape have given, over all runs."""
+    """How many pages of each URL shape were fetched, and which shapes gave articles, over all runs."""
 
     tried: Counter[str] = field(default_factory=Counter)
     articles: set[str] = field(default_factory=set)  # Have been articles.
@@ -66,7 +66,7 @@ class ShapeStats:
 
 
 def is_urgent(record: UrlRecord) -> bool:
-    """The source and its own feeds come before all else: they date and title what the rest link to."""
+    """Whether it is the source or one of its feeds. They go first, as they give titles and dates."""
     return record.depth == 0 and record.role in ("source", "feed", "sitemap")
 
 
@@ -88,7 +88,7 @@ def in_order(records: Collection[UrlRecord], shapes: ShapeStats, now: float) -> 
 
 
 def _goes_by_date(record: UrlRecord, shapes: ShapeStats) -> bool:
-    """An unread sitemap or later page of a list is opened when the backlog has got down to its date."""
+    """Whether it is ordered by date, as articles, unread sitemaps and later pages of lists are."""
     if record.visited is None and (record.role in ("next", "sitemap") or record.shape in shapes.articles):
         return True
     return record.role in ARTICLE_ROLES

@@ -69,7 +69,7 @@ class Scope:
 
 
 def _is_public_suffix(domain: str) -> bool:
-    """As gov.cn is, under which every name is another site. turbohtml ships the list, and applies it here."""
+    """Whether a domain is a public suffix, such as gov.cn, by the list that turbohtml ships."""
 
     def divides(name: str) -> bool:
         return bool(extract_links(f'<a href="http://a.{name}/">', f"http://b.{name}/", external_only=True))

@@ -168,7 +168,7 @@ def write_health(store: Store, sources: Sequence[Health]) -> None:
 
 
 def delete_sites(store: Store, locations: Sequence[str]) -> None:
-    """Their health and frontier. Their documents stay."""
+    """Delete the sources' health and frontier. Their documents stay."""
     for table in ("sources", "frontier"):
         store.execute(f"delete from internal.{table} where list_contains($gone, location)", gone=locations)
 

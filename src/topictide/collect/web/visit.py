@@ -35,7 +35,7 @@ class Visitor:
     def visit(self, record: UrlRecord) -> Visit:
         visit = Visit(record.url, record.url, record.may_be_private)
         try:
-            if parsed := self._arrive(record, visit):
+            if parsed := self._fetch(record, visit):
                 self._take(parsed, record, visit)
         except PageError as error:
             visit.error = PageError(str(error), error.kind)  # Without the frames, which hold the body.
@@ -46,7 +46,7 @@ class Visitor:
             visit.links += self._sitemaps(visit)
         return visit
 
-    def _arrive(self, record: UrlRecord, visit: Visit) -> Parsed | None:
+    def _fetch(self, record: UrlRecord, visit: Visit) -> Parsed | None:
         """Follow redirects of every kind."""
         validators = {"If-None-Match": record.etag, "If-Modified-Since": record.last_modified}
         conditions = {name: value for name, value in validators.items() if value}
@@ -100,7 +100,7 @@ class Visitor:
 
     def _take(self, parsed: Parsed, record: UrlRecord, visit: Visit) -> None:
         if parsed.kind == "article":
-            parsed = self._rewind(parsed, visit)
+            parsed = self._first_part(parsed, visit)
             parts = self._parts(parsed, visit)
             visit.document = document_of(parts, visit.final_url, record, self.zone)
             visit.is_dated = parts[0].published is not None
@@ -111,7 +111,7 @@ class Visitor:
             parsed.canonical,
         )
 
-    def _rewind(self, parsed: Parsed, visit: Visit) -> Parsed:
+    def _first_part(self, parsed: Parsed, visit: Visit) -> Parsed:
         """From a later part of an article, go back to its beginning."""
         for _ in range(MOST_PARTS):
             url = parsed.first_part
@@ -154,7 +154,7 @@ class Visitor:
         return part if is_part else None
 
     def _sitemaps(self, visit: Visit) -> list[Link]:
-        """Those that robots.txt names, news first, or else the usual one."""
+        """The sitemaps that robots.txt names, news first, or else /sitemap.xml."""
         origin = origin_of(visit.final_url)
         named = self.client.robots(visit.final_url, visit.may_be_private).sitemaps or ["/sitemap.xml"]
         links = [Link(url, sitemap_role(url)) for name in named if (url := normalise_url(name, origin))]
@@ -162,7 +162,7 @@ class Visitor:
 
 
 def is_same_article(first: Page, other: Page) -> bool:
-    """The titles of one article's parts differ by a page number or a suffix at most."""
+    """Whether two pages are parts of one article: their titles differ only by a page number or a suffix."""
     one, another = sorted(
         (re.sub(r"\W", "", PAGE_MARK.sub("", page.title)) for page in (first, other)), key=len
     )
@@ -184,7 +184,7 @@ def document_of(parts: Sequence[Page], url: str, record: UrlRecord, zone: tzinfo
 
 
 def _joined(texts: list[str]) -> str:
-    """Later parts repeat the standfirst and the credits."""
+    """Join an article's parts, without the lines that later parts repeat."""
     lines = texts[0].split("\n")
     for text in texts[1:]:
         seen = set(lines)
