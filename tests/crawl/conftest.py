@@ -1,5 +1,6 @@
 import ipaddress
 import os
+import shutil
 import socket
 from contextlib import nullcontext
 from itertools import count
@@ -12,6 +13,8 @@ from topictide.collect.web import batches, politeness, step
 from topictide.collect.web.step import crawl_sites, store_pages
 from topictide.settings.sources import Source
 from topictide.step import Run
+from topictide.store.access import open_store, prepare_store
+from topictide.workspace import Workspace
 
 
 @pytest.fixture(autouse=True)
@@ -53,6 +56,24 @@ def brisk(monkeypatch, parsers):
     monkeypatch.setattr(batches, "Parsers", lambda: parsers)
     monkeypatch.setattr(batches, "GATHER_SECONDS", 0.01)
     monkeypatch.setattr(politeness, "RETRY_WAITS", (0.0, 0.0))
+
+
+@pytest.fixture(scope="session")
+def empty_store_path(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("empty"))
+    with workspace.lock():
+        prepare_store(workspace)
+    return workspace.store_path
+
+
+@pytest.fixture
+def store(workspace, empty_store_path):
+    """A copy of an empty store, which is far quicker than making one."""
+    workspace.create()
+    shutil.copyfile(empty_store_path, workspace.store_path)
+    with open_store(workspace) as opened:
+        opened.execute("pragma disable_checkpoint_on_shutdown")
+        yield opened
 
 
 @pytest.fixture

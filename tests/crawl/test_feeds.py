@@ -66,6 +66,7 @@ def test_an_item_keeps_its_document_when_its_link_changes(serve, crawl, document
 
 
 @pytest.mark.parametrize(("link", "guid"), [("/story/{}", "first"), ("", "first"), ("/latest", None)])
+@pytest.mark.slow
 def test_an_id_or_a_url_that_is_used_again_overwrites_nothing(serve, crawl, documents, link, guid):
     site = serve()
     for number, title in enumerate(TITLES):
@@ -86,6 +87,7 @@ def test_an_id_or_a_url_that_is_used_again_overwrites_nothing(serve, crawl, docu
         "<h1>Hold on</h1><p>Our hamsters are resting, so do come back soon.</p>",
     ],
 )
+@pytest.mark.slow
 def test_an_article_that_answers_with_nothing_is_tried_again(serve, crawl, stored, health, answer):
     site = serve({"/": index("/a", "/b"), "/a": answer, "/b": article("b")})
     crawl(site.url)
@@ -101,6 +103,7 @@ def test_an_article_that_answers_with_nothing_is_tried_again(serve, crawl, store
 
 
 @pytest.mark.parametrize("kind", ["same page", "own headlines", "redirect"])
+@pytest.mark.slow
 def test_one_text_at_many_addresses_is_a_wall(serve, crawl, stored, rejects, health, monkeypatch, kind):
     monkeypatch.setattr("topictide.collect.web.crawl.BATCH_PAGES", 1)
     paths = ["/a", "/b", "/c", "/d"]

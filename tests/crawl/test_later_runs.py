@@ -61,6 +61,7 @@ def test_an_article_that_its_sitemap_says_has_changed_updates_its_document(serve
     assert stored()["/a"]["text"] != before["text"]
 
 
+@pytest.mark.slow
 def test_an_edit_that_no_list_announces_is_found_by_a_few_checks(serve, crawl, store, stored):
     site = serve({"/": index("/a", "/b", "/c")})
     site.add_articles("/a", "/b", "/c")
@@ -115,6 +116,7 @@ def test_an_interrupted_crawl_resumes_and_is_still_the_first(serve, crawl, store
     assert not any(row["counted_at"] for row in stored().values())
 
 
+@pytest.mark.slow
 def test_a_failed_page_is_retried_in_later_runs_but_not_for_ever(serve, crawl, stored, rejects):
     site = serve(
         {"/": index("/flaky", "/broken", "/dead"), "/flaky": (503, {}, ""), "/broken": (403, {}, "")}
@@ -157,6 +159,7 @@ def test_a_long_pause_is_kept_across_runs(serve, crawl, store, stored, health):
     assert set(stored()) == {"/a", "/b"}
 
 
+@pytest.mark.slow
 def test_a_site_that_needs_javascript_or_stops_giving_articles_says_so(serve, crawl, health):
     shell = '<title>App</title><div id="app"></div><script src="/app.js"></script>'
     app, site = serve({"/": shell}), serve({"/": index("/a"), "/a": article("a")})

@@ -67,6 +67,7 @@ def test_only_loopback_goes_without_a_delay_by_default():
     assert [delay_for(Source(url), url) for url in urls] == [1, 1, 0, 0]
 
 
+@pytest.mark.slow
 def test_fifty_hosts_are_in_progress_at_once(serve, names, crawl, stored):
     everyone = threading.Barrier(50, timeout=15)
 

@@ -195,7 +195,7 @@ def _time_element(line: Line) -> Element | None:
 
 
 def _advantage(line: Line, previous: Line, stated: StatedTime) -> int | None:
-    """How strongly a line looks like the dateline. None within a sentence or beside another article's link."""
+    """How much a line looks like the dateline. None within a sentence or beside another article's link."""
     # In a table, the label is the cell before.
     wording = f"{previous.text} {line.text}" if previous.size < 20 else line.text
     if rules.PUBLISHED_LABEL.search(wording):

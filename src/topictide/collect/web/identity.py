@@ -28,7 +28,7 @@ UNRELATED, RELATED = 0.25, 0.5
 WALL_ADDRESSES = 3
 # A dated text this short, such as "See the attachment", is shared by real notices.
 NOTICE_SIZE = 100
-# An undated text this short that is about neither its own title nor its link's is a wall, even at one address.
+# An undated text this short that is about neither its own title nor its link's is a wall, even alone.
 WALL_SIZE = 1000
 # An article that silently shrinks below this share has gone behind a paywall, and its text is kept.
 KEPT_SHARE = 0.5
