@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 from python_calamine import CalamineWorkbook
 from scipy.sparse.csgraph import connected_components
 
-from topictide.discover.labels import fellows, renumber
+from topictide.discover.labels import group_sizes, renumber
 from topictide.documents import Document
 from topictide.sparse.neighbours import nearest
 from topictide.sparse.vectors import entry_rows, only, vectorise
@@ -27,6 +28,22 @@ OPENINGS = {"messages": 40, "zh-stream": 160}
 HEADLINES = 45, 160
 # Cosines above which two one-offs are the same matter: from anyone, and from one sender.
 SAME_TEXT, SAME_SENDER = 0.6, 0.2
+# The parts that are drawn from a collection: so many stories, and at most so many documents.
+PARTS = (
+    (1, 20),
+    (1, 8),
+    (1, 300),
+    (2, 30),
+    (2, 600),
+    (2, 100),
+    (4, 200),
+    (3, 60),
+    (6, 12),
+    (12, 1_000),
+    (30, 60),
+    (12, 30),
+    (30, 800),
+)
 
 
 @dataclass(frozen=True)
@@ -46,8 +63,8 @@ class Sample:
 
 def credit(labels: np.ndarray, topics: np.ndarray) -> np.ndarray:
     """Each document's B-cubed precision and recall; zero for an unlabelled one."""
-    shared = fellows(labels, topics) * (labels != UNLABELLED)
-    return np.stack([shared / fellows(topics), shared / fellows(labels)])
+    shared = group_sizes(labels, topics) * (labels != UNLABELLED)
+    return np.stack([shared / group_sizes(topics), shared / group_sizes(labels)])
 
 
 def f1(labels: np.ndarray, topics: np.ndarray) -> float:
@@ -86,52 +103,49 @@ def read_sample(shared: Path, name: str) -> tuple[list[dict], Sample]:
 def read_variants(shared: Path, name: str) -> list[Sample]:
     """A collection, and then parts and alterations of it, so that a fit cannot lean on its size or dates."""
     rows, whole = read_sample(shared, name)
-    variants = [whole, *_parts(name, whole)]
-    # Half of it, undated if it has dates, and otherwise spread over three days.
-    half = whole.take(np.arange(0, len(rows), 2))
-    is_undated = np.isnan(half.days).all()
-    variants.append(replace(half, days=np.linspace(0, 3, len(half.days)) * (1 if is_undated else np.nan)))
+    random, forms = np.random.default_rng(0), [whole]
     if name in RULES or name.endswith(("stories", "events", "lookalikes")):
-        length = HEADLINES[name[:2] == "en"]
-        cut = [row | {"title": "", "text": row["title"] or row["text"][:length]} for row in rows[-12_000:]]
-        short = replace(_sample(cut), labels=whole.labels[-12_000:])
-        variants += [short, replace(short, days=short.days * np.nan)]
-        variants += _parts(name, short) if name.endswith(("events", "lookalikes")) else []
-    if name in RULES:
-        variants += [_sparse(source, size) for source in (whole, short) for size in (10, 40, 150, 500)]
-    return variants
+        rows, length = rows[-12_000:], HEADLINES[name[:2] == "en"]
+        headlines = [row["title"] or row["text"][:length] for row in rows]
+        leads = [f"{row['title'] or ''} {row['text']}"[: 3 * length] for row in rows]
+        for texts in (headlines, leads):
+            cut = [row | {"title": "", "text": text} for row, text in zip(rows, texts, strict=True)]
+            forms.append(replace(_sample(cut), labels=whole.labels[-12_000:]))
+    if name == "zh-haystack":
+        return forms
+    if name == "zh-stream":
+        thinned = whole.take(np.flatnonzero(random.random(len(whole.days)) < 0.12))
+        forms = [*(form.take(np.arange(len(form.days))[-6_000:]) for form in forms), thinned]
+    alter = _open_parts if name in RULES else _parts
+    return forms + [variant for form in forms for variant in alter(form, random) if len(variant.days) > 3]
 
 
-def _sparse(sample: Sample, size: int) -> Sample:
-    """So few documents, drawn at random, that an unlabelled one may be taken for a one-off."""
-    few = sample.take(np.sort(np.random.default_rng(size).choice(len(sample.days), size, replace=False)))
-    own = few.labels.max() + 1 + np.arange(size)
-    return replace(few, labels=np.where(few.labels == UNLABELLED, own, few.labels))
+def _open_parts(whole: Sample, random: np.random.Generator) -> Iterator[Sample]:
+    """A short stretch; an undated one; and so few documents that the unlabelled can be taken for one-offs."""
+    everything = np.arange(len(whole.days))
+    yield whole.take(everything[2_000:2_600])
+    yield replace(whole, days=whole.days * np.nan).take(everything[:1_500])
+    for size in (10, 40, 300):
+        few = whole.take(np.sort(random.choice(everything, size, replace=False)))
+        own = few.labels.max() + 1 + np.arange(size)
+        yield replace(few, labels=np.where(few.labels == UNLABELLED, own, few.labels))
 
 
-def _parts(name: str, whole: Sample) -> list[Sample]:
-    size, count, random = len(whole.days), whole.labels.max() + 1, np.random.default_rng(1)
-    everything = np.arange(size)
-    is_needle = (whole.labels != UNLABELLED) & (name == "zh-haystack")
-    choices = [(random.random(size) < (0.3 if size > 1_500 else 0.6)) | is_needle]
-    if name in RULES:
-        choices += [everything >= size * 6 / 7, everything < size / 2]
-    elif name != "zh-haystack":
-        # What the first runs of a workspace see.
-        choices += [everything < size * share for share in (0.1, 0.2, 0.3, 0.5)]
+def _parts(whole: Sample, random: np.random.Generator) -> Iterator[Sample]:
+    """A few of its stories or documents, and the collection itself. Some lose or gain dates."""
+    count = whole.labels.max() + 1
+    for number, (stories, documents) in enumerate([*PARTS, (count, 1_500), (count, 1_500)]):
         # Labels are numbered by name, which keeps a pair of look-alikes side by side.
-        for span, share in zip((2, 3, 4, 5, 6, 12, 30), (1, 0.5, 1, 0.2, 0.6, 0.1, 1), strict=True):
-            is_chosen = (whole.labels - 2 * random.integers(count)) % count < span
-            if span < count or share < 1:
-                choices.append(is_chosen & (random.random(size) < (share if count < 10 else 1)))
-        # A first small import, in which most events have one report.
-        for events in (3, 6, 12, 24, 48) * 2:
-            quotas = random.choice([1, 1, 1, 2, 5], count) * (random.permutation(count) < events)
-            drawn = (
-                random.permutation(everything[whole.labels == n])[:quota] for n, quota in enumerate(quotas)
-            )
-            choices.append(np.isin(everything, np.concatenate(list(drawn))))
-    return [whole.take(everything[choice]) for choice in choices]
+        rows = np.flatnonzero((whole.labels - 2 * random.integers(count)) % count < stories)
+        part = whole.take(np.sort(random.permutation(rows)[:documents]))
+        if not np.isnan(whole.days).all():
+            yield replace(part, days=part.days * np.nan) if number % 4 == 0 else part
+        elif number % 3 == 0:
+            yield part
+        else:
+            starts, durations = random.random(count) * (20, 700)[number % 2], random.lognormal(0.3, 1, count)
+            days = starts[part.labels] + random.exponential(1, len(part.days)) ** 1.5 * durations[part.labels]
+            yield replace(part, days=days).take(np.argsort(days))
 
 
 def _sample(rows: list[dict]) -> Sample:

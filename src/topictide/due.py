@@ -4,7 +4,7 @@ These checks need only the store and the settings, so an idle step's libraries a
 """
 
 from topictide.describe.changed_topics import last_change
-from topictide.discover.store import is_settled
+from topictide.discover.progress import is_settled
 from topictide.report.store import fingerprint
 from topictide.step import Run
 from topictide.store.database import Store, query

@@ -1,10 +1,10 @@
 import pytest
 
-from topictide.discover import recall
+from topictide.discover import parameters
 
 
 @pytest.fixture
 def short_memory(monkeypatch):
     """Few documents are recent, so that the rest must be recalled."""
-    monkeypatch.setattr(recall, "MOST_RECENT", 10)
-    monkeypatch.setattr(recall, "SEEDS", 5)
+    monkeypatch.setattr(parameters, "MOST_RECENT", 10)
+    monkeypatch.setattr(parameters, "SEEDS", 5)

@@ -10,9 +10,9 @@ from discover.newsroom import one_offs, report, reports
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from topictide.discover import corrections, discover_rounds, recall
+from topictide.discover import corrections, parameters, step
+from topictide.discover.progress import is_settled, unsettle
 from topictide.discover.step import discover_topics
-from topictide.discover.store import is_settled, unsettle
 from topictide.step import Run
 from topictide.store.access import open_store, prepare_store
 from topictide.store.documents import add_pages
@@ -67,7 +67,7 @@ def dictate(monkeypatch):
         def method(working):
             return np.array(labelling(len(working)), np.int64)
 
-        monkeypatch.setattr(discover_rounds, "choose_method", lambda _: method)
+        monkeypatch.setattr(step, "_method", lambda _: method)
 
     return use
 
@@ -91,6 +91,19 @@ def test_a_topic_splits_when_its_parts_prove_to_be_two_events(desk, dictate, mon
     assert {topics[f"flood {number}"] for number in range(9)} == {1}
     assert {topics[f"fire {number}"] for number in range(13)} == {topics["copy"]}
     assert desk.history() == [("split", 1, topics["copy"], 5)]
+
+
+def test_episodes_are_threads_that_keep_their_ids(desk, dictate):
+    dictate(lambda size: [0] * size)
+    desk.add(
+        reports("arrest", 5)
+        + reports("verdict", 4, day=60)
+        + [replace(report("arrest", 1), external_id="copy")]
+    )
+    before = desk.column("thread_id")
+    assert list(before.values()) == [1] * 5 + [2] * 4 + [1]
+    assert set(desk.add([report("verdict", 4, day=61), report("appeal", 0, day=90)]).values()) == {1}
+    assert desk.column("thread_id") == before | {"verdict 4": 2, "appeal 0": 3}
 
 
 def test_topics_that_no_new_document_meets_are_not_touched(desk, dictate):
@@ -143,7 +156,7 @@ def test_a_users_split_stands_and_new_documents_take_the_nearer_side(desk):
 def test_a_rebuild_in_batches_keeps_every_id(desk, short_memory, monkeypatch):
     stories = [report(event, day, day) for day in range(20) for event in ("flood", "fire")]
     before = desk.add(stories + one_offs(10, day=5))
-    monkeypatch.setattr(recall, "BATCH", 15)
+    monkeypatch.setattr(parameters, "BATCH", 15)
     assert desk.rebuild() == before
 
 
@@ -161,14 +174,14 @@ def test_seeds_stand_for_a_topic_whose_other_text_was_dropped(desk, short_memory
 
 
 def test_a_round_that_fails_is_taken_again(desk, monkeypatch):
-    monkeypatch.setattr(recall, "BATCH", 4)
-    place = discover_rounds.place
+    monkeypatch.setattr(parameters, "BATCH", 4)
+    place = step.place
     rounds = iter([place, None])
-    monkeypatch.setattr(discover_rounds, "place", lambda *arguments: next(rounds)(*arguments))
+    monkeypatch.setattr(step, "place", lambda *arguments: next(rounds)(*arguments))
     with pytest.raises(TypeError):
         desk.add(reports("fire", 8))
     assert list(desk.column("topic_id").values()) == [1] * 4 + [None] * 4
-    monkeypatch.setattr(discover_rounds, "place", place)
+    monkeypatch.setattr(step, "place", place)
     assert set(desk.add().values()) == {1}
 
 
@@ -195,15 +208,13 @@ def test_any_labels_leave_the_books_in_order(actions):
         workspace = Workspace(Path(folder))
         workspace.create()
         prepare_store(workspace)
-        patch.setattr(recall, "MOST_RECENT", 6)
-        patch.setattr(recall, "BATCH", 9)
+        patch.setattr(parameters, "MOST_RECENT", 6)
+        patch.setattr(parameters, "BATCH", 9)
         with open_store(workspace) as store:
             desk, pinned = Desk(store, workspace), {}
             for action, seed in [("add", 0), *actions]:
                 chance = np.random.default_rng(seed)
-                patch.setattr(
-                    discover_rounds, "choose_method", lambda _, c=chance: lambda w: c.integers(6, size=len(w))
-                )
+                patch.setattr(step, "_method", lambda _, c=chance: lambda w: c.integers(6, size=len(w)))
                 if action == "add":
                     # Few addresses and few texts, so that some pages are rewritten and some are copies.
                     pages = chance.integers([30, 3, 4], size=(8, 3))
@@ -234,4 +245,8 @@ select
        where topics.document_count = 0)
     + (select count(*) from documents as copy join documents on copy.duplicate_of = documents.document_id
        where documents.duplicate_of is not null)
+    + (select count(distinct (thread_id, topic_id)) - count(distinct thread_id) from documents)
+    + (select count(*) from internal.thread_ids
+       where (merged_into is null) != (thread_id in (select thread_id from documents)))
+    + (select count(*) from documents anti join internal.thread_ids using (thread_id))
 """

@@ -11,7 +11,7 @@ from discover.newsroom import START, one_offs, report, reports
 
 from topictide import api
 from topictide.api import Discovery, Document
-from topictide.discover import recall
+from topictide.discover import parameters
 from topictide.errors import InputError
 
 
@@ -78,14 +78,18 @@ def test_two_stories_that_share_only_stock_phrases_stay_apart(discovery):
     assert topics == [91] * 8 + [92] * 8
 
 
-def test_a_yearly_event_is_a_topic_each_year(discovery):
-    first = discovery.add(reports("marathon", 6) + one_offs(20))[0]
-    (second,) = set(discovery.add(reports("marathon", 6, first=6, day=364)))
-    assert second != first == discovery.topic_ids()[0]
+def test_a_story_that_resumes_after_a_year_stays_whole(discovery):
+    topic = discovery.add(reports("trial", 12) + one_offs(20))[0]
+    assert discovery.add(reports("trial", 12, first=12, day=400)) == [topic] * 12
+
+
+def test_storms_that_differ_only_in_their_names_are_never_one_topic(discovery):
+    storms = [each for n in range(12) for each in reports(f"storm{n}", 10 + 5 * n, day=9 * n, kind="storm")]
+    assert groups(storms, discovery.add(storms)) == {(f"storm{n}", 10 + 5 * n) for n in range(12)}
 
 
 def test_a_large_import_is_placed_in_batches(discovery, short_memory, monkeypatch):
-    monkeypatch.setattr(recall, "BATCH", 25)
+    monkeypatch.setattr(parameters, "BATCH", 25)
     documents = [report(event, day, day) for day in range(19, -1, -1) for event in ("flood", "fire", "trial")]
     assert groups(documents, discovery.add(documents)) == {("flood", 20), ("fire", 20), ("trial", 20)}
 

@@ -2,6 +2,13 @@
 alter table internal.memberships add column thread_id bigint;
 update internal.memberships set thread_id = topic_id;
 
+-- The next run tokenises and places every document again, which parts the stories that format 1 fused.
+-- Until then each keeps its topic, and corrections stand in any case.
+update internal.memberships
+set revision = 0
+where document_id not in (select document_id from internal.documents where text is null);
+update internal.progress set reached = 0 where stage = 'tokenise';
+
 -- One row is a thread that ever existed. Its topic is that of its documents.
 create table internal.thread_ids (
     thread_id bigint not null,

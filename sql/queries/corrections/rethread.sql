@@ -1,4 +1,4 @@
--- Put the documents of temp.user_placed in their threads, and keep each thread inside one topic.
+-- Put the documents of temp.user_placed in their threads.
 create or replace temp table user_former_threads as
 select document_id, thread_id from internal.memberships semi join temp.user_placed using (document_id);
 
@@ -6,28 +6,6 @@ update internal.memberships
 set thread_id = user_placed.thread_id
 from temp.user_placed
 where memberships.document_id = user_placed.document_id;
-
--- Of a thread that now lies in several topics, the largest part keeps the id.
-create or replace temp table user_new_threads as
-with smaller_parts as (
-    select thread_id, topic_id
-    from internal.memberships
-    where thread_id in (select thread_id from temp.user_placed)
-    group by thread_id, topic_id
-    qualify row_number() over (partition by thread_id order by count(*) desc, min(document_id)) > 1
-)
-select
-    thread_id,
-    topic_id,
-    (select max(thread_id) from internal.thread_ids) + row_number() over (order by thread_id, topic_id) as new_thread_id
-from smaller_parts;
-
-insert into internal.thread_ids (thread_id) select new_thread_id from temp.user_new_threads;
-
-update internal.memberships
-set thread_id = user_new_threads.new_thread_id
-from temp.user_new_threads
-where memberships.thread_id = user_new_threads.thread_id and memberships.topic_id = user_new_threads.topic_id;
 
 update internal.thread_ids
 set merged_into = null

@@ -39,6 +39,9 @@ states as (
     join internal.documents using (document_id)
     group by topic_id
 ),
+threads as (
+    select thread_id, count(*) as thread_sizes from internal.memberships group by thread_id
+),
 reprints as (
     select duplicate_of as document_id, topic_id, count(*) as copies
     from internal.memberships
@@ -50,9 +53,12 @@ select
     document_id,
     documents.revision,
     coalesce(epoch(documents.counted_at) / 86400, 'nan'::double) as days,
+    case tokens.language when 'zh' then 1 when 'bo' then 2 else 0 end as languages,
     chosen.is_new,
     coalesce(memberships.is_pinned, false) as is_pinned,
     1 + coalesce(reprints.copies, 0) as counts,
+    coalesce(thread_id, -1) as threads,
+    coalesce(thread_sizes, 0) as thread_sizes,
     coalesce(topic_id, -1) as topics,
     coalesce(topic_sizes, 0) as topic_sizes,
     coalesce(topic_originals, 0) as topic_originals,
@@ -62,6 +68,8 @@ select
 from chosen
 join internal.documents using (document_id)
 left join internal.memberships using (document_id)
+left join internal.tokens using (document_id)
+left join threads using (thread_id)
 left join states using (topic_id)
 left join reprints using (document_id, topic_id)
 order by documents.counted_at nulls last, document_id

@@ -1,10 +1,11 @@
--- Store a round: `placed` has the documents that are new or have moved, and `changes` what became of topics.
+-- Store a batch: `placed` has the documents that are new or have moved, and `changes` and `thread_changes`
+-- what became of topics and threads.
 create or replace temp table touched as
 select topic_id from placed
 union
 select topic_id from internal.memberships semi join placed using (document_id)
 union
-select unnest([from_topic_id, to_topic_id]) from changes;
+select unnest([from_id, to_id]) from changes;
 
 insert into internal.topics (topic_id, run_id, changed_write)
 select topic_id, (select run_id from round), 0 from temp.touched anti join internal.topics using (topic_id)
@@ -18,6 +19,7 @@ where topic_id in (select topic_id from temp.touched);
 update internal.memberships
 set
     topic_id = if(memberships.is_pinned, memberships.topic_id, placed.topic_id),
+    thread_id = if(memberships.topic_id = placed.topic_id or not memberships.is_pinned, placed.thread_id, memberships.thread_id),
     duplicate_of = nullif(coalesce(placed.duplicate_of, placed.document_id), memberships.document_id)
 from placed
 where memberships.duplicate_of = placed.document_id
@@ -25,30 +27,43 @@ where memberships.duplicate_of = placed.document_id
     and memberships.revision != 0;
 
 update internal.memberships
-set topic_id = changes.to_topic_id
+set topic_id = changes.to_id
 from changes
-where changes.change = 'merge' and memberships.topic_id = changes.from_topic_id;
+where changes.change = 'merge' and memberships.topic_id = changes.from_id;
 
 update internal.memberships
-set topic_id = placed.topic_id
+set thread_id = thread_changes.to_id
+from thread_changes
+where thread_changes.change = 'merge' and memberships.thread_id = thread_changes.from_id;
+
+update internal.memberships
+set topic_id = placed.topic_id, thread_id = placed.thread_id
 from placed
 where memberships.document_id = placed.document_id and not placed.is_new;
 
 delete from internal.memberships where document_id in (select document_id from placed where is_new);
 
 insert into internal.memberships by name
-select document_id, topic_id, duplicate_of, is_pinned, revision, if(duplicate_of is null, key_terms, null) as key_terms
+select
+    document_id, topic_id, thread_id, duplicate_of, is_pinned, revision,
+    if(duplicate_of is null, key_terms, null) as key_terms
 from placed
 where is_new;
 
 update internal.topics
-set merged_into = changes.to_topic_id
+set merged_into = changes.to_id
 from changes
-where changes.change = 'merge' and coalesce(merged_into, topic_id) = changes.from_topic_id;
+where changes.change = 'merge' and coalesce(merged_into, topic_id) = changes.from_id;
 
 insert into internal.topic_history by name
-select write_number, run_id, change, from_topic_id, to_topic_id, document_count from changes, round;
+select write_number, run_id, change, from_id as from_topic_id, to_id as to_topic_id, document_count
+from changes, round;
 
--- Each topic is one thread.
-update internal.memberships set thread_id = topic_id where thread_id is distinct from topic_id;
-insert into internal.thread_ids (thread_id) select topic_id from temp.touched except select thread_id from internal.thread_ids;
+insert into internal.thread_ids (thread_id)
+select distinct thread_id from placed anti join internal.thread_ids using (thread_id)
+order by thread_id;
+
+update internal.thread_ids
+set merged_into = thread_changes.to_id
+from thread_changes
+where thread_changes.change = 'merge' and coalesce(merged_into, thread_id) = thread_changes.from_id;

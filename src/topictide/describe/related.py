@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.sparse.vectors import entry_rows, heaviest, only, unit_rows
+from topictide.sparse.vectors import entry_rows, only, top_k, unit_rows
 
 # Terms that stand for a topic. Fewer are mostly its own names, and miss the wider story that it is part of.
 # Linking costs their square, so a small topic has fewer.
@@ -53,7 +53,7 @@ def link(
     found = []
     for part in np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1):
         pairs = words[part] @ by_word
-        pairs = heaviest(only(pairs, pairs.data >= LEAST_WORDS), 8 * MOST_LINKS)
+        pairs = top_k(only(pairs, pairs.data >= LEAST_WORDS), 8 * MOST_LINKS)
         own, other = part[entry_rows(pairs)], pairs.indices
         evidence = pairs.data * np.maximum((names[own] * names[other]).sum(axis=1), UNNAMED * pairs.data)
         evidence *= np.maximum((days[own] * days[other]).sum(axis=1), LEAST_OVERLAP)
@@ -62,7 +62,7 @@ def link(
         is_far = np.maximum(first[own] - last[other], first[other] - last[own]) > NEAR_DAYS
         # Large topics come first, or a story's many small satellites would crowd out its large parts.
         pairs.data = similarities * np.sqrt(sizes[other])
-        best = heaviest(only(pairs, (similarities >= RELATED) & (own != other) & ~is_far), MOST_LINKS)
+        best = top_k(only(pairs, (similarities >= RELATED) & (own != other) & ~is_far), MOST_LINKS)
         found.append((part[entry_rows(best)], best.indices, best.data / np.sqrt(sizes[best.indices])))
     own, other, similarities = map(np.concatenate, zip(*found, strict=True))
     return own, other, similarities

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from topictide.discover.store import next_topic_id
+from topictide.discover.progress import next_topic_id
 from topictide.errors import InputError
 from topictide.store.database import Row, Store, query
 
@@ -166,6 +166,7 @@ def _with_reprints(store: Store, document_ids: Sequence[int]) -> dict[int, int]:
 def _regroup(store: Store) -> None:
     store.execute(query("corrections/regroup"))
     store.execute(query("corrections/rethread"))
+    store.execute(query("discover/divide_threads"))
 
 
 def _undo(store: Store, number: int) -> None:

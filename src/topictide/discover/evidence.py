@@ -1,116 +1,111 @@
-"""What speaks for and against making one topic of the parts of a proposed group."""
+"""What speaks for and against merging two groups: the features of the merge classifier.
+
+Every feature is a mean, a share or a span of time, so none grows with the size of a group or of the
+collection. Sizes enter only as uncertainty, which fades to nothing as a group grows.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topictide.discover.cohesion import cohesion
-from topictide.discover.graph import Graph
-from topictide.discover.labels import NO_TOPIC, Labels, fellows, members, renumber
-from topictide.discover.proposals import LONG_SILENCE_DAYS
+from topictide.discover.groups import Floats, Graph, Groups
+from topictide.discover.labels import Labels
+from topictide.sparse.vectors import entry_rows, look_up
 
-# Added to the size of the working set, so that no group counts as filling a tiny one.
-UNSEEN_DOCUMENTS = 100
-
-Evidence = dict[str, NDArray[np.float64]]
+Features = dict[str, Floats]
 
 
 @dataclass(frozen=True)
-class Proposal:
-    """The groups that would each join several of the present topics, which are their parts."""
+class Pairs:
+    """Pairs of groups that might merge. The first of each pair is the smaller."""
 
-    rows: NDArray[np.int64]
-    groups: Labels
-    parts: Labels
+    graph: Graph
+    groups: Groups
+    small: Labels
+    large: Labels
 
-    @classmethod
-    def of(cls, present: Labels, proposed: Labels) -> "Proposal":
-        rows = np.flatnonzero(np.bincount(proposed)[proposed] > np.bincount(present)[present])
-        return cls(rows, renumber(proposed[rows]), renumber(present[rows]))
+    @cached_property
+    def shared(self) -> tuple[NDArray[np.int32], NDArray[np.int32], Floats, Floats]:
+        """For every term that a pair shares: the pair, the term, and its weight in each of the centroids."""
+        sums, sizes = self.groups.sums, self.groups.sizes
+        small = sums[self.small]
+        pairs = entry_rows(small)
+        in_large = look_up(sums, self.large.astype(np.int32)[pairs], small.indices)
+        at = np.flatnonzero(in_large)
+        pairs = pairs[at]
+        return (
+            pairs,
+            small.indices[at],
+            small.data[at] / sizes[self.small][pairs],
+            in_large[at] / sizes[self.large][pairs],
+        )
 
-    def total(self, values: NDArray[np.number]) -> NDArray[np.float64]:
-        return np.bincount(self.groups, values).astype(np.float64)
+    def total(self, values: Floats) -> Floats:
+        """Each pair's sum of a value that its shared terms have."""
+        return np.bincount(self.shared[0], values, len(self.small))
 
-    def across(self) -> NDArray[np.float64]:
-        """Each group's ordered pairs of documents that lie in different parts."""
-        return self.total(np.bincount(self.groups)[self.groups] - np.bincount(self.parts)[self.parts])
+    def highest(self, values: Floats) -> Floats:
+        highest = np.zeros(len(self.small), values.dtype)
+        np.maximum.at(highest, self.shared[0], values)
+        return highest
 
-    def share_alike(self, labels: Labels, is_counted: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """The share of those pairs that have equal labels, and start from a counted document."""
-        pairs = fellows(self.groups, labels) - fellows(self.parts, labels)
-        return self.total(pairs * is_counted) / self.across()
+    def mean_cosines(self) -> Floats:
+        """The mean cosine between a document of one group and a document of the other: average linkage."""
+        _, _, in_small, in_large = self.shared
+        return self.total(in_small * in_large) + 1e-6
 
 
-def weigh_up(graph: Graph, proposal: Proposal) -> Evidence:
-    """One value a group under each name; small addends keep logarithms finite. A change needs a refit."""
-    rows, total = proposal.rows, proposal.total
-    whole, apart = cohesion(graph, rows, proposal.groups), cohesion(graph, rows, proposal.parts)
-    size, across = np.bincount(proposal.groups), proposal.across()
-    within = size * size - across
-    likeness = total(whole.likeness) + 1e-9
-    gained = np.maximum(total(whole.likeness - apart.likeness), 1e-6)
-    by_names = np.clip(total(whole.by_names - apart.by_names) / gained, 0, 1)
-    names, best = total(graph.name_shares[rows]) / size, total(graph.best[rows]) / size
-    # One imagined pair at the best cosine stands in where the parts are single documents.
-    in_parts = np.maximum(total(apart.likeness) - size + best, 0) / (within - size + 1)
-    inside = total(whole.inside) / (total(graph.volumes[rows]) + 1e-9)
-    peak = np.zeros(len(size))
-    np.maximum.at(peak, proposal.groups, whole.peak)
-    share = size / (len(graph.working) + UNSEEN_DOCUMENTS)
+def features(pairs: Pairs) -> Features:
+    """One value for each pair, under each name. The small addends keep logarithms and ratios finite."""
+    graph, groups, small, large = pairs.graph, pairs.groups, pairs.small, pairs.large
+    pair, terms, in_small, in_large = pairs.shared
+    products, cosines = in_small * in_large, pairs.mean_cosines()
+    counts = [look_up(groups.document_counts, side[pair], terms) for side in (small, large)]
+    shares = [count / groups.sizes[side][pair] for count, side in zip(counts, (small, large), strict=True)]
+
+    is_name, norms, name_norms = graph.is_name[terms], groups.squared_norms, groups.squared_name_norms
+    by_names, scale = pairs.total(products * is_name), np.sqrt(norms[small] * norms[large])
+    name_cosines = (by_names + 0.02 * scale) / (np.sqrt(name_norms[small] * name_norms[large]) + 0.04 * scale)
+    matched = np.minimum(in_small, in_large) * is_name
+    unmatched = (name_norms[small] - pairs.total(in_small * matched)) * (
+        name_norms[large] - pairs.total(in_large * matched)
+    )
+    certainty = 1 - groups.sizes**-0.5
+
+    spans = groups.ends - groups.starts
+    gaps = np.fmax(
+        np.maximum(groups.starts[small] - groups.ends[large], groups.starts[large] - groups.ends[small]), 0
+    )
+    head_starts = (groups.starts[large] - groups.middles[small]) / (
+        groups.middles[large] - groups.starts[large] + 1
+    )
     return {
-        "size": np.log(size),
-        "parts": np.log(size * size / within),
-        "pairs across": across / (size * size),
-        "length": total(np.log1p(np.diff(graph.working.vectors.indptr)[rows])) / size,
-        "best cosine": np.log(best),
-        "cosine within": np.log(in_parts + 0.01),
-        "cosine across": np.log(gained / across + 0.003),
-        "cosine across by words": np.log(gained * (1 - by_names) / across + 0.01),
-        "names": names,
-        "names shared": by_names,
-        "names not shared": np.maximum(names - by_names, 0),
-        "links inside": np.log((inside + 0.02) / (1.05 - inside)),
-        "share of all": share,
-        "log share of all": np.log(share + 0.002),
-        "leading weight": np.log(peak / size),
-        "leading term": np.log(peak * peak / likeness + 0.02),
-        "evenness": total(np.sqrt(np.maximum(whole.likeness - apart.likeness, 0))) ** 2 / (gained * size),
-    } | _times(graph, proposal, size)
-
-
-def _times(graph: Graph, proposal: Proposal, size: NDArray[np.int64]) -> Evidence:
-    """An event comes in a burst; a category is as steady as the whole collection, and has a spread of 1."""
-    rows, total = proposal.rows, proposal.total
-    middles, squares = graph.moments[:, rows]
-    variance = total(squares) / size - (total(middles) / size) ** 2
-    spread = np.sqrt(np.clip((variance * 12 * size + 2) / (size + 1), 0, 1))
-    known = 1 - total(np.sqrt(np.maximum(squares - middles**2, 0) * 12)) / size
-    days = graph.working.days[rows]
-    dated = np.maximum(total(~np.isnan(days)), 1)
-    offsets = np.nan_to_num(days - (total(np.nan_to_num(days)) / dated)[proposal.groups])
-    return {
-        "spread in time": spread,
-        "time known": known,
-        "steadiness": known * spread**4,
-        "days": np.log1p(total(np.abs(offsets)) / dated),
+        # The two groups themselves.
+        "small certainty": certainty[small],
+        "large certainty": certainty[large],
+        "small cohesion": np.log(groups.cohesion[small]),
+        "large cohesion": np.log(groups.cohesion[large]),
+        "length": np.log1p((groups.lengths[small] + groups.lengths[large]) / 2),
+        # How alike they are, and whether that rests on one term, on a term that runs through both, or on
+        # terms that other documents lack.
+        "mean cosine": np.log(cosines + 0.003),
+        "centroid cosine": cosines / scale,
+        "top term": pairs.highest(products) / cosines,
+        "common thread": pairs.highest(np.minimum(*shares)),
+        "exclusiveness": pairs.total(products * (counts[0] + counts[1]) / graph.document_counts[terms])
+        / cosines,
+        # Two typhoons share their ordinary words, and each has names that the other lacks.
+        "shared names": by_names / cosines,
+        "own names": np.sqrt(np.maximum(unmatched, 0)) / scale * certainty[small],
+        # An event's words come in a burst, and those of a standing kind of news are always there.
+        "steadiness": pairs.total(products * graph.steadiness[terms]) / cosines,
+        "burstiness": pairs.total(products * graph.burstiness[terms]) / cosines,
+        "small span": np.log1p(np.nan_to_num(spans[small])),
+        # A story resumes under the same names, and nothing reports it before it begins.
+        "gap": np.log1p(gaps),
+        "gap without names": np.log1p(np.nan_to_num(gaps / (spans[small] + spans[large] + 1)))
+        * (1 - name_cosines),
+        "too early": np.log1p(np.fmax(head_starts, 0)) * certainty[large],
     }
-
-
-def precedent(graph: Graph, proposal: Proposal) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Of each group's pairs across parts, the shares that earlier runs put together, and kept apart."""
-    topics = graph.working.topics[proposal.rows]
-    is_held = topics != NO_TOPIC
-    together = proposal.share_alike(topics, is_held)
-    return together, proposal.share_alike(is_held.astype(np.int64), is_held) - together
-
-
-def across_silence(graph: Graph, proposal: Proposal) -> NDArray[np.float64]:
-    """Of each group's pairs across parts, the share that a long silence of the whole group lies between."""
-    days = graph.working.days[proposal.rows]
-    order, _ = members(proposal.groups)
-    eras = np.zeros(len(days), np.int64)
-    eras[order[1:]] = np.cumsum(np.diff(days[order]) > LONG_SILENCE_DAYS)
-    is_dated = ~np.isnan(days)
-    eras[~is_dated] = -1
-    return proposal.share_alike(is_dated.astype(np.int64), is_dated) - proposal.share_alike(eras, is_dated)

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Labels = NDArray[np.int64]
-NO_TOPIC = -1
+# The label of a row that is in no group yet.
+UNPLACED = -1
 
 
 def renumber(labels: NDArray[np.integer]) -> Labels:
@@ -12,13 +13,7 @@ def renumber(labels: NDArray[np.integer]) -> Labels:
     return np.unique(labels, return_inverse=True)[1].astype(np.int64)
 
 
-def members(labels: Labels) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The rows group by group, and where each group starts among them."""
-    starts = np.concatenate([[0], np.cumsum(np.bincount(labels))]).astype(np.int64)
-    return np.argsort(labels, kind="stable").astype(np.int64), starts
-
-
-def fellows(*labellings: Labels) -> NDArray[np.int64]:
+def group_sizes(*labellings: Labels) -> NDArray[np.int64]:
     """For each row, how many rows (itself too) share all of these labels with it."""
     cells = np.zeros(len(labellings[0]), np.int64)
     for labels in labellings:
@@ -36,3 +31,20 @@ def commonest(groups: Labels, values: Labels, size: int) -> Labels:
     winners = np.full(size, -1, np.int64)
     winners[found] = ranked[firsts] % width
     return winners
+
+
+def follow(targets: Labels) -> Labels:
+    """Where each row ends if it goes to its target, and on to that row's target. There must be no cycle."""
+    while not np.array_equal(further := targets[targets], targets):
+        targets = further
+    return targets
+
+
+def components(size: int, left: Labels, right: Labels) -> Labels:
+    """Connected components of the graph with these edges, each labelled by its lowest row."""
+    labels = np.arange(size)
+    while np.any(labels[left] != labels[right]):
+        ends = labels[left], labels[right]
+        np.minimum.at(labels, np.maximum(*ends), np.minimum(*ends))
+        labels = follow(labels)
+    return labels

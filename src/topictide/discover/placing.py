@@ -1,17 +1,19 @@
-"""One round of discovery: from a batch of new and stored documents to where each now belongs."""
+"""One batch of discovery: from new and stored documents to the topic and thread of each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.continuity import Standing, keep_continuity
-from topictide.discover.identity import Change, identify
-from topictide.discover.labels import NO_TOPIC, Labels, fellows
-from topictide.discover.method import Method, WorkingSet
-from topictide.discover.recall import key_terms
+from topictide.discover import parameters
+from topictide.discover.clustering import find_threads
+from topictide.discover.continuity import Change, StoredTopics, assign_ids, keep_continuity
+from topictide.discover.groups import WorkingSet
+from topictide.discover.labels import UNPLACED, Labels, group_sizes, renumber
 from topictide.discover.reprints import find_originals, vectorise_distinct
+from topictide.sparse.vectors import top_k
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 
@@ -21,9 +23,12 @@ class Batch:
 
     tokens: Tokens
     days: NDArray[np.float64]
+    languages: Labels
     is_new: NDArray[np.bool_]  # Not yet placed with its present words.
     is_pinned: NDArray[np.bool_]
     counts: NDArray[np.int64]  # Itself and the stored reprints that follow it.
+    threads: Labels
+    thread_sizes: NDArray[np.int64]
     topics: Labels
     topic_sizes: NDArray[np.int64]
     topic_originals: NDArray[np.int64]  # This and the next count only settled documents.
@@ -35,37 +40,63 @@ class Batch:
 @dataclass(frozen=True)
 class Placing:
     topics: Labels
+    threads: Labels
     originals: Labels  # The row that each row copies, or itself.
-    keys: csr_array
-    changes: list[Change]
+    key_terms: csr_array
+    topic_changes: list[Change]
+    thread_changes: list[Change]
 
 
-def place(batch: Batch, frequencies: Frequencies, method: Method, next_id: int) -> Placing:
+def place(
+    batch: Batch,
+    frequencies: Frequencies,
+    find_topics: Callable[[WorkingSet], Labels],
+    next_topic_id: int,
+    next_thread_id: int,
+) -> Placing:
     originals = find_originals(batch.tokens, frequencies, batch.days, batch.is_new)
-    held = np.where(batch.is_new & ~batch.is_pinned, NO_TOPIC, batch.topics)
+    held = np.where(batch.is_new & ~batch.is_pinned, UNPLACED, batch.topics)
     everyone = np.arange(len(held))
     leaders = np.where(batch.is_pinned, everyone, originals)
     rows = np.flatnonzero(leaders == everyone)
+    places = np.searchsorted(rows, leaders)
     vectors = vectorise_distinct(batch.tokens, frequencies, rows, batch.counts)
     working = WorkingSet(vectors, batch.days[rows], held[rows], frequencies.kinds >= Kind.NAME)
-    is_glimpsed = fellows(working.topics) < batch.topic_seeds[rows]
-    standing = Standing(batch.topic_originals[rows], batch.topic_is_corrected[rows], is_glimpsed)
-    places = np.searchsorted(rows, leaders)
-    labels = keep_continuity(working, method(working), standing)[places]
 
-    was_placed = batch.topics != NO_TOPIC
-    sizes = dict(zip(batch.topics[was_placed].tolist(), batch.topic_sizes[was_placed].tolist(), strict=True))
-    topics, changes = identify(
-        batch.topics, labels, batch.counts, sizes, _anchors(batch, held, labels), next_id
+    is_partial = group_sizes(working.topics) < batch.topic_seeds[rows]
+    stored = StoredTopics(
+        batch.topic_originals[rows], batch.topic_is_corrected[rows], is_partial, batch.languages[rows]
     )
-    return Placing(topics, originals, key_terms(vectors)[places], changes)
+    labels = keep_continuity(working, find_topics(working), stored)
+    anchors = _anchors(batch, held, labels[places])
+    topics, topic_changes = assign_ids(
+        batch.topics, labels[places], batch.counts, batch.topic_sizes, next_topic_id, anchors
+    )
+
+    episodes = find_threads(working, labels, np.where(batch.is_new, UNPLACED, batch.threads)[rows])
+    threads, thread_changes = assign_ids(
+        batch.threads, episodes[places], batch.counts, batch.thread_sizes, next_thread_id, {}
+    )
+    key_terms = top_k(vectors, parameters.KEY_TERMS)[places]
+    return Placing(topics, threads, originals, key_terms, topic_changes, thread_changes)
+
+
+def first_working_set(
+    tokens: Tokens, frequencies: Frequencies, days: NDArray[np.float64]
+) -> tuple[WorkingSet, Labels]:
+    """Documents in time order as a first run sees them, and the row there of each one or of its original."""
+    originals = find_originals(tokens, frequencies, days, np.ones(len(days), bool))
+    rows = np.unique(originals)
+    vectors = vectorise_distinct(tokens, frequencies, rows, np.ones(len(days), np.int64))
+    working = WorkingSet(vectors, days[rows], np.full(len(rows), UNPLACED), frequencies.kinds >= Kind.NAME)
+    return working, renumber(originals)
 
 
 def _anchors(batch: Batch, held: Labels, labels: Labels) -> dict[int, int]:
     """The labels of the topics that must keep their ids: the corrected, and those that mostly wait."""
-    mostly_waits = batch.topic_waiting > 2 * fellows(batch.topics)
+    mostly_waits = batch.topic_waiting > 2 * group_sizes(batch.topics)
     rows = np.flatnonzero(batch.topic_is_corrected | mostly_waits)
     # With no settled document in view, the topic stays where it is: at a label that no row has.
     anchors = {topic: -topic for topic in np.setdiff1d(batch.topics[rows], held).tolist()}
-    corrected = np.flatnonzero(batch.topic_is_corrected & (held != NO_TOPIC))
+    corrected = np.flatnonzero(batch.topic_is_corrected & (held != UNPLACED))
     return anchors | dict(zip(held[corrected].tolist(), labels[corrected].tolist(), strict=True))

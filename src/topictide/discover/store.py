@@ -1,34 +1,102 @@
-"""Topics, and how far discovery has got with them."""
+"""Reading a batch of documents to place, and storing where they were placed.
 
-from topictide.describe.changed_topics import last_change
+A batch has the arriving documents, the stored ones nearest in time, and the seeds of older topics that share
+key terms with an arriving one. Each part is bounded, so a run's cost does not grow with the history.
+"""
+
+from dataclasses import astuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from topictide.discover import parameters
+from topictide.discover.continuity import Change
+from topictide.discover.placing import Batch, Placing
+from topictide.sparse.neighbours import nearest_among
+from topictide.sparse.vectors import emphasise, top_k, vectorise
 from topictide.store.database import Store, query
+from topictide.text.store import read_tokens
+from topictide.text.tokens import Frequencies
 
-SEEDS_STAGE = "seeds"
-
-
-def next_topic_id(store: Store) -> int:
-    return (store.value("select max(topic_id) from internal.topics") or 0) + 1
-
-
-def is_settled(store: Store) -> bool:
-    """Whether every document has its place, and every topic its seeds."""
-    has_seeds = last_change(store) <= store.progress(SEEDS_STAGE)
-    return has_seeds and not store.value(f"select count(*) from ({query('discover/waiting')})")
+_CHANGE = pa.struct(
+    {"change": pa.string(), **dict.fromkeys(("from_id", "to_id", "document_count"), pa.int64())}
+)
 
 
-def unsettle(store: Store) -> None:
-    """Have every document that still has its text placed again. It keeps its topic until then."""
-    store.execute(
-        "update internal.memberships set revision = 0"
-        " where document_id not in (select document_id from internal.documents where text is null)"
+def next_thread_id(store: Store) -> int:
+    return (store.value("select max(thread_id) from internal.thread_ids") or 0) + 1
+
+
+def read_waiting(store: Store) -> NDArray[np.int64]:
+    """The ids of the documents that are to be placed, earliest first."""
+    store.execute(query("discover/release_reprints"))
+    return store.arrow(query("discover/waiting"))["document_id"].to_numpy()
+
+
+def read_batch(store: Store, arriving: NDArray[np.int64], frequencies: Frequencies) -> tuple[pa.Table, Batch]:
+    """The id and revision of each document of the batch, and the batch."""
+    ids = pa.table({"document_id": arriving})
+    recent = min(max(parameters.RECENT_EACH * len(arriving), parameters.LEAST_RECENT), parameters.MOST_RECENT)
+    store.execute(query("discover/nearby"), arriving=ids, limit=recent)
+    has_older = store.value("select count(*) from temp.nearby") > recent
+    found = store.arrow(
+        query("discover/batch"),
+        arriving=ids,
+        matched=_recall(store, arriving if has_older else arriving[:0], frequencies),
+        limit=max(parameters.LEAST_RECALLED, len(arriving) // 2),
     )
+    documents = found.select(["document_id", "revision"])
+    columns = {name: found[name].to_numpy() for name in found.column_names[documents.num_columns :]}
+    return documents, Batch(read_tokens(store, found["document_id"].to_numpy()), **columns)
 
 
-def choose_seeds(store: Store, count: int) -> None:
-    """For the topics that changed, in a round or by a user's hand."""
-    store.execute(query("discover/seeds"), seeds=count, after=store.progress(SEEDS_STAGE))
-    store.advance(SEEDS_STAGE, last_change(store))
+def _recall(store: Store, arriving: NDArray[np.int64], frequencies: Frequencies) -> pa.Table:
+    """The stored documents whose key terms best match those of the arriving ones, and how well."""
+    if not len(arriving):
+        return pa.table({"document_id": arriving, "score": np.zeros(0, np.float32)})
+    keys = top_k(vectorise(emphasise(read_tokens(store, arriving)), frequencies), parameters.KEY_TERMS)
+    postings = store.arrow(query("discover/postings"), wanted=pa.table({"term_id": np.unique(keys.indices)}))
+    ids, rows = np.unique(postings["document_id"].to_numpy(), return_inverse=True)
+    holds = csr_array(
+        (np.ones(len(rows), np.float32), (rows, postings["term_id"].to_numpy())), (len(ids), keys.shape[1])
+    )
+    near = nearest_among(keys, holds, parameters.MATCHES)
+    is_match = near.data >= parameters.LEAST_MATCH
+    return pa.table({"document_id": ids[near.indices[is_match]], "score": near.data[is_match]})
 
 
-def live_topics(store: Store) -> set[int]:
-    return set(store.value("select list(distinct topic_id) from internal.memberships") or ())
+def write_placing(
+    store: Store, documents: pa.Table, batch: Batch, placing: Placing, run_id: int, write_number: int
+) -> None:
+    ids, keys = documents["document_id"].to_numpy(), placing.key_terms
+    placed = pa.table(
+        {
+            "document_id": ids,
+            "revision": documents["revision"],
+            "is_new": batch.is_new,
+            "is_pinned": batch.is_pinned,
+            "former_topic_id": batch.topics,
+            "topic_id": placing.topics,
+            "thread_id": placing.threads,
+            "duplicate_of": pa.array(ids[placing.originals], mask=ids[placing.originals] == ids),
+            "key_terms": pa.ListArray.from_arrays(
+                keys.indptr.astype(np.int32), keys.indices.astype(np.int32)
+            ),
+        }
+    )
+    store.execute(
+        query("discover/place"),
+        placed=placed.filter(
+            batch.is_new | (placing.topics != batch.topics) | (placing.threads != batch.threads)
+        ),
+        changes=_table(placing.topic_changes),
+        thread_changes=_table(placing.thread_changes),
+        round=pa.table({"run_id": pa.array([run_id], pa.int32()), "write_number": [write_number]}),
+    )
+    store.execute(query("discover/divide_threads"))
+
+
+def _table(changes: list[Change]) -> pa.Table:
+    return pa.Table.from_struct_array(pa.array(map(astuple, changes), _CHANGE))

@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from topictide.sparse.vectors import arrays, entry_rows, heaviest, unit_rows
+from topictide.sparse.vectors import arrays, entry_rows, top_k, unit_rows
 
 # Each term keeps this many relations, and each document this many terms once it has gained the related ones.
 # More smooths further, and costs time and memory in proportion.
@@ -21,7 +21,7 @@ BLOCK = 500
 def relate(vectors: csr_array, alpha: float) -> csr_array:
     """Terms by terms, from 0 to 1: `alpha` of the relation within documents, and the rest between them."""
     within = within_documents(vectors)
-    return heaviest(alpha * within + (1 - alpha) * between_documents(within), RELATED_TERMS)
+    return top_k(alpha * within + (1 - alpha) * between_documents(within), RELATED_TERMS)
 
 
 def within_documents(vectors: csr_array) -> csr_array:
@@ -73,7 +73,7 @@ def enrich(vectors: csr_array, relations: csr_array) -> csr_array:
 
 def _in_blocks(compute: Callable[[slice], csr_array], size: int, kept: int) -> csr_array:
     blocks = (slice(start, min(start + BLOCK, size)) for start in range(0, size, BLOCK))
-    return vstack([heaviest(compute(rows), kept) for rows in blocks], format="csr")
+    return vstack([top_k(compute(rows), kept) for rows in blocks], format="csr")
 
 
 @njit(cache=True, nogil=True)

@@ -7,10 +7,11 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.discover.labels import NO_TOPIC, Labels
-from topictide.discover.method import WorkingSet
+from topictide.discover.groups import WorkingSet
+from topictide.discover.labels import UNPLACED, Labels
 from topictide.methods.method import Clustering, Corpus, Weighting, by_size
 from topictide.methods.postings import Postings, add, compare, empty_postings, product
+from topictide.settings import Settings
 from topictide.sparse.vectors import unit_rows
 from topictide.text.tokens import Frequencies, Place, Tokens
 
@@ -58,7 +59,7 @@ class SinglePassStar:
 
     def __call__(self, working: WorkingSet, /) -> Labels:
         """As a workspace's method: stored rows stay together and supply the seeds; new ones follow."""
-        stored, new = np.flatnonzero(working.topics != NO_TOPIC), np.flatnonzero(working.topics == NO_TOPIC)
+        stored, new = np.flatnonzero(working.topics != UNPLACED), np.flatnonzero(working.topics == UNPLACED)
         _, firsts, places = np.unique(working.topics[stored], return_index=True, return_inverse=True)
         topics = np.arange(len(working))
         topics[stored] = stored[firsts][places]
@@ -69,6 +70,10 @@ class SinglePassStar:
         """Fill in `topics` after the first `placed` rows of `order`. A topic's number is its first row."""
         rules = np.array([self.threshold, self.most_seeds, self.seed_cosine, self.fading, self.fading_days])
         _place(empty_postings(vectors), order, placed, days.copy(), rules, topics)
+
+
+def for_workspace(settings: Settings) -> SinglePassStar:
+    return SinglePassStar(settings.threshold or THRESHOLDS[settings.granularity])
 
 
 @njit(cache=True, nogil=True)

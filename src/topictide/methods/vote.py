@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topictide.discover.at_once import discover_labels
-from topictide.discover.neighbour_vote import NeighbourVote
+from topictide.discover.clustering import find_topics
+from topictide.discover.placing import first_working_set
 from topictide.methods.method import Clustering, Corpus, by_size
 
 
@@ -18,6 +18,7 @@ class Vote:
     def cluster(self, corpus: Corpus) -> Clustering:
         labels = np.zeros(len(corpus), np.int64)
         if len(corpus):
-            timed, method = corpus.take(corpus.order), NeighbourVote(self.granularity)
-            labels[corpus.order] = discover_labels(timed.tokens, timed.frequencies, timed.days, method)
+            timed = corpus.take(corpus.order)
+            working, rows = first_working_set(timed.tokens, timed.frequencies, timed.days)
+            labels[corpus.order] = find_topics(working, self.granularity)[rows]
         return Clustering(by_size(labels))

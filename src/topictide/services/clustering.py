@@ -14,7 +14,7 @@ from topictide.report.masking import masker
 from topictide.report.measures import read_in_scope
 from topictide.scope import Scope
 from topictide.services.evaluation import MOST_DOCUMENTS, check_size
-from topictide.sparse.vectors import entry_rows, heaviest, only
+from topictide.sparse.vectors import entry_rows, only, top_k
 from topictide.store.access import reading
 from topictide.store.database import Row, Store
 from topictide.text.store import read_frequencies, read_terms, read_tokens
@@ -63,7 +63,7 @@ def _cluster(store: Store, method: Method, documents: list[Row], hide: Callable[
 
 
 def _keywords(store: Store, sums: csr_array) -> list[str]:
-    leading = heaviest(sums, KEYWORDS)
+    leading = top_k(sums, KEYWORDS)
     terms = read_terms(store, np.unique(leading.indices))
     return [
         ", ".join(terms[term]["word"] for term in ids.tolist())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from topictide.discover.store import live_topics, unsettle
+from topictide.discover.progress import live_topics, unsettle
 from topictide.services.amending import amending
 from topictide.store.access import reading
 from topictide.text.store import clear_tokens

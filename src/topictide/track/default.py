@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
-from topictide.sparse.vectors import entry_rows, heaviest, unit_rows
+from topictide.sparse.vectors import entry_rows, top_k, unit_rows
 from topictide.text.tokens import Frequencies, Tokens
 from topictide.track.pool import COPY, Pool, Table, shares
 from topictide.track.tracker import Collection, idf, unit_vectors
@@ -131,7 +131,7 @@ def _profiles(sums: csr_array, sizes: NDArray[np.float32], pool: Pool) -> csr_ar
     """The top terms of what each sum of documents holds beyond as many average ones."""
     usual = pool.term_sums[sums.indices] * (sizes / (pool.size + BACKGROUND))[entry_rows(sums)]
     excess = csr_array((np.maximum(sums.data - usual, 0), sums.indices, sums.indptr), sums.shape)
-    return heaviest(excess, PROFILE_TERMS)
+    return top_k(excess, PROFILE_TERMS)
 
 
 def _leaving_out(profiles: csr_array, parts: Table, pool: Pool) -> Table:

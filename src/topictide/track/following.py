@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.search.phrases import Ids, id_table
-from topictide.sparse.vectors import heaviest, unit_rows
+from topictide.sparse.vectors import top_k, unit_rows
 from topictide.store.database import Store, query
 from topictide.text.store import find_terms, read_frequencies, read_terms, read_tokens
 from topictide.text.tokens import Tokens
@@ -106,7 +106,7 @@ class Follower:
         vectors = self._read(np.array(document_ids))
         vectors.data *= np.asarray(weights)[vectors.indices]
         vectors.eliminate_zeros()
-        top = heaviest(vectors, TERMS_SHOWN)
+        top = top_k(vectors, TERMS_SHOWN)
         words = read_terms(self._store, top.indices)
         return [[words[each]["word"] for each in own] for own in np.split(top.indices, top.indptr[1:-1])]
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
 from topictide.sparse.neighbours import nearest
-from topictide.sparse.vectors import entry_rows, heaviest, unit_rows
+from topictide.sparse.vectors import entry_rows, top_k, unit_rows
 
 Table = NDArray[np.float32]  # A row for each document, a column for each sample.
 
@@ -80,7 +80,7 @@ def shares(values: Table) -> Table:
 def _link(vectors: csr_array) -> tuple[csr_array, NDArray[np.float32]]:
     """The symmetric links, and each document's best cosine."""
     term_count = max(LINKING_TERMS // vectors.shape[0], FEWEST_TERMS)
-    links = nearest(unit_rows(heaviest(vectors, term_count)), NEIGHBOURS)
+    links = nearest(unit_rows(top_k(vectors, term_count)), NEIGHBOURS)
     rows = entry_rows(links)
     best = np.zeros(vectors.shape[0], np.float32)
     np.maximum.at(best, rows, np.where(links.data < COPY, links.data, 0))

@@ -1,0 +1,168 @@
+"""The documents that are clustered together, and what is measured of any group of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from topictide.discover.labels import UNPLACED, Labels, commonest
+from topictide.discover.parameters import NEIGHBOURS, SEARCH_CHAMPIONS, SEARCH_TERMS
+from topictide.sparse.neighbours import LEAST_COSINE, nearest
+from topictide.sparse.vectors import entry_rows, top_k, unit_rows
+
+Floats = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class WorkingSet:
+    """The new documents and the stored ones that may bear on them, in time order and without reprints."""
+
+    vectors: csr_array
+    days: Floats  # Since 1970; NaN if undated, and then last.
+    topics: Labels  # The topic that holds each document, or UNPLACED.
+    is_name: NDArray[np.bool_]  # For each term.
+
+    def __len__(self) -> int:
+        return len(self.days)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Some documents of a working set, linked to their nearest neighbours, and facts about their terms."""
+
+    vectors: csr_array
+    days: Floats
+    topics: Labels
+    near: csr_array  # The cosines of each document's neighbours.
+    closest: Floats  # The highest of them.
+    is_name: NDArray[np.bool_]
+    document_counts: NDArray[np.int64]  # Of each term, in the whole working set.
+    burstiness: Floats  # How surely its documents come together in time, and how surely they do not.
+    steadiness: Floats
+
+
+def search_vectors(vectors: csr_array) -> csr_array:
+    return unit_rows(top_k(vectors, SEARCH_TERMS))
+
+
+def build_graph(working: WorkingSet, rows: Labels) -> Graph:
+    """The graph of these rows. Only the terms that they hold are kept, under new numbers."""
+    counts = np.bincount(working.vectors.indices, minlength=len(working.is_name))
+    chosen = working.vectors[rows]
+    is_used = np.bincount(chosen.indices, minlength=len(counts)) > 0
+    terms = (np.cumsum(is_used, dtype=np.int32) - 1)[chosen.indices]
+    # Transposing twice sorts each row's terms, which look-ups need.
+    vectors = csr_array((chosen.data, terms, chosen.indptr), (len(rows), is_used.sum())).tocsc().tocsr()
+    near = nearest(search_vectors(vectors), NEIGHBOURS, SEARCH_CHAMPIONS)
+    closest = np.where(np.diff(near.indptr) > 0, np.append(near.data, 0)[near.indptr[:-1]], LEAST_COSINE)
+    told, together = _timing(working)
+    return Graph(
+        vectors,
+        working.days[rows],
+        working.topics[rows],
+        near,
+        closest,
+        working.is_name[is_used],
+        counts[is_used],
+        (told * together)[is_used],
+        (told * (1 - together))[is_used],
+    )
+
+
+def _timing(working: WorkingSet) -> tuple[Floats, Floats]:
+    """For each term, from 0 to 1: how much its documents' times tell, and how closely they come together.
+
+    Time is taken by rank, so that a burst looks the same in a week of news and in ten years of it. Times tell
+    little if the term is in few dated documents or in most of them, or if all were published within days.
+    """
+    days, size = working.days[~np.isnan(working.days)], len(working.is_name)
+    if not len(days):
+        return np.zeros(size), np.zeros(size)
+    dated = working.vectors[: len(days)]
+    first, last = (np.searchsorted(days, days, side) / len(days) for side in ("left", "right"))
+    rows, terms, weights = entry_rows(dated), dated.indices, dated.data**2
+    ranks, totals = ((first + last) / 2)[rows], np.bincount(terms, weights, size) + 1e-9
+    middles = np.bincount(terms, weights * ranks, size) / totals
+    # Documents that share a time, such as a day with no hour, could lie anywhere within its ranks.
+    distances = np.maximum(np.abs(ranks - middles[terms]), ((last - first) / 4)[rows])
+    counts = np.maximum(np.bincount(terms, None, size), 1)
+    # Evenly spread ranks lie a quarter from their middle on average, and less if they are few.
+    spreads = (
+        4 * np.bincount(terms, weights * distances, size) / totals * (counts + 1) / np.maximum(counts - 1, 1)
+    )
+    span = np.ptp(np.quantile(days, [0.1, 0.9]))
+    told = (counts - 1) / (counts + 1) * (1 - counts / len(days)) ** 2 * span / (span + 1)
+    return told, np.clip(1 - spreads, 0, 1)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """After the first two fields, one row or value for each group."""
+
+    rows: Labels  # The documents that are in any of the groups, and the group of each.
+    labels: Labels
+    sizes: Floats
+    sums: csr_array  # Its documents' vectors, added up.
+    document_counts: csr_array  # How many of its documents hold each term.
+    squared_norms: Floats  # Of its centroid.
+    squared_name_norms: Floats  # Of the part of its centroid that is names.
+    cohesion: Floats  # The mean cosine between two of its documents.
+    lengths: Floats  # The mean number of terms in a document.
+    starts: Floats  # The days by which a tenth, half and nine tenths of it had appeared, so that strays
+    middles: Floats  # do not decide them. NaN if it is undated.
+    ends: Floats
+    topics: Labels  # The stored topic of most of its documents, or UNPLACED.
+
+
+def measure_groups(graph: Graph, rows: Labels, labels: Labels) -> Groups:
+    """The groups that `labels` make of these rows. Labels run from 0 with no gaps; rows are in time order."""
+    sizes = np.bincount(labels).astype(np.float32)
+    count, vectors = len(sizes), graph.vectors
+    order = np.argsort(labels, kind="stable")
+    sums, document_counts = _add_rows(vectors[rows[order]], sizes)
+    squares = csr_array((sums.data**2, sums.indices, sums.indptr), sums.shape)
+    squared_norms = squares @ np.ones(sums.shape[1], np.float32)
+    # One imagined pair, as alike as its documents' closest neighbours, gives a lone document a cohesion.
+    closest = np.bincount(labels, graph.closest[rows]) / sizes
+    cohesion = (np.maximum(squared_norms - sizes, 0) + closest) / (sizes * (sizes - 1) + 1)
+
+    days = graph.days[rows[order]]
+    firsts, dated = (
+        np.cumsum(sizes, dtype=np.int64) - np.bincount(labels),
+        np.bincount(labels[order], ~np.isnan(days)),
+    )
+    starts, middles, ends = (
+        days[firsts + np.round(np.maximum(dated - 1, 0) * q).astype(int)] for q in (0.1, 0.5, 0.9)
+    )
+    is_stored = graph.topics[rows] != UNPLACED
+    return Groups(
+        rows,
+        labels,
+        sizes,
+        sums,
+        document_counts,
+        squared_norms / sizes**2 + 1e-9,
+        squares @ graph.is_name.astype(np.float32) / sizes**2,
+        cohesion,
+        np.bincount(labels, np.diff(vectors.indptr)[rows]) / sizes,
+        starts,
+        middles,
+        ends,
+        commonest(labels[is_stored], graph.topics[rows][is_stored], count),
+    )
+
+
+def _add_rows(vectors: csr_array, sizes: Floats) -> tuple[csr_array, csr_array]:
+    """For each run of so many rows: their sum, and how many hold each term."""
+    starts = vectors.indptr[np.append(0, np.cumsum(sizes, dtype=np.int64))]
+    # The real part adds up weights and the imaginary part counts them, so the terms are sorted only once.
+    both = csr_array(
+        (vectors.data + np.complex64(1j), vectors.indices, starts), (len(sizes), vectors.shape[1])
+    )
+    both.sum_duplicates()
+    sums, counts = (
+        csr_array((part.copy(), both.indices, both.indptr), both.shape)
+        for part in (both.data.real, both.data.imag)
+    )
+    return sums, counts

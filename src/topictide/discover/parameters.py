@@ -1,0 +1,60 @@
+"""Discovery's tuned constants. Its fitted weights are in data/merge_classifier.json.
+
+After changing one under "Candidates" or "Merging", refit with benchmarks/fit_discovery.py.
+"""
+
+# Reprints
+
+# Documents are compared in full only with a few others, whose top terms are this alike.
+REPRINT_TERMS, REPRINT_COSINE, REPRINT_CANDIDATES = 10, 0.7, 3
+# Near-copies share this much of their terms. Lower takes in rewrites, and notices on one template.
+REPRINT_OVERLAP = 0.75
+# Added to the terms of a pair, so that short texts must agree more closely: one word changes a headline.
+REPRINT_SLACK = 3
+# A text that returns after more days than this is a yearly notice, not a reprint.
+REPRINT_DAYS = 300
+
+# Candidates
+
+# Neighbours are sought by this many top terms, in champion lists this long. More finds fainter ones, slowly.
+SEARCH_TERMS, SEARCH_CHAMPIONS = 30, 100
+# Each document's neighbours in the graph, and the groups that each group is tested against in a round.
+NEIGHBOURS, CANDIDATES = 8, 3
+
+# Merging
+
+# The score that a pair needs in each round. Sure merges come first, so that doubtful ones are judged on
+# groups and not on single documents. The last level is repeated until nothing merges, up to MOST_ROUNDS.
+LEVELS, MOST_ROUNDS = (3.0, 2.0, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 0.0), 20
+# What the `granularity` setting adds to the log odds of every merge.
+GRANULARITIES = {"finer": -1.0, "normal": 0.0, "broader": 0.7}
+# Log odds for keeping together what earlier runs joined. More is steadier, and slower to mend a mistake.
+LOYALTY = 1.0
+
+# Threads
+
+# The mean cosine at which two groups of the same day are one thread. Lower gives fewer and broader threads.
+THREAD_COSINE = 0.2
+# Days apart raise that cosine, up to this many times, half of the way at THREAD_DAYS.
+THREAD_TIME_FACTOR, THREAD_DAYS = 2.0, 3.0
+
+# Continuity
+
+# Documents leave a topic only for another, or as at least this share of it. Lower mends more early
+# mistakes, and lets a topic crumble when one run sees it differently.
+LEAST_SPLIT = 0.15
+
+# The working set, whose bounds keep a run's cost flat
+
+# New documents placed at once. More takes more memory; fewer shows less of each topic.
+BATCH = 40_000
+# Stored documents nearest in time that are read: so many for each new one, within bounds.
+RECENT_EACH, LEAST_RECENT, MOST_RECENT = 10, 4_000, 12_000
+# Older documents that may be recalled by their key terms, with their topics' seeds.
+LEAST_RECALLED = 8_000
+# Documents that stand for an older topic. More describe a long story better, and leave room for fewer topics.
+SEEDS = 32
+# Terms by which a stored document can be recalled. More find fainter matches, and lengthen the search.
+KEY_TERMS = 12
+# Each new document recalls this many, if the key terms that they share weigh this much in it.
+MATCHES, LEAST_MATCH = 3, 0.35
