@@ -3,7 +3,7 @@
 python benchmarks/fit_discovery.py FOLDER [--leave-out] [--write]
 
 Clustering runs with the present classifier and notes the pairs that it scores; the classifier is refitted
-on all pairs so far, and so on (DAgger; Ross, Gordon and Bagnell, 2011). The first round uses the cosine alone.
+on all pairs so far, and so on (DAgger; Ross, Gordon and Bagnell, 2011). It starts from the cosine alone.
 FOLDER holds corpora/, messages/ and streams/; docs/how-it-works/benchmarks.md names their sources.
 """
 
