@@ -1,106 +1,163 @@
 """Fit the default tracker's weights, and score them on corpora that they have not seen.
 
-python benchmarks/fit_tracking.py [--corpora FOLDER]
+python benchmarks/fit_tracking.py --corpora FOLDER
+
+Each corpus gives trials of five kinds. In `stored` a sample is one of the documents. `misplaced` is the same
+with some topics fused and others in pieces. In `pasted` the sample is not stored, and half of the samples are
+only a title and a lead. In `absent` its story is not stored either, and in `alone` nothing but the sample is.
 """
 
 import argparse
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from tracking import read_collections
 
 from topictide.evaluate.agreement import Labels
 from topictide.evaluate.costs import normalised_cost
-from topictide.track.default import THRESHOLD, WEIGHTS, features, judge
-from topictide.track.evidence import gather
+from topictide.text.tokens import Place, Tokens
+from topictide.track.default import THRESHOLD, WEIGHTS, Evidence, Weights, story_vectors
 from topictide.track.pool import Pool
-from topictide.track.stories import Stories
 from topictide.track.tracker import Collection
-from topictide.track.vectors import story_vectors
 
-# Stories followed in each corpus, each from one random sample, and the pairs of story and document kept.
-STORIES, PAIRS = 120, 8_000
+# Samples in a trial, and the pairs of sample and document that it gives the fit.
+SAMPLES, PAIRS = 80, 4_000
 LEAST_SIZE = 4
-# The TDT cost makes false alarms almost free in a large collection. Here 30 cost at least one miss.
-LEAST_PRICE = 1 / 30
-# A watch mostly waits for a story that is not in the news. A corpus with a real background shows that,
-# once the stories are taken out; it counts for this much of a corpus.
-ABSENT_WEIGHT = 0.15
+# The TDT cost makes false alarms almost free in a large collection. In the fit, this many cost one miss.
+FALSE_ALARMS_A_MISS = 30
+# A watch whose story is absent does as much harm with this many matches as one that misses its whole story.
+MOST_HARM = 30
+# What each kind of trial counts for.
+KINDS = {"stored": 1.5, "misplaced": 0.7, "pasted": 0.7, "absent": 0.7, "alone": 0.3}
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Tables have a row for each document and a column for each story."""
+    """Tables have a row for each document and a column for each sample."""
 
-    stories: Stories
-    pool: Pool
+    kind: str
+    evidence: Evidence
     is_wanted: np.ndarray
-    costs: np.ndarray  # Of judging it wrongly, by TDT.
-    prices: np.ndarray  # The same, as fitted.
 
-    def cost(self, weights: list[float]) -> float:
-        return float(
-            self.costs[(judge(self.stories, self.pool, weights) >= THRESHOLD) != self.is_wanted].sum()
-        )
+    @property
+    def is_present(self) -> bool:
+        return self.kind not in ("absent", "alone")
+
+    def costs(self, weights: Weights) -> np.ndarray:
+        """For each sample, the normalised TDT cost or, if its story is absent, the harm."""
+        is_wrong = ((self.evidence.scores(weights) >= THRESHOLD) != self.is_wanted) & ~self.evidence.is_copy
+        if not self.is_present:
+            return np.minimum(is_wrong.sum(axis=0) / MOST_HARM, 1)
+        return (is_wrong * np.where(self.is_wanted, *self._prices())).sum(axis=0)
 
     def pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Features, answers and weights of a sample of pairs, the dear and the doubtful likelier."""
-        evidence = gather(self.stories, self.pool)
-        worth = self.prices * np.where(self.is_wanted, 1, np.minimum(5 * evidence.reach, 1) + 0.02)
+        miss, false_alarm = self._prices()
+        prices = np.where(self.is_wanted, miss, np.maximum(false_alarm, miss / FALSE_ALARMS_A_MISS))
+        prices *= ~self.evidence.is_copy * KINDS[self.kind] / len(miss)
+        worth = prices * np.where(self.is_wanted, 1, np.minimum(5 * self.evidence.reach, 1) + 0.03)
         chances = np.minimum(worth / worth.sum() * PAIRS, 1)
         is_kept = np.random.default_rng(0).random(chances.shape) < chances
-        columns = [np.broadcast_to(each, chances.shape)[is_kept] for each in features(evidence, self.pool)]
-        return np.column_stack(columns), self.is_wanted[is_kept], self.prices[is_kept] / chances[is_kept]
+        columns = [np.broadcast_to(each, chances.shape)[is_kept] for each in self.evidence.membership()]
+        return np.column_stack(columns), self.is_wanted[is_kept], prices[is_kept] / chances[is_kept]
+
+    def samples(self, membership: Sequence[float]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each sample's features, whether trusting its group pays, and by how much."""
+        features = np.column_stack(self.evidence.presence())
+        never, always = ([0.0] * features.shape[1] + [constant] for constant in (-1, 1))
+        gains = self.costs(Weights(membership, never)) - self.costs(Weights(membership, always))
+        return features, gains > 0, np.abs(gains) * KINDS[self.kind] / len(gains)
+
+    def _prices(self) -> tuple[np.ndarray, np.ndarray]:
+        wanted = np.maximum((self.is_wanted & ~self.evidence.is_copy).sum(axis=0), 1)
+        return 1 / wanted, normalised_cost(0.0, 1.0) / (~self.is_wanted).sum(axis=0)
 
 
-def trials(collection: Collection, labels: Labels) -> list[Trial]:
-    """The corpus as it is and, if it has unlabelled documents, those alone."""
+def trials(collection: Collection, labels: Labels) -> Iterator[Trial]:
     random, named = np.random.default_rng(0), np.array([label or "" for label in labels])
-    names = [name for name in np.unique(named) if name and (named == name).sum() >= LEAST_SIZE]
-    is_wanted = named[:, None] == np.resize(random.permutation(names), STORIES)
-    samples = [random.choice(np.flatnonzero(column)) for column in is_wanted.T]
-    others = is_wanted.sum(axis=0) - 1
-    miss, false_alarm = 1 / others, normalised_cost(0.0, 1.0) / (len(labels) - others - 1)
-    shares = (np.arange(len(labels))[:, None] != samples) / STORIES
-    vectors = story_vectors(collection.tokens, collection.frequencies)
-    whole = Trial(
-        Stories.of([vectors[[row]] for row in samples]),
-        Pool(vectors, collection.topic_ids),
-        is_wanted,
-        shares * np.where(is_wanted, miss, false_alarm),
-        shares * np.where(is_wanted, miss, np.maximum(false_alarm, LEAST_PRICE * miss)),
+    names = random.permutation(
+        [name for name in np.unique(named) if name and (named == name).sum() >= LEAST_SIZE]
     )
-    if not len(rows := np.flatnonzero(named == "")):
-        return [whole]
-    pool, prices = Pool(vectors[rows], collection.topic_ids[rows]), ABSENT_WEIGHT * whole.prices[rows]
-    return [
-        whole,
-        replace(whole, pool=pool, is_wanted=is_wanted[rows], costs=whole.costs[rows], prices=prices),
-    ]
+    tokens, topic_ids = collection.tokens, collection.topic_ids
+
+    def draw(among: np.ndarray, count: int = SAMPLES) -> np.ndarray:
+        return np.array([random.choice(np.flatnonzero(named == name)) for name in np.resize(among, count)])
+
+    def trial(kind: str, rows: np.ndarray, topics: np.ndarray, samples: np.ndarray) -> Trial:
+        stored, given = tokens.take(rows), tokens.take(samples)
+        counts = np.bincount(stored.term_ids, minlength=len(collection.frequencies.document_counts))
+        frequencies = replace(collection.frequencies, document_total=len(rows), document_counts=counts)
+        given = _half_shortened(given) if kind in ("pasted", "absent") else given
+        evidence = Evidence(
+            story_vectors(given, frequencies), Pool(story_vectors(stored, frequencies), topics[rows])
+        )
+        return Trial(kind, evidence, named[rows, None] == named[samples])
+
+    everything = np.arange(len(named))
+    yield trial("stored", everything, topic_ids, draw(names))
+    misplaced = _misplaced(topic_ids, story_vectors(tokens, collection.frequencies), random)
+    yield trial("misplaced", everything, misplaced, draw(names))
+    gone, kept = np.split(names, [max(2, len(names) // 3)])
+    rest, pasted = (
+        np.flatnonzero(~np.isin(named, gone)),
+        draw(kept, max(len(kept), len(named) // 100))[:SAMPLES],
+    )
+    yield trial("pasted", np.setdiff1d(rest, pasted), topic_ids, pasted)
+    yield trial("absent", rest, topic_ids, draw(gone))
+    alone = draw(gone, len(gone))[:SAMPLES]
+    apart = np.where(np.isin(everything, alone), -1 - everything, topic_ids)
+    yield trial("alone", np.union1d(rest, alone), apart, alone)
 
 
-def fit(lessons: list[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> list[float]:
-    model = LogisticRegression(C=1e4, solver="newton-cholesky")
+def _half_shortened(tokens: Tokens) -> Tokens:
+    """Every second document keeps only its title and lead."""
+    is_whole = np.repeat(np.arange(len(tokens)) % 2 == 1, np.diff(tokens.starts))
+    is_kept = is_whole | (tokens.places & (Place.TITLE | Place.LEAD) > 0)
+    return replace(tokens, weights=np.where(is_kept, tokens.weights, 1e-6).astype(np.float32))
+
+
+def _misplaced(topic_ids: np.ndarray, vectors: csr_array, random: np.random.Generator) -> np.ndarray:
+    """Fuse a third of the topics in pairs, and cut another third in three."""
+    ids, sizes = np.unique(topic_ids, return_counts=True)
+    large, topic_ids = random.permutation(ids[sizes >= LEAST_SIZE]), topic_ids.copy()
+    count = 2 * max(1, len(large) // 6)
+    for one, other in zip(large[:count:2], large[1:count:2], strict=False):
+        topic_ids[topic_ids == one] = other
+    for topic_id in large[count : 2 * count]:
+        rows = np.flatnonzero(topic_ids == topic_id)
+        pieces = (vectors[rows] @ vectors[random.choice(rows, 3, replace=False)].T).argmax(axis=1)
+        topic_ids[rows] = topic_ids.max() + 1 + pieces
+    return topic_ids
+
+
+def fit(tried: Sequence[Trial]) -> Weights:
+    membership = _regress([trial.pairs() for trial in tried if trial.is_present])
+    return Weights(membership, _regress([trial.samples(membership) for trial in tried]))
+
+
+def _regress(lessons: list[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> tuple[float, ...]:
+    model = LogisticRegression(C=100, solver="newton-cholesky")
     model.fit(*map(np.concatenate, zip(*lessons, strict=True)))
-    return [round(float(weight), 2) for weight in (*model.coef_[0], *model.intercept_)]
+    return tuple(round(float(weight), 2) for weight in (*model.coef_[0], *model.intercept_))
 
 
 def main(corpora: Path) -> None:
-    tried = {name: trials(*collection) for name, collection in read_collections(corpora).items()}
-    lessons = [(name, trial.pairs()) for name, own in tried.items() for trial in own]
-    weights, rows = fit([pairs for _, pairs in lessons]), []
-    print(f"{'corpus':15} shipped  fitted  left out")
-    for name, (trial, *_) in tried.items():
-        unseen = fit([pairs for other, pairs in lessons if other != name])
-        rows.append([trial.cost(each) for each in (list(WEIGHTS), weights, unseen)])
-        print(f"{name:15}", *(f"{cost:7.3f}" for cost in rows[-1]), flush=True)
-    print(f"{'mean':15}", *(f"{cost:7.3f}" for cost in np.mean(rows, axis=0)))
-    print(f"WEIGHTS = {tuple(weights)}")
+    tried = {name: list(trials(*collection)) for name, collection in read_collections(corpora).items()}
+    print(f"{'':15}", *(f"{kind:>9}" for kind in KINDS), "   stored, with the corpus left out of the fit")
+    rows = []
+    for name, own in tried.items():
+        unseen = fit([trial for other, theirs in tried.items() if other != name for trial in theirs])
+        rows.append([*(trial.costs(WEIGHTS).mean() for trial in own), own[0].costs(unseen).mean()])
+        print(f"{name:15}", *(f"{cost:9.3f}" for cost in rows[-1]), flush=True)
+    print(f"{'mean':15}", *(f"{cost:9.3f}" for cost in np.mean(rows, axis=0)))
+    print("Fitted on all:", fit([trial for own in tried.values() for trial in own]))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpora", type=Path, default=Path("../shared/corpora"))
+    parser.add_argument("--corpora", type=Path, required=True)
     main(parser.parse_args().corpora)

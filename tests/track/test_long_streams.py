@@ -53,12 +53,3 @@ def test_a_new_watch_finds_small_and_large_stories_in_a_large_store(cli, jsonl, 
     cli("watch", "import", jsonl([{"name": name, "samples": [f"{name}0"]} for name in ("small", "large")]))
     assert matched("small") == {*small, "copy"}
     assert matched("large") == set(large)
-
-
-def test_a_sample_that_has_left_the_pool_still_brings_its_topic(cli, bring, matched, sql):
-    bring(**story("a", 0, 3), **story("b", 50, 3), **others(0))
-    cli("watch", "add", "story", "--id", "a0")
-    bring(**others(1, 12))
-    cli("topic", "merge", *(row["topic_id"] for row in sql("from documents where document_id in (1, 4)")))
-    bring(**(later := story("later", 50, 3)))
-    assert matched("story") == {"a0", "a1", "a2", *later}

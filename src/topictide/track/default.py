@@ -1,39 +1,47 @@
-"""The tracker that watches use: find the group of documents around a sample, and score by likeness to it.
+"""The tracker that watches use: find the documents around a sample, and decide whether they are its story.
 
-It is pseudo-relevance feedback. A random walk (`pool`) picks the documents to feed back, Rocchio's method
-makes a profile of them, and logistic regression turns the evidence into a score. Discovered topics are only
-part of that evidence, so a story is still found when it lies in pieces or shares a topic with another.
+It is pseudo-relevance feedback. A random walk (`pool`) picks the documents to feed back, and they reweigh the
+sample's terms. One logistic regression then says which documents belong to the group, and another whether
+the group is the story at all. Discovered topics are only part of the evidence, so a story is still found when
+it lies in pieces, or shares a topic with another.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
-from topictide.sparse.vectors import entry_rows, top_k, unit_rows
+from topictide.sparse.vectors import unit_rows
 from topictide.text.tokens import Frequencies, Tokens
 from topictide.track.pool import COPY, Pool, Table, shares
 from topictide.track.tracker import Collection, idf, unit_vectors
 
+
+class Weights(NamedTuple):
+    """For each regression, a weight for each of its features, and then a constant."""
+
+    membership: Sequence[float]
+    presence: Sequence[float]
+
+
 THRESHOLD = 0.5
-# A weight for each of `Evidence.features`, then a constant. benchmarks/fit_tracking.py fits them.
-WEIGHTS = (1.3, 2.0, 1.0, 6.5, 6.5, -5.6)
+# benchmarks/fit_tracking.py fits these.
+WEIGHTS = Weights((1.41, 2.41, 5.49, -0.82, -5.67), (3.89, 1.29, 1.5, 0.7, -0.23, 4.07))
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
 # long stories.
 IDF_POWER = 0.5
 # A reach or a cosine below this is no evidence.
 FAINT = 0.02
-# More terms in a profile follow a story's side-lines, and its neighbours' too.
-PROFILE_TERMS = 50
-# Empty documents counted into the background, so that a pool which is all one story has one.
-BACKGROUND = 10
-# The least length of a profile once a document is left out. Below it, little but that document was there.
-SHORTEST = 0.5
+# A document votes for its topic with its cosine to this power. Higher leaves it to the nearest one.
+VOTING_POWER = 6
 # The cosine with an example that speaks for itself, right or wrong. Lower takes in look-alike events.
 CLOSE = 0.3
+# The most that a document scores for sharing a topic with matches in another language.
+BY_TOPIC = 0.6
 # Samples judged at once. More is little quicker, and each takes about a megabyte.
 GROUP = 64
 
@@ -46,61 +54,66 @@ class Story:
     wrong: csr_array | None = None
 
 
-@dataclass(frozen=True)
 class Evidence:
-    """What a pool says about some samples. Each table has a column for each."""
+    """What a pool says about some samples."""
 
-    is_copy: NDArray[np.bool_]
-    cosines: Table  # With the sample; 0 for a copy of it.
-    reach: Table
-    is_home: NDArray[np.bool_]  # In the sample's topic.
-    to_profile: Table
-    likeness: Table  # `to_profile`, from 0 for the background to 1 for a usual document of the group.
-    to_shared: Table  # The cosine with the sample's terms, each weighted by how much the group uses it.
-
-    @classmethod
-    def gather(cls, samples: csr_array, pool: Pool) -> "Evidence":
+    def __init__(self, samples: csr_array, pool: Pool) -> None:
+        self.pool = pool
         cosines = pool.cosines(samples)
-        is_copy = cosines > COPY
-        cosines[is_copy] = 0
-        reach = pool.reach(cosines, is_copy)
-        parts = np.sqrt(np.minimum(reach, 1)) * ((reach > FAINT) & ~is_copy)
-        sums = csr_array(parts.T) @ pool.vectors
-        to_profile = _leaving_out(_profiles(sums + samples, parts.sum(axis=0), pool), parts, pool) * ~is_copy
-        background = (to_profile * (1 - parts)).sum(axis=0) / ((1 - parts).sum(axis=0) + BACKGROUND)
-        usual = (shares(reach * ~is_copy) * to_profile).sum(axis=0)
-        likeness = np.clip((to_profile - background) / (np.maximum(usual - background, 0) + FAINT), 0, 1)
-        to_shared = pool.cosines(unit_rows(csr_array(samples * sums))) * ~is_copy
-        is_home = pool.topic_mean(is_copy | ((cosines == cosines.max(axis=0)) & (cosines > CLOSE))) > 0
-        return cls(is_copy, cosines, reach, is_home, to_profile, likeness, to_shared)
+        self.nearest, self.is_copy = cosines.argmax(axis=0), cosines > COPY
+        self.cosines = cosines * ~self.is_copy
+        self.reach = pool.reach(self.cosines, self.is_copy)
+        # How far each document is in the group.
+        self.parts = np.sqrt(np.minimum(self.reach, 1)) * ((self.reach > FAINT) & ~self.is_copy)
+        # The cosine with the sample's terms, each weighted by how much the group uses it.
+        fed_back = unit_rows(csr_array(samples * (csr_array(self.parts.T) @ pool.vectors)))
+        self.to_feedback = pool.cosines(fed_back) * ~self.is_copy
+        # The share of the sample's weight whose terms a document holds, however long it is.
+        self.coverage = (samples.power(2) @ pool.by_term.sign()).toarray().T * ~self.is_copy
 
-    def features(self, pool: Pool) -> list[NDArray[np.floating]]:
-        """What the log odds of a match are linear in. Each broadcasts to a table."""
+    def membership(self) -> list[NDArray]:
+        """The features that tell whether a document is in the sample's group. Each broadcasts to a table."""
         return [
             np.log(self.reach + FAINT),
-            self.is_home * np.sqrt(self.likeness),
-            # A walk always ends somewhere. These two tell whether that is the story, and a distinct one.
-            np.log(self.cosines.max(axis=0) + FAINT),
-            np.sqrt(self.to_profile.max(axis=0)),
-            np.sqrt(pool.neighbour_mean(self.to_shared)),
+            np.sqrt(self.pool.topic_sum(shares(self.cosines**VOTING_POWER))),
+            np.sqrt(self.pool.neighbour_mean(self.to_feedback)),
+            # The nearer the sample is to everything, the less being near it says.
+            np.log(self.cosines.mean(axis=0) + FAINT / 10),
         ]
 
-    def scores(self, pool: Pool, weights: Sequence[float]) -> Table:
-        *slopes, constant = weights
-        odds = sum(each * slope for each, slope in zip(self.features(pool), slopes, strict=True))
-        chances = expit(odds + constant)
+    def presence(self) -> list[NDArray]:
+        """A walk always ends somewhere. For each sample, the features that tell whether that is its story."""
+        has_topic_mates = ((self.pool.topic_sum(self.is_copy) > 0) & ~self.is_copy).any(axis=0)
+        nearness = (self.cosines, self.cosines / self.pool.best[:, None], self.coverage)
+        # A larger group does more harm if it is the wrong one.
+        size = np.log1p(self.parts.sum(axis=0))
+        return [has_topic_mates, *(np.log(each.max(axis=0) + FAINT) for each in nearness), size]
+
+    def scores(self, weights: Weights) -> Table:
+        chances = _logistic(self.membership(), weights.membership)
+        chances *= _logistic(self.presence(), weights.presence) >= THRESHOLD
         # Its topic and its neighbours can make a document match. Only its own words can make it score high.
-        scores = np.minimum(chances, THRESHOLD + (1 - THRESHOLD) * self.likeness * chances)
-        return np.maximum(np.maximum(scores, self.cosines / (self.cosines + CLOSE)), self.is_copy)
+        usual = (shares(self.parts) * self.to_feedback).sum(axis=0)
+        own = np.minimum(self.to_feedback / (usual + FAINT), 1)
+        scores = np.minimum(chances, THRESHOLD + (chances - THRESHOLD) * own)
+        scores = np.maximum(np.maximum(scores, self.cosines / (self.cosines + CLOSE)), self.is_copy)
+        return np.maximum(scores, self._across_languages(scores))
+
+    def _across_languages(self, scores: Table) -> Table:
+        """A document in another language matches if most of its topic in the sample's language does."""
+        is_alike = self.pool.languages[:, None] == self.pool.languages[self.nearest]
+        matched = self.pool.topic_sum((scores >= THRESHOLD) & is_alike)
+        share = matched / np.maximum(self.pool.topic_sum(is_alike), 1)
+        return np.minimum(share, BY_TOPIC) * ~is_alike
 
 
-def judge(stories: Sequence[Story], pool: Pool, weights: Sequence[float] = WEIGHTS) -> Table:
+def judge(stories: Sequence[Story], pool: Pool, weights: Weights = WEIGHTS) -> Table:
     """Score each document of the pool for each story, from 0 to 1. The sample that it fits best decides."""
     samples = vstack([story.samples for story in stories], "csr")
     owners = np.repeat(np.arange(len(stories)), [story.samples.shape[0] for story in stories])
     scores = np.zeros((len(stories), pool.size), np.float32)
     for first in range(0, len(owners), GROUP):
-        found = Evidence.gather(samples[first : first + GROUP], pool).scores(pool, weights)
+        found = Evidence(samples[first : first + GROUP], pool).scores(weights)
         for owner, column in zip(owners[first : first + GROUP], found.T, strict=True):
             scores[owner] = np.maximum(scores[owner], column)
     for story, row in zip(stories, scores, strict=True):
@@ -127,25 +140,13 @@ class DefaultTracker:
         return judge([Story(story_vectors(each, collection.frequencies)) for each in stories], pool)
 
 
-def _profiles(sums: csr_array, sizes: NDArray[np.float32], pool: Pool) -> csr_array:
-    """The top terms of what each sum of documents holds beyond as many average ones."""
-    usual = pool.term_sums[sums.indices] * (sizes / (pool.size + BACKGROUND))[entry_rows(sums)]
-    excess = csr_array((np.maximum(sums.data - usual, 0), sums.indices, sums.indptr), sums.shape)
-    return top_k(excess, PROFILE_TERMS)
-
-
-def _leaving_out(profiles: csr_array, parts: Table, pool: Pool) -> Table:
-    """Each document's cosine with each profile less its own part, so that it cannot vouch for itself."""
-    terms = np.unique(profiles.indices)
-    weights, vectors = profiles[:, terms].T.toarray(order="C"), pool.by_term[terms].T
-    products = vectors @ weights
-    own = (vectors.power(2) @ np.sign(weights)) * parts
-    squares = (weights**2).sum(axis=0) - parts * (2 * products - own)
-    return np.maximum(products - own, 0) / np.sqrt(np.maximum(squares, SHORTEST**2))
+def _logistic(features: Sequence[NDArray], weights: Sequence[float]) -> NDArray:
+    *slopes, constant = weights
+    return expit(sum(each * slope for each, slope in zip(features, slopes, strict=True)) + constant)
 
 
 def _is_like_wrong(samples: csr_array, wrong: csr_array, pool: Pool) -> NDArray[np.bool_]:
-    """Nearer to a wrong example than to any sample, and close to it or in a topic that only it is in."""
+    """Nearer to a wrong example than to any sample, and close to it or in its topic where no sample is."""
     to_right, to_wrong = (pool.cosines(each).max(axis=1, keepdims=True) for each in (samples, wrong))
-    is_wrong_topic = (pool.topic_mean(to_wrong > COPY) > 0) & (pool.topic_mean(to_right > COPY) == 0)
+    is_wrong_topic = (pool.topic_sum(to_wrong > COPY) > 0) & (pool.topic_sum(to_right > COPY) == 0)
     return ((to_wrong > to_right) & ((to_wrong > CLOSE) | is_wrong_topic))[:, 0]

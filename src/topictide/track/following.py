@@ -48,6 +48,7 @@ class Listing:
     document_ids: Ids
     original_ids: Ids
     topic_ids: Ids
+    languages: NDArray[np.integer]
 
     @classmethod
     def of(cls, store: Store, document_ids: Ids) -> "Listing":
@@ -117,7 +118,7 @@ class Follower:
         listing = Listing.of(self._store, np.concatenate([context, judged, anchors["document_id"]]))
         _, firsts, texts = np.unique(listing.original_ids, return_index=True, return_inverse=True)
         rows = np.sort(firsts)
-        pool = Pool(self._read(listing.document_ids[rows]), listing.topic_ids[rows])
+        pool = Pool(self._read(listing.document_ids[rows]), listing.topic_ids[rows], listing.languages[rows])
         scores = judge([self._stories[watch] for watch in watches], pool)
         is_judged = np.isin(listing.document_ids, judged)
         ids, text_rows = listing.document_ids[is_judged], np.searchsorted(rows, firsts)[texts[is_judged]]

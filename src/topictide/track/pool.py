@@ -19,29 +19,31 @@ COPY = 0.9
 # More neighbours or steps join the parts of a long story better, and cost time.
 NEIGHBOURS, STEPS = 12, 6
 # Documents are linked by their top terms: this many in all, shared out. More links better, and slowly.
-LINKING_TERMS, FEWEST_TERMS = 300_000, 30
+LINKING_TERMS, FEWEST_TERMS = 600_000, 30
 # A link weighs its cosine, relative to the two documents' best, to this power. Higher keeps events apart.
 SHARPNESS = 3
 # Added to a document's best cosine, so that one with only chance neighbours is linked weakly.
 CHANCE = 0.1
 # The share that teleports within its topic at each step. More trusts discovery more.
-TELEPORT = 0.1
+TELEPORT = 0.15
 # The weight of a document's link to itself, and of a walk's start from the sample itself. More of either
 # keeps a walk from leaving a story of one.
 SELF_LINK, SELF_START = 0.5, 0.2
 
 
 class Pool:
-    """Unit vectors in time order, each with its discovered topic."""
+    """Unit vectors in time order, each with its discovered topic and, if they differ, a code for its language."""
 
-    def __init__(self, vectors: csr_array, topic_ids: NDArray[np.integer]) -> None:
+    def __init__(
+        self, vectors: csr_array, topic_ids: NDArray[np.integer], languages: NDArray | None = None
+    ) -> None:
         self.size: int = vectors.shape[0]
-        self.vectors, self.topic_ids = vectors, topic_ids
+        self.vectors = vectors
+        self.languages = np.zeros(self.size, np.int8) if languages is None else languages
         self.by_term: csr_array = vectors.T.tocsr()
-        self.term_sums: NDArray[np.float32] = self.by_term.sum(axis=1)
         self._topics = np.unique(topic_ids, return_inverse=True)[1]
         self._members = csr_array((np.ones(self.size, np.float32), (self._topics, np.arange(self.size))))
-        self._links, self._best = _link(vectors)
+        self._links, self.best = _link(vectors)
         self._degrees = self._links.sum(axis=1)[:, None]
 
     def cosines(self, queries: csr_array) -> Table:
@@ -52,10 +54,9 @@ class Pool:
         """For each document, the mean over itself and its neighbours, by the weight of their links."""
         return self._links @ values / self._degrees
 
-    def topic_mean(self, values: NDArray, weights: NDArray | float = 1.0) -> Table:
-        """For each document, the weighted mean over its topic."""
-        totals = self._members @ (np.ones((self.size, 1), np.float32) * weights)
-        return (self._members @ (values * weights) / np.maximum(totals, TINY))[self._topics]
+    def topic_sum(self, values: NDArray) -> Table:
+        """For each document, the sum over its topic."""
+        return (self._members @ values)[self._topics]
 
     def reach(self, cosines: Table, is_sample: NDArray[np.bool_]) -> Table:
         """How often a walk from near each sample is at each document, where 1 is usual for that walk.
@@ -63,11 +64,12 @@ class Pool:
         The walk fills whatever group holds the sample, whether that is five documents or five thousand,
         and this is why no threshold has to be set.
         """
-        starts = shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
+        starts = shares((cosines / np.sqrt(self.best)[:, None]) ** SHARPNESS)
         visits = (starts + SELF_START * shares(is_sample.astype(np.float32))) / self._degrees
+        topic_degrees = self.topic_sum(self._degrees)
         for _ in range(STEPS):
-            by_link, by_topic = self.neighbour_mean(visits), self.topic_mean(visits, self._degrees)
-            visits = (1 - TELEPORT) * by_link + TELEPORT * by_topic
+            by_topic = self.topic_sum(visits * self._degrees) / topic_degrees
+            visits = (1 - TELEPORT) * self.neighbour_mean(visits) + TELEPORT * by_topic
         usual = (shares(visits * self._degrees) * visits).sum(axis=0)
         return visits / np.maximum(usual, TINY)
 

@@ -1,0 +1,38 @@
+"""The default tracker, when discovery has put a story's documents in the wrong topics."""
+
+import numpy as np
+import pytest
+from stories import STORIES
+
+from topictide.documents import Document
+from topictide.text.tokeniser import Tokeniser
+from topictide.track.default import BY_TOPIC, THRESHOLD, Story, judge, story_vectors
+from topictide.track.pool import Pool
+
+TEXTS = [text for texts in STORIES.values() for text in texts]
+TRUE_TOPICS = [0] * 4 + [1] * 3 + [2] * 3
+LANGUAGES = np.array([0] * 7 + [1] * 3)
+
+
+def scores(sample, topic_ids=TRUE_TOPICS):
+    found = Tokeniser().tokenise([Document(text=text) for text in (*TEXTS, sample)])
+    vectors = story_vectors(found.tokens, found.frequencies())
+    return judge([Story(vectors[-1:])], Pool(vectors[:-1], np.array(topic_ids), LANGUAGES))[:, 0]
+
+
+@pytest.mark.parametrize(
+    "topic_ids", [TRUE_TOPICS, [0] * 7 + [2] * 3, range(10)], ids=["true", "fused", "in pieces"]
+)
+@pytest.mark.parametrize("sample", [TEXTS[0], "Repairs begin at the Orlin dam after the flood"])
+def test_a_story_is_found_whatever_its_topics(sample, topic_ids):
+    assert np.flatnonzero(scores(sample, topic_ids) >= THRESHOLD).tolist() == [0, 1, 2, 3]
+
+
+def test_a_word_in_common_does_not_make_a_story_present():
+    assert scores("Museum opens a gallery of medieval tapestries near the harbour").max() < THRESHOLD
+
+
+def test_the_other_language_of_a_topic_matches_but_not_highly():
+    found = scores(TEXTS[0], [0] * 4 + [1] * 3 + [0] * 3)
+    assert found[7:] == pytest.approx(BY_TOPIC)
+    assert found[:4].min() > BY_TOPIC > THRESHOLD > found[4:7].max()
