@@ -32,7 +32,7 @@ SELF_LINK, SELF_START = 0.5, 0.2
 
 
 class Pool:
-    """Unit vectors in time order, each with its discovered topic and, if they differ, a code for its language."""
+    """Unit vectors in time order, each with its discovered topic and a code for its language."""
 
     def __init__(
         self, vectors: csr_array, topic_ids: NDArray[np.integer], languages: NDArray | None = None
