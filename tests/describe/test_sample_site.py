@@ -35,6 +35,7 @@ def site():
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_each_event_is_one_topic_that_names_it(site, cli, sql):
     cli("run", "--direct", site)
     rows = sql(

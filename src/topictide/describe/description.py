@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-from topictide.describe.figures import is_routine
+from topictide.describe.figures import is_routine, without_outdated
 from topictide.describe.headlines import clean_title, is_restated, main_part, room, shorten
 from topictide.describe.keywords import choose_keywords, find_phrases
 from topictide.describe.names import find_names
 from topictide.describe.places import find_subject
 from topictide.describe.sample import Line, Member, Sample, as_terms_are_spelt, most_central, without_copies
 from topictide.describe.sentences import sentences, split_opening
-from topictide.describe.textrank import choose_read, choose_title, join_sentences, summarise, textrank
+from topictide.describe.textrank import choose_title, join_sentences, summarise, textrank
 
 # Documents whose text is read, more in a larger group. More finds a slightly better line, at linear cost.
 LEAST_READ, MOST_READ = 3, 20
@@ -55,10 +55,10 @@ class Quotation(NamedTuple):
 def describe(sample: Sample) -> Description:
     """Give a group its title, summary, keywords and names, and say whether it is routine."""
     members, terms = without_copies(sample.members), sample.terms
-    member, title = find_title(members, sample)
+    member, title = find_title(sample)
     # Two documents cannot outvote each other, and one reads better than a mixture.
     is_small = len(members) <= 2
-    read = members if is_small else choose_read(members, _read_count(members))
+    read = most_central(without_outdated(members), _read_count(members))
     text = as_terms_are_spelt("\n".join(map(Member.prose, read)), terms)
     phrases = find_phrases(text, terms, is_small=is_small)
     people, places, organisations = find_names(text, phrases)
@@ -83,7 +83,9 @@ def outline(title: str, text: str) -> tuple[str, str]:
     return main_part(clean_title(title)) or carried or next(map(shorten, lead), ""), join_sentences(lead)
 
 
-def find_title(members: list[Member], sample: Sample) -> tuple[Member, str]:
+def find_title(sample: Sample) -> tuple[Member, str]:
+    """The group's title, and the member that gave it."""
+    members = without_outdated(without_copies(sample.members))
     # Short posts cost little to read, and few of them say what happened.
     is_short = sum(len(member.text) for member in members) < SHORT_TEXT * len(members)
     count = len(members) if is_short else max(_read_count(members), len(members) // 3)
@@ -96,8 +98,8 @@ def _read_count(members: list[Member]) -> int:
 
 def quote(sample: Sample) -> Quotation | None:
     """A central sentence that adds to the group's title, and if possible one in which somebody speaks."""
-    members = without_copies(sample.members)
-    _, title = find_title(members, sample)
+    members = without_outdated(without_copies(sample.members))
+    _, title = find_title(sample)
     found = [
         Quotation(member.document_id, sentence)
         for member in most_central(members, READ_FOR_QUOTATION)

@@ -7,6 +7,7 @@ thing keep neither. A running tally also keeps its wording, but its figures are 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import date
 from itertools import combinations, pairwise
 
 from topictide.describe.headlines import wording
@@ -28,14 +29,16 @@ ONE_WAY = 0.7
 # Notices that differ in names: the share of them whose top term no other has, and the share of their wording
 # that neighbours have in common. Lower takes a wave of similar events for a template.
 OWN_SUBJECT, SAME_WORDING = 0.75, 0.5
+# Characters of a text in which its first count is looked for.
+HEAD = 150
 
 # A date or a time is one figure.
 _FIGURE = re.compile(r"\d(?:\d|[.,:/-](?=\d)| ?[年月日] ?(?=\d))*(?:[年月日时点期]| ?[ap]\.?m\b)?")
 _WHOLE = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
 # A count with what it counts, as in 86人遇难 and "86 dead". English also says "rises to 86".
 _COUNT = re.compile(
-    rf"(?<![\d.,:/-])(\d{{1,3}}(?:,\d{{3}})+|\d+)(?![\d.,]\d|[\d年月日时点号分%])"
-    rf"([{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+|(?=\W*$))"
+    rf"(?<![\d.,:/-])(\d{{1,3}}(?:,\d{{3}})+|\d+)(?![\d.,]\d|[\d年月日时点号分届%])"
+    rf"([{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+|(?=[^\w\n]*(?:\n|$)))"
 )
 
 # Each figure of a text, by the wording on either side of it.
@@ -76,7 +79,7 @@ def _refills(own: Slots, other: Slots) -> bool:
     return sum(own[slot] not in figures for slot in shared) >= max(LEAST_CHANGES, len(shared) / 3)
 
 
-def _is_tally(days: Sequence[object], slots: Sequence[Slots]) -> bool:
+def _is_tally(days: Sequence[date | None], slots: Sequence[Slots]) -> bool:
     """Whether the figures that change are mostly whole numbers that move one way, as prices do not."""
     columns: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for row, own in enumerate(slots):
@@ -109,29 +112,30 @@ def _differ_in_names(members: Sequence[Member], texts: Sequence[str]) -> bool:
     own = sum(holders[member.term_ids[0]] == 1 for member in members if member.term_ids)
     if own <= OWN_SUBJECT * len(members):
         return False
-    forms = [_FIGURE.sub("", text) for text in texts]
-    if len(set(forms)) < LEAST_TEXTS:
-        return False
-    pairs = [wording(form) for form in forms]
-    shares = [len(one & other) / max(min(len(one), len(other)), 1) for one, other in pairwise(pairs)]
-    return sum(shares) > SAME_WORDING * len(shares)
+    pairs = [wording(_FIGURE.sub("", text)) for text in texts]
+    shares = [len(one & other) / max(len(one), 1) for one, other in pairwise(pairs) if len(one - other) > 1]
+    return len(shares) >= LEAST_TEXTS - 1 and sum(shares) > SAME_WORDING * len(shares)
 
 
-def find_outdated(lines: Sequence[str]) -> list[bool]:
-    """For lines in time order, whether a later one updates a count in it.
+def without_outdated(members: list[Member]) -> list[Member]:
+    """Drop the members whose first count, such as a toll, another has updated. They are in time order.
 
-    A higher count of the same thing does, and so does any other count in the very same wording.
+    The highest count of a thing stands, unless a later day gives a new, lower one in the very same words.
     """
-    highest: dict[str, int] = {}
-    latest: dict[str, list[tuple[str, int]]] = {}
-    outdated = []
-    for line in reversed(lines):
-        counts = [(thing, _number(figure)) for figure, thing in _COUNT.findall(line)]
-        is_revised = bool(counts) and latest.setdefault(_FIGURE.sub("", line), counts) != counts
-        outdated.append(is_revised or any(count < highest.get(thing, 0) for thing, count in counts))
-        for thing, count in () if is_revised else counts:
-            highest[thing] = max(count, highest.get(thing, 0))
-    return outdated[::-1]
+    counts: dict[Member, tuple[str, int]] = {}
+    standing: dict[str, tuple[int, date, str]] = {}
+    for member in members:
+        head = f"{member.title}\n{member.text[:HEAD]}"
+        if found := _COUNT.search(head):
+            thing, count, day = found[2], _number(found[1]), member.day or date.min
+            before = head[max(0, found.start() - 10) : found.start()]
+            last, last_day, last_before = standing.get(thing, (-1, day, ""))
+            is_revision = day > last_day and before == last_before and (thing, count) not in counts.values()
+            if count > last or is_revision:
+                standing[thing] = count, day, before
+            counts[member] = thing, count
+    outdated = {member for member, (thing, count) in counts.items() if count != standing[thing][0]}
+    return [member for member in members if member not in outdated]
 
 
 def _number(figure: str) -> int:

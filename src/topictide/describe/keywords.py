@@ -67,7 +67,7 @@ def find_phrases(text: str, terms: Iterable[Term], *, is_small: bool = False) ->
     taken = lowered = ""
     for term in terms:
         root, word, kind = term
-        if kind < Kind.NAME and (len(found) > KEYWORDS or kind == Kind.NUMBER):
+        if len(found) > KEYWORDS and kind < Kind.NAME:
             continue
         if root in taken and _holds(taken, root):
             continue

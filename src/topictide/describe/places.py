@@ -121,7 +121,7 @@ def _address(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
             is_apart = not word.isalnum() or word in "的在被有无不是与为因对从到至及向存未将已能"
         else:
             is_verb = tag[0] in "vil" and (_is_exact(address) or (tag != "vn" and _within_area(run) != ""))
-            is_apart = is_verb or tag[0] in "dcprf"
+            is_apart = is_verb or tag[0] in "dcprfs"
         run += word
         if (is_apart and not is_named) or len(run) - len(address) > LONGEST_PART:
             break

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from topictide.describe.description import describe, find_title, outline
-from topictide.describe.sample import Batch, without_copies
+from topictide.describe.sample import Batch
 from topictide.describe.timeline import find_events
 
 # A topic has a timeline once it has this many documents on this many days.
@@ -36,5 +36,5 @@ def language_rows(batch: Batch) -> Rows:
 
 
 def thread_rows(batch: Batch) -> Rows:
-    titles = [find_title(without_copies(sample.members), sample)[1] for _, sample in batch.samples()]
+    titles = [find_title(sample)[1] for _, sample in batch.samples()]
     return {"thread_titles": pa.table({"thread_id": batch.group_ids, "title": titles})}

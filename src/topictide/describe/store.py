@@ -16,7 +16,6 @@ from topictide.describe.sentences import OPENING
 from topictide.describe.weights import centralities, first_entries, sort_rows, sum_groups, tf_idf
 from topictide.store.database import Store, query
 from topictide.text.store import read_frequencies, read_names, read_tokens
-from topictide.text.tokens import Kind
 
 # Documents that stand for a group. More find a slightly better title, at linear cost.
 SAMPLE_SIZE = 60
@@ -85,11 +84,11 @@ def read_plain_keywords(store: Store, centroids: csr_array) -> pa.Array:
     """For each centroid, its top terms that are sure to be whole words without a look at the text."""
     top = first_entries(centroids, 2 * KEYWORDS)
     terms = read_terms(store, top.indices).combine_chunks()
-    term_ids, words, kinds = _lists(terms.select(["term_id", "word", "kind"]))
+    term_ids, words = _lists(terms.select(["term_id", "word"]))
     names = set(read_names(store))
     rows = np.full(top.shape[1], -1)
     is_kept = np.array([word in names or is_whole_word(word) for word in words], bool)
-    rows[term_ids] = np.where(is_kept & (np.array(kinds) != Kind.NUMBER), np.arange(len(words)), -1)
+    rows[term_ids] = np.where(is_kept, np.arange(len(words)), -1)
     kept = np.flatnonzero(rows[top.indices] >= 0)
     starts = pa.array(kept.searchsorted(top.indptr), pa.int32())
     found = terms["word"].take(rows[top.indices[kept]]).combine_chunks()

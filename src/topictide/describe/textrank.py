@@ -11,7 +11,6 @@ from itertools import compress, islice, pairwise
 import numpy as np
 import rjieba
 
-from topictide.describe.figures import find_outdated
 from topictide.describe.headlines import LENGTH, WORD, clip, is_chinese, room, wording
 from topictide.describe.sample import Line, Member, Terms, as_terms_are_spelt, most_central
 from topictide.text.languages.supported import STOP_WORDS
@@ -31,9 +30,8 @@ RANKED_TERMS = 16
 # words that do not last divide its rank by e. Fewer give shorter, blander titles.
 PASSING_PAIRS, PASSING_WORDS = 20, 8
 STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
-# What is left of the rank of a title that says nothing happened, or names nobody and nowhere; and of any line
-# whose count a later one updates.
-NO_EVENT, NO_NAME, OUTDATED = 0.2, 0.5, 0.1
+# What is left of the rank of a title that says nothing happened, or names nobody and nowhere.
+NO_EVENT, NO_NAME = 0.2, 0.5
 # A title gains by this power of its day's documents: a story is known by its peak.
 BUSY_DAY = 0.3
 
@@ -42,14 +40,13 @@ _BULLETIN = re.compile(r"\d时|[：:].{0,2}$")
 
 
 def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> list[float]:
-    """Rank lines that are given in time order. The walk restarts at lines by the term weight that they hold.
+    """Rank some lines. The walk restarts at lines by the term weight that they hold.
 
     Links say nothing among the lines of one or two documents, and without them the restarts are the ranks.
     """
     roots = [term.root for term in islice(terms, RANKED_TERMS)]
     weights = list(islice(terms.values(), RANKED_TERMS))
-    texts = [line.text for line in lines]
-    plain = as_terms_are_spelt("\n".join(texts), terms).lower().split("\n")
+    plain = as_terms_are_spelt("\n".join([line.text for line in lines]), terms).lower().split("\n")
     if linked:
         holds = np.frombuffer(bytes([root in text for text in plain for root in roots]), np.uint8)
         holds = holds.reshape(len(lines), len(roots))
@@ -64,19 +61,16 @@ def textrank(lines: Sequence[Line], terms: Terms, *, linked: bool = True) -> lis
         held = [sum(compress(weights, map(text.__contains__, roots))) for text in plain]
         ranks = [(weight + 1e-6) / math.log(len(text) + 2) for weight, text in zip(held, plain, strict=True)]
     # Rounding keeps the choice between equal lines the same on every machine.
-    return [
-        round(rank * line.form * (OUTDATED if is_outdated else 1), 9)
-        for rank, line, is_outdated in zip(ranks, lines, find_outdated(texts), strict=True)
-    ]
+    return [round(rank * line.form, 9) for rank, line in zip(ranks, lines, strict=True)]
 
 
 def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[Member, str]:
     """The best line for these documents, and whose it is. Text is read only where titles are scarce."""
     titled = [member for member in members if member.title]
     read = (
-        choose_read(titled, MOST_TITLES)
+        most_central(titled, MOST_TITLES)
         if 3 * len(titled) >= len(members)
-        else choose_read(members, most_read)
+        else most_central(members, most_read)
     )
     candidates = [(member, line) for member in read for line in member.headlines()]
     if len(candidates) < 2:
@@ -98,13 +92,6 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
         if rank > highest:
             best, highest = at, rank
     return candidates[best][0], texts[best]
-
-
-def choose_read(members: list[Member], count: int) -> list[Member]:
-    """The most central members, and the latest of the more central half, which has the latest figures."""
-    read = most_central(members, count)
-    latest = most_central(members, max(count, len(members) * 3 // 4))[-1]
-    return read if latest is read[-1] else [*read, latest]
 
 
 def _stages(members: list[Member]) -> list[str]:
@@ -150,7 +137,7 @@ def summarise(members: list[Member], terms: Terms) -> str:
     said: set[tuple[str, str]] = set()
     length = 0
     for at in best:
-        if len(chosen) == SUMMARY_SENTENCES or ranks[at] < OUTDATED * ranks[best[0]]:
+        if len(chosen) == SUMMARY_SENTENCES:
             break
         if chosen and length + len(lines[at]) > most:
             continue

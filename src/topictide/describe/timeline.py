@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from topictide.describe.figures import without_outdated
 from topictide.describe.headlines import is_restated
 from topictide.describe.sample import Member, Sample, most_central, without_copies
 from topictide.describe.textrank import choose_title
@@ -24,11 +25,12 @@ NOVEL_TERMS = 5
 UNSEEN_SHARE = 0.03
 # A turning point has at least this share of the greatest novelty. Lower pads the timeline with routine days.
 LEAST_NOVELTY = 0.2
-# A document with less than this share of the median centrality is a stray: it cannot open a story.
+# A document with less than this share of the median centrality cannot open a story. Later on half as
+# much will do, since what is new is less central.
 STRAY = 0.5
 # Documents of a day among which its headline is chosen.
 READ_FOR_DAY = 4
-# A curve is read in at most this many steps, and is high from this share of its top.
+# A curve is read in about this many steps, and is high from this share of its top.
 STEPS, HIGH = 40, 0.4
 
 
@@ -48,24 +50,25 @@ class Phase(NamedTuple):
 
 
 def find_events(sample: Sample) -> list[Event]:
-    """The story's first day, the days on which something new was said, and its last day."""
+    """The story's first, busiest and last days, and the days on which something new was said."""
     members = without_copies(sample.members)
     least = STRAY * sorted(member.centrality for member in members)[len(members) // 2]
     days: defaultdict[date, list[Member]] = defaultdict(list)
     for member in members:
-        if member.day and member.centrality >= least:
+        if member.day and member.centrality >= (least / 2 if days else least):
             days[member.day].append(member)
     if not days:
         return []
     bursts = _find_bursts(days)
     novelty = {day: sum(sorted(terms.values())[-NOVEL_TERMS:]) for day, terms in bursts.items()}
     first, last = min(days), max(days)
-    between = sorted(days.keys() - {first, last}, key=lambda day: (-novelty[day], day))[: MOST_EVENTS - 2]
+    fixed = {first, max(days, key=lambda day: days[day][0].day_count), last}
+    between = sorted(days.keys() - fixed, key=lambda day: (-novelty[day], day))[: MOST_EVENTS - len(fixed)]
     turning = [day for day in between if novelty[day] >= LEAST_NOVELTY * novelty[between[0]]]
     events: list[Event] = []
-    for day in sorted({first, *turning, last}):
+    for day in sorted({*fixed, *turning}):
         read = most_central(days[day], READ_FOR_DAY) if day == first else _most_novel(days[day], bursts[day])
-        member, line = choose_title(read, sample.terms, READ_FOR_DAY)
+        member, line = choose_title(without_outdated(read), sample.terms, READ_FOR_DAY)
         if line and not any(_repeats(line, event.headline) for event in events):
             events.append(Event(day, member.document_id, line, member.day_count))
     return events
@@ -114,8 +117,11 @@ def find_phases(counts: Mapping[date, int]) -> list[Phase]:
     if not days:
         return []
     offsets = np.array([(day - days[0]).days for day in days])
-    width = int(offsets[-1]) // STEPS + 1
-    steps = np.bincount(offsets // width, [counts[day] for day in days])
+    sizes = [counts[day] for day in days]
+    # A few strays long before or after must not make the steps coarse.
+    early, late = np.quantile(offsets, [0.1, 0.9], weights=sizes, method="inverted_cdf")
+    width = int(late - early) // STEPS + 1
+    steps = np.bincount(offsets // width, sizes)
     is_high = steps >= HIGH * steps.max()
     # A dip of a step or two, such as a weekend, ends no phase.
     highs = np.flatnonzero(is_high)

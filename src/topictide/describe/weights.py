@@ -12,8 +12,8 @@ from topictide.text.tokens import Frequencies, Kind, Tokens
 # IDF is tempered by this power and counts this many unseen documents, or the name of a story that fills the
 # collection would weigh nothing.
 IDF_POWER, UNSEEN_DOCUMENTS = 0.7, 50
-# A term that only one document has is often a segmenter's error, and a number says little alone.
-LONE_TERM, NUMBER = 0.5, 0.7
+# The weight of a term that only one document has, which is often a segmenter's error.
+LONE_TERM = 0.5
 # A document keeps the terms that weigh this share of its mean. Higher is quicker, and leaves fewer keywords.
 KEPT_SHARE = 0.9
 # A shorter document keeps all its terms.
@@ -47,17 +47,17 @@ def first_entries(matrix: csr_array, counts: NDArray[np.integer] | int) -> csr_a
 
 
 def tf_idf(tokens: Tokens, frequencies: Frequencies) -> csr_array:
-    """A unit vector of each document's weightier terms."""
+    """A unit vector of each document's weightier terms. Numbers are left out."""
     counts = frequencies.document_counts
     idf = np.log(np.maximum((frequencies.document_total + UNSEEN_DOCUMENTS) / (counts + 0.5), 2)) ** IDF_POWER
     idf[counts == 1] *= LONE_TERM
-    idf[frequencies.kinds == Kind.NUMBER] *= NUMBER
+    idf[frequencies.kinds == Kind.NUMBER] = 0
     weights = tokens.weights * idf.astype(np.float32)[tokens.term_ids]
     shape = (len(tokens), len(idf))
     sizes = np.diff(tokens.starts)
     totals = csr_array((weights, tokens.term_ids, tokens.starts), shape=shape).sum(axis=1)
     least = np.where(sizes > SHORT_DOCUMENT, KEPT_SHARE * totals / np.maximum(sizes, 1), 0)
-    kept = np.flatnonzero(weights >= np.repeat(least.astype(np.float32), sizes))
+    kept = np.flatnonzero(weights > np.repeat(least.astype(np.float32), sizes))
     return unit_length(
         csr_array((weights[kept], tokens.term_ids[kept], kept.searchsorted(tokens.starts)), shape)
     )
