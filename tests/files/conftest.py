@@ -1,4 +1,5 @@
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -6,7 +7,25 @@ from topictide.collect.files import folders
 from topictide.collect.files.step import import_files
 from topictide.settings.sources import Source
 from topictide.step import Run
+from topictide.store.access import connect
+from topictide.store.migrations import upgrade
 from topictide.workspace import Workspace
+
+
+@pytest.fixture(scope="session")
+def empty_store():
+    with connect(Path(":memory:"), "Asia/Shanghai", read_only=False) as store:
+        upgrade(store, "Asia/Shanghai")
+        yield store
+
+
+@pytest.fixture
+def store(empty_store, workspace):
+    """One store in memory, emptied for each test, which is much quicker than making a workspace's."""
+    for table in ("documents", "identities", "imports", "rejects", "progress"):
+        empty_store.execute(f"delete from internal.{table}")
+    with workspace.lock():
+        yield empty_store
 
 
 @pytest.fixture

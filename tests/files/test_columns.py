@@ -70,6 +70,7 @@ def test_columns_about_something_else_are_not_read():
         "@用户": "mayor",
         "处理人姓名": "x",
         "视频url": "https://a.example/{n}.mp4",
+        "customer_city_id": "4",
         "身份证编号": "{n}",
         "user": {"created_at": "2010-01-01", "url": "https://a.example/me"},
     }
@@ -82,6 +83,7 @@ def test_columns_about_something_else_are_not_read():
         {"正文": "", "留言": 17, "摘要": PROSE},
         {"情况": PROSE, "答复": PROSE * 2, "地点": "桂花路"},
         {"标题": "路灯", "情况": PROSE},
+        {"What would you change here?": PROSE, "note_text": "a"},
     ],
 )
 def test_the_text_is_found(columns):

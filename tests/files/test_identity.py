@@ -144,6 +144,7 @@ def test_no_text_is_lost_and_importing_again_adds_nothing(run, jsonl, stored, tm
     assert stored("title, text") == first
 
 
+@pytest.mark.slow
 def test_a_file_that_format_1_stored_adds_nothing(workspace, jsonl):
     at, link = datetime(2024, 5, 6, 2, 15, tzinfo=UTC), '<a href="https://a.example">App</a>'
     # Each row, and what format 1 stored of it: id, title, text, time, sender, source.

@@ -314,6 +314,7 @@ def test_text_files_and_saved_pages(read):
     [
         ("a.csv", "x,said\n1,a\n", {}, "--column text=NAME.*Columns found: x, said"),
         ("a.json", '{"rows": [{"said": "a"}]}', {}, "Columns found: said"),
+        ("a.csv", "Li,The light on Elm Road has been out for days\n" * 3, {}, "looks like data"),
         ("a.csv", "Li,2019-11-16,a\n", {}, "looks like data; add a header row above it$"),
         (
             "a.csv",
@@ -326,6 +327,7 @@ def test_text_files_and_saved_pages(read):
         ("a.csv", "text\na\n", {"columns": {"body": "text"}}, "not a field"),
         ("a.csv", "", {"keep": ("留言用户",)}, "names authors"),
         ("a.csv", "", {"keep": ("真实姓名",)}, "names authors"),
+        ("a.csv", "", {"keep": ("customer",)}, "names authors"),
         ("a.csv", "", {"keep": ("Full Name",)}, "names authors"),
         ("a.csv", "", {"keep": ("user.name",)}, "names authors"),
         ("a.csv", "", {"keep": ("Who",), "columns": {"author": "who"}}, "names authors"),

@@ -53,8 +53,8 @@ _PERSON = (
     r"|用户|作者|博主|网友|会员|客户|市民|账号|[发留投诉来反评提联举][^ ]?[人者])"
 )
 _NAME = r"姓名|昵称|用户名|网名|\b(real|full|first|last|nick|screen|user|display|contact|sur) ?name\b"
-AUTHOR_ID = re.compile(rf"{_PERSON}.*(\b(u?id|hash|uuid)( str)?|编号)$|^(u|open|union|user|author) ?id$")
-AUTHOR = re.compile(rf"{AUTHOR_ID.pattern}|{_NAME}|{_PERSON}.*(\b(name|nick|handle)|名称?)$|^from$")
+AUTHOR_ID = re.compile(rf"{_PERSON} ?(u?id|hash|uuid|编号)( str)?$|^(u|open|union|user|author) ?id$")
+AUTHOR = re.compile(rf"{AUTHOR_ID.pattern}|{_NAME}|{_PERSON} ?(name|nick|handle|名称?|名字)$|^{_PERSON}$")
 _COUNT = r"( (count|cnt|num|number|total)|总?[数量]{1,2})?$"
 PATTERNS = {
     "author": AUTHOR,
@@ -65,10 +65,12 @@ PATTERNS = {
     "keywords": re.compile(r"^(tag|keyword)s? list$"),
     "likes": re.compile(
         r"(^|total |num |old |metrics |stats? )"
-        rf"(like[ds]?|up|up ?votes?|vote ?up|digg|praise|thumbs? ?up|[点获]?赞同?){_COUNT}"
+        rf"(like[ds]?|up|(up ?)?votes?|vote ?up|favou?rites?|digg|praise|thumbs? ?up|[点获]?赞同?){_COUNT}"
     ),
     "dislikes": re.compile(rf"(^|total |num )(dislike[ds]?|down|down ?votes?|vote ?down|点?踩){_COUNT}"),
 }
+# A name that makes a column the text, however short its cells, if no other column is.
+LIKE_TEXT = re.compile(r"(\b(text|content|body|message|msg)|内容|正文|详情|描述|文本)$")
 # A column about a reply, another post, another person or the export itself holds no field of the row.
 ABOUT_OTHERS = re.compile(
     r"\b(repl|retweet|repost|quote|forward|parent|mention|assign|handler|modif|updat|edit|crawl|scrap|fetch"

@@ -202,7 +202,7 @@ class _Sample:
             return False  # It belongs to a nested object, such as the author's profile.
         match role:
             case "author":
-                return fits_name and name.count(".") < 2
+                return fits_name
             case "published":
                 return not names.names_person(name) and self.mostly(
                     name, _time if fits_name else _is_clearly_time
@@ -216,16 +216,20 @@ class _Sample:
         return fits_name and self.may_hold(role, name)
 
     def longest_prose(self, columns: Iterable[str]) -> list[str]:
-        """The column that reads most like sentences, if any does."""
-        sizes = {
-            name: sum(len(str(cell).encode(errors="ignore")) for cell in self.filled(name)) / len(self.rows)
-            for name in columns
-            if "." not in name
-            and not names.names_person(name)
-            and self.mostly(name, lambda cell: isinstance(cell, str) and SENTENCE.search(cell))
-        }
-        best = max(sizes, key=sizes.__getitem__, default=None)
-        return [best] if best and sizes[best] >= LEAST_PROSE_BYTES else []
+        """The longest of the columns that hold sentences, or that are named like a text."""
+        sizes = {}
+        for name in columns:
+            # A sentence above sentences is the first row of a file that has no header, unless it asks.
+            if "." in name or names.names_person(name) or (SENTENCE.search(name) and name[-1] not in "?？"):
+                continue
+            texts = [cell for cell in self.filled(name) if isinstance(cell, str)]
+            size = sum(len(text.encode(errors="ignore")) for text in texts) / (len(texts) or 1)
+            is_prose = size >= LEAST_PROSE_BYTES and self.mostly(
+                name, lambda cell: SENTENCE.search(str(cell))
+            )
+            if is_prose or (size and names.LIKE_TEXT.search(words(name)) and self.may_hold("text", name)):
+                sizes[name] = size * len(texts)
+        return sorted(sizes, key=sizes.__getitem__)[-1:]
 
     def best_id(self, columns: list[str]) -> list[str]:
         """One column: an id that differs by row, else one that rows share, else a row number."""

@@ -243,7 +243,7 @@ class _Reading:
 def _is_data(header: list[str]) -> bool:
     return any(
         len(name) > LONGEST_LISTED
-        or name.endswith(".")
+        or (name.count(" ") > 5 and not name.endswith("?"))
         or "。" in name
         or "，" in name
         or name.isdigit()
