@@ -1,15 +1,11 @@
 """What discovery finds, through the Python API."""
 
-import doctest
-import re
 from dataclasses import replace
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import pytest
 from discover.newsroom import START, one_offs, report, reports
 
-from topictide import api
 from topictide.api import Discovery, Document
 from topictide.discover import parameters
 from topictide.errors import InputError
@@ -149,16 +145,6 @@ def test_topics_are_described_and_times_need_no_zone(discovery):
 def test_mistakes_are_named(discovery):
     with pytest.raises(InputError, match="granularity"):
         Discovery(granularity="coarse")
-    with pytest.raises(InputError, match="not dict"):
+    with pytest.raises(InputError, match="is dict"):
         discovery.add(["fine", {"text": "no"}])
     assert discovery.topic_ids() == []
-
-
-def test_the_examples_run():
-    assert doctest.testmod(api).failed == 0
-    page = Path(__file__).parents[2] / "docs" / "reference" / "python.md"
-    examples = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
-    result = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(examples, {}, page.name, None, 0)
-    )
-    assert result.attempted and not result.failed

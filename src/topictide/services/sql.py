@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -11,23 +12,34 @@ from topictide.store.access import reading
 from topictide.store.database import Row, query
 from topictide.workspace import Workspace
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 
 def run_sql(workspace: Workspace, sql: str) -> tuple[list[str], list[tuple]]:
     """The column names and rows of the last statement. `sql` may also be the name of an example."""
-    with executed(workspace, sql) as result:
+    with _checked(workspace, sql) as (connection, statements):
+        result = connection.execute(statements)
         return [column[0] for column in result.description or ()], result.fetchall()
 
 
+def run_sql_to_arrow(workspace: Workspace, sql: str) -> "pa.Table":
+    with _checked(workspace, sql) as (connection, statements):
+        if (relation := connection.sql(statements)) is None:
+            raise InputError("that statement gives no rows")
+        return relation.to_arrow_table()
+
+
 @contextmanager
-def executed(workspace: Workspace, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
-    """The same as DuckDB's result, to be fetched in any form inside the block."""
+def _checked(workspace: Workspace, sql: str) -> Iterator[tuple[duckdb.DuckDBPyConnection, str]]:
+    """A connection whose settings are locked, and the SQL to run. DuckDB's errors become the user's."""
     sql = examples().get(sql.strip().rstrip(";"), sql)
     with reading(workspace) as store:
         try:
             if not store.connection.extract_statements(sql):
                 raise InputError("the query is empty")
             store.execute("set lock_configuration = true")
-            yield store.connection.execute(sql)
+            yield store.connection, sql
         except duckdb.Error as error:
             raise InputError(" ".join(str(error).split("\n\nLINE")[0].split())) from error
 

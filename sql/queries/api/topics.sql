@@ -1,6 +1,6 @@
--- One row is a topic that holds documents, with their positions. Largest first.
+-- One row is a topic that holds documents, with their numbers, which start from $first. Largest first.
 with members as (
-    select topic_id, list(document_id - 1 order by document_id) as documents
+    select topic_id, list(document_id - 1 + $first order by document_id) as documents
     from internal.memberships
     group by topic_id
 )

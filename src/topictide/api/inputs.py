@@ -1,0 +1,114 @@
+"""Reading what Python callers pass: tables, documents, ids, dates and filters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from datetime import date, datetime
+from os import PathLike
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import msgspec
+import numpy as np
+
+from topictide.collect.files.columns import Options
+from topictide.collect.files.reading import read_frame
+from topictide.collect.times import parse_time
+from topictide.documents import Document, FileRow, Reject
+from topictide.errors import InputError
+from topictide.ids import parse_id
+from topictide.report.choice import Choice
+from topictide.settings.sources import Source
+
+Kind = TypeVar("Kind")
+
+
+def read_rows(data: Any, zone: ZoneInfo, **layout: Any) -> list[FileRow | Reject]:
+    """A row for each one of a table, or for each Document or string. `layout` is as for a file."""
+    if isinstance(data, str | bytes | PathLike | Document):
+        raise InputError(
+            f"add takes a table or a list of documents, not one {type(data).__name__}; "
+            "a workspace's `run` reads files"
+        )
+    source = checked({"location": "", **layout}, Source)
+    options = Options(source.columns, source.keep, source.date_order)
+    if hasattr(data, "columns") or hasattr(data, "schema") or isinstance(data, Mapping):
+        return read_frame(data, options, zone=zone)
+    items = listed(data)
+    if items and all(isinstance(item, Mapping) for item in items):
+        return read_frame(items, options, zone=zone)
+    return [FileRow(_document(item, position, zone)) for position, item in enumerate(items)]
+
+
+def listed(given: Any) -> list:
+    """The values of a list, a series or an array, as Python's own. One string or number is a list of one."""
+    if isinstance(given, str | int | np.integer | PathLike):
+        return [given]
+    if not isinstance(given, Iterable):
+        raise InputError(f"expected a table or a list, not {type(given).__name__}")
+    return given.to_pylist() if hasattr(given, "to_pylist") else list(given)
+
+
+def ids(given: Any, kind: str) -> tuple[int, ...]:
+    """One id or several, each a number or as it is printed."""
+    return tuple(parse_id(each, kind).number for each in listed(given))
+
+
+def choice(given: Mapping[str, Any]) -> Choice:
+    """Dates and filters, named as the fields of Choice. A date may be text."""
+    names = [field.name for field in fields(Choice)]
+    if unknown := sorted(given.keys() - set(names)):
+        raise InputError(f"there is no option {unknown[0]!r}; the dates and filters are {', '.join(names)}")
+    days = {name: _day(given[name], name) for name in ("day", "first", "last") if given.get(name) is not None}
+    return checked({**given, **days, "sources": listed(given.get("sources", ()))}, Choice)
+
+
+def checked(values: Mapping[str, Any], kind: type[Kind]) -> Kind:
+    """Keyword arguments as a struct, or an InputError that names the wrong one."""
+    try:
+        return msgspec.convert(values, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error).replace("`$.", "`")) from error
+
+
+def _document(given: object, position: int, zone: ZoneInfo) -> Document:
+    if isinstance(given, str) or _is_missing(given):
+        given = Document(text=given)  # type: ignore[arg-type]
+    if not isinstance(given, Document):
+        raise InputError(f"item {position} is {type(given).__name__}; a document is a Document or a string")
+    values = {
+        field.name: value
+        for field in fields(Document)
+        if not _is_missing(value := getattr(given, field.name))
+    }
+    when = values.pop("published_at", None)
+    values = {
+        name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()
+    }
+    if "external_id" in values:
+        values["external_id"] = str(values["external_id"])
+    if "keywords" in values:
+        values["keywords"] = listed(values["keywords"])
+    try:
+        document = msgspec.convert(values, Document, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"item {position}: {str(error).replace('`$.', '`')}") from error
+    if when is None or (isinstance(when, str) and not when.strip()):
+        return document
+    if not isinstance(when, datetime):
+        if not (stated := parse_time(str(when) if isinstance(when, np.datetime64) else when)):
+            raise InputError(f"item {position}: cannot read {str(when)[:40]!r} as a time")
+        when, document.has_time = stated.value, stated.has_time
+    return replace(document, published_at=when.replace(tzinfo=when.tzinfo or zone))
+
+
+def _is_missing(value: object) -> bool:
+    """Whether it is None, or how pandas and numpy write that: NaN, NaT or NA."""
+    if isinstance(value, str | Sequence | Mapping):
+        return False
+    return value is None or str(value) in ("nan", "NaT", "<NA>")
+
+
+def _day(given: object, name: str) -> date:
+    if _is_missing(given) or not (stated := parse_time(given)):
+        raise InputError(f"cannot read {name}={given!r} as a date; write it as 2024-05-01")
+    return stated.value.date()

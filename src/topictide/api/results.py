@@ -1,0 +1,137 @@
+"""What can be read from Python, in memory and from a workspace alike."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from datetime import datetime
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from typing import Any
+
+import pyarrow as pa
+
+from topictide.api import inputs
+from topictide.api.display import Chart, HotList, StoryPage, titled_html
+from topictide.discover.corrections import live_topic
+from topictide.ids import parse_id
+from topictide.report.choice import check_known
+from topictide.report.masking import mask
+from topictide.scope import PERIODS
+from topictide.services import reports, search
+from topictide.store.access import reading
+from topictide.store.database import query
+from topictide.workspace import Workspace
+
+Table = Any  # Of pandas, Polars or Arrow.
+LIBRARIES = ("pandas", "polars", "pyarrow")
+
+
+@dataclass(frozen=True)
+class Topic:
+    topic_id: int
+    title: str | None
+    keywords: list[str]
+    summary: str | None
+    first_at: datetime | None
+    last_at: datetime | None
+    documents: list[int] = field(repr=False)  # From a Discovery, positions from 0; else document ids.
+
+    def _repr_html_(self) -> str:
+        days = " – ".join(dict.fromkeys(f"{at:%Y-%m-%d}" for at in (self.first_at, self.last_at) if at))
+        facts = f"Topic {self.topic_id} · {len(self.documents):,} document{'s' * (len(self.documents) != 1)}"
+        title, summary = mask(self.title or ""), mask(self.summary or "")
+        return titled_html(title, facts + f" · {days}" * bool(days), summary, list(map(mask, self.keywords)))
+
+
+class Results(ABC):
+    """Topics as objects, as tables and as displays.
+
+    Tables come in the library named by `tables`; else in that of the table last added; else in pandas if it
+    is installed, and in Arrow if not. Like SQL, they are not masked. `**choice` are the dates and filters of
+    a report: period, day, first, last, since, sources, where, matching, rank_by, top and language.
+    """
+
+    _FIRST_NUMBER = 1  # What `Topic.documents` calls the first document.
+
+    def __init__(self, tables: str | None) -> None:
+        check_known("table library", filter(None, [tables]), [name for name in LIBRARIES if find_spec(name)])
+        self._library, self._added_library = tables, "pandas" if find_spec("pandas") else "pyarrow"
+
+    @abstractmethod
+    def _workspace(self) -> Workspace:
+        """The workspace to read, with every topic described."""
+
+    def topics(self) -> list[Topic]:
+        """The present topics, largest first."""
+        with reading(self._workspace()) as store:
+            return [Topic(**row) for row in store.rows(query("api/topics"), first=self._FIRST_NUMBER)]
+
+    def resolve(self, topic_id: int) -> int:
+        """The present id of a topic that was given earlier, and may since have been merged."""
+        with reading(self._workspace()) as store:
+            return live_topic(store, parse_id(topic_id, "topic").number)
+
+    def documents(self) -> Table:
+        """A row for each document, in the order in which they were added, with its topic and thread."""
+        return self._read(query("api/documents"))
+
+    def topic_table(self) -> Table:
+        """A row for each present topic, largest first."""
+        return self._read(
+            "select * exclude (merged_into) from topics where document_count > 0"
+            " order by document_count desc, topic_id"
+        )
+
+    def threads(self) -> Table:
+        """A row for each thread, by topic and then largest first."""
+        return self._read("from topic_threads order by topic_id, rank")
+
+    def attention(self, period: str = "day") -> Table:
+        """A row for each topic in each day, week or month, or in `all`, with its attention, heat and rank."""
+        check_known("period", [period], PERIODS)
+        return self._read(query("api/attention"), period=period)
+
+    def search(self, text: str, limit: int | None = 100, **choice: Any) -> Table:
+        """The documents that hold every word, best first, each with a masked title and excerpt."""
+        found = search.search(self._workspace(), text, inputs.choice(choice), limit=limit).documents
+        return self._records(found, [name for name in search.Hit.__struct_fields__ if "spans" not in name])
+
+    def hot_list(self, **choice: Any) -> HotList:
+        """The ranked topics, by default of the latest period that has documents."""
+        return HotList(reports.hot_list(self._workspace(), inputs.choice(choice)))
+
+    def show(self, topic: int | str, documents: int = 10, **choice: Any) -> StoryPage:
+        """One topic, or a thread such as "T34", with its latest `documents`."""
+        kind, number = parse_id(topic, "topic", "thread")
+        named: dict[str, Any] = {kind: number, "documents": documents}
+        return StoryPage(reports.story(self._workspace(), inputs.choice(choice), **named))
+
+    def chart(self, topic: int | str | None = None, **choice: Any) -> Chart:
+        """The attention of one topic or else of the five hottest, by default over all time."""
+        if topic is not None:
+            return self.show(topic, 0, **choice).chart()
+        has_dates = choice.keys() & {"period", "day", "first", "last", "since"}
+        return self.hot_list(**choice if has_dates else {"period": "all", **choice}).chart()
+
+    def _note_library(self, data: object) -> None:
+        if (library := type(data).__module__.partition(".")[0]) in LIBRARIES:
+            self._added_library = library
+
+    def _read(self, sql: str, **parameters: object) -> Table:
+        with reading(self._workspace()) as store:
+            return self._table(store.arrow(sql, **parameters))
+
+    def _records(self, records: list, names: list[str]) -> Table:
+        return self._table(pa.table({name: [getattr(record, name) for record in records] for name in names}))
+
+    def _table(self, table: pa.Table) -> Table:
+        library = self._library or self._added_library
+        if library == "pandas":
+            # Whole numbers stay whole in a column that has nulls.
+            whole = resolve_name("pandas:Int64Dtype")()
+            gapped = {
+                column.type: whole
+                for column in table.columns
+                if column.null_count and pa.types.is_integer(column.type)
+            }
+            return table.to_pandas(types_mapper=gapped.get, date_as_object=False, maps_as_pydicts="lossy")
+        return resolve_name("polars:from_arrow")(table) if library == "polars" else table
