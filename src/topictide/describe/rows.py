@@ -20,7 +20,7 @@ def topic_rows(batch: Batch) -> Rows:
         days = {member.day for member in sample.members if member.day}
         if len(sample.members) >= LEAST_DOCUMENTS and len(days) >= LEAST_DAYS and not description.is_routine:
             events += [{"topic_id": topic_id, **event._asdict()} for event in find_events(sample)]
-    described = pa.Table.from_pylist(descriptions).drop_columns(["document_id", "language"])
+    described = pa.Table.from_pylist(descriptions).drop_columns(["document_id", "language", "typical_ids"])
     return {"descriptions": described, "timelines": pa.Table.from_pylist(events)}
 
 
