@@ -5,7 +5,7 @@ These checks need only the store and the settings, so an idle step's libraries a
 
 from topictide.describe.changed_topics import last_change
 from topictide.discover.progress import is_settled
-from topictide.report.store import fingerprint
+from topictide.report.store import is_outdated
 from topictide.step import Run
 from topictide.store.database import Store, query
 
@@ -50,9 +50,7 @@ def watches(store: Store, run: Run) -> bool:
 
 
 def report(store: Store, run: Run) -> bool:
-    settings = run.workspace.settings
-    state = fingerprint(store, repr((settings.report, settings.timezone)))
-    return state != store.progress("report") or not (run.workspace.reports_folder / "latest.html").exists()
+    return is_outdated(store, run.workspace)
 
 
 def alerts(store: Store, run: Run) -> bool:

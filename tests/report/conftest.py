@@ -8,11 +8,15 @@ import pytest
 from topictide.report.build import build_report
 from topictide.scope import Scope, Span
 from topictide.settings import Settings
+from topictide.step import Run
+from topictide.store.access import writing
+from topictide.text.step import tokenise_documents
 
 ZONE = Settings().zone
 COLUMNS = {
     "document_id": pa.int64(),
     "topic_id": pa.int64(),
+    "thread_id": pa.int64(),
     "duplicate_of": pa.int64(),
     "counted_at": pa.timestamp("us", "UTC"),
     "collected_at": pa.timestamp("us", "UTC"),
@@ -31,23 +35,28 @@ def local(text):
 class Archive:
     """Documents whose topics the test chooses."""
 
-    def __init__(self, store):
-        self.store, self.ids = store, count(1)
+    def __init__(self, store, workspace):
+        self.store, self.workspace, self.ids = store, workspace, count(1)
 
     def add(self, topic, at, copies=1, collected="2024-06-01", **columns):
         row = {"topic_id": topic, "counted_at": local(at), "collected_at": local(collected)}
         self.add_rows([row | {"has_time": len(at or "") > 10} | columns] * copies)
 
     def add_rows(self, rows):
-        rows = [{"document_id": next(self.ids), "title": "A headline"} | row for row in rows]
+        rows = [
+            {"document_id": next(self.ids), "title": "A headline", "thread_id": row["topic_id"]} | row
+            for row in rows
+        ]
         with self.store.transaction() as write:
             batch = pa.Table.from_pylist(rows, pa.schema(COLUMNS))
             for sql in (
                 """insert into internal.documents by name
-                select * exclude (topic_id, duplicate_of), document_id as revision, 1 as run_id,
+                select * exclude (topic_id, thread_id, duplicate_of), document_id as revision, 1 as run_id,
                     counted_at as published_at, counted_at::date as counted_on from batch""",
                 """insert into internal.memberships by name
-                select document_id, topic_id, duplicate_of from batch""",
+                select document_id, topic_id, thread_id, duplicate_of from batch""",
+                """insert into internal.thread_ids by name select distinct thread_id
+                from batch anti join internal.thread_ids using (thread_id)""",
                 f"""insert into internal.topics by name select distinct topic_id, {write} as changed_write
                 from batch anti join internal.topics using (topic_id)""",
             ):
@@ -61,7 +70,11 @@ class Archive:
     def describe(self, topic, title, **columns):
         self.put("descriptions", **{"topic_id": topic, "title": title, "is_routine": False} | columns)
 
+    def tokenise(self):
+        tokenise_documents(self.store, Run(self.workspace, 1, (), spread=map))
+
     def report(self, period="all", day=None, settings=None, **scope):
+        self.tokenise()
         span = (
             period
             if isinstance(period, Span)
@@ -74,17 +87,18 @@ class Archive:
 
 
 @pytest.fixture
-def archive(store):
-    return Archive(store)
+def archive(store, workspace):
+    return Archive(store, workspace)
 
 
 @pytest.fixture
 def fill(workspace):
     """Fill a workspace and publish it, for the commands to read."""
-    from topictide.store.access import writing
 
     def call(action):
         with writing(workspace) as store:
-            action(Archive(store))
+            archive = Archive(store, workspace)
+            action(archive)
+            archive.tokenise()
 
     return call

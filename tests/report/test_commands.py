@@ -6,18 +6,19 @@ import pytest
 
 from topictide.discover.corrections import label
 from topictide.errors import InputError
-from topictide.report.hot_list import latest_span
+from topictide.report.captions import Captions
+from topictide.report.choice import latest_span
 from topictide.report.step import write_report
-from topictide.report.store import scheduled_until
+from topictide.report.store import is_outdated, scheduled_until
 from topictide.report.writing import write_scheduled
 from topictide.scope import Span
+from topictide.services import reports
 from topictide.step import Run
 
 
 def two_days(archive):
     archive.add(1, "2024-03-04 10:00", 30, source="north")
-    archive.add(2, "2024-03-05 10:00", 20, source="south")
-    archive.describe(2, "Harbour \x1b[31mfire")
+    archive.add(2, "2024-03-05 10:00", 20, source="south", title="Harbour \x1b[31mfire")
 
 
 def test_topics_covers_the_latest_period_or_the_one_named(fill, cli):
@@ -34,7 +35,9 @@ def test_topics_covers_the_latest_period_or_the_one_named(fill, cli):
     assert listed("--period", "all", "--top", 1) == [1]
     assert listed("--since", "24h") == []
     assert "100.0%" in cli("topics")
-    assert "Harbour  [31mfire" in cli("topics")
+    assert "Harbour" in cli("topics") and "\x1b" not in cli("topics")
+    assert listed("--period", "all", "--matching", "harbour") == [2]
+    assert listed("--source", "https://www.north/news") == [1]
 
 
 def test_report_prints_the_paths_that_it_wrote(fill, cli):
@@ -80,13 +83,58 @@ def test_the_default_period_is_the_shortest_with_enough_documents(archive, works
     assert periods == ["all", "month", "month", "week", "day"]
 
 
+def test_a_row_dated_in_the_future_is_not_the_latest_period(archive, workspace):
+    today = datetime.now(workspace.settings.zone).date()
+    for topic in range(1, 41):
+        archive.add(topic % 30 + 1, today.isoformat())
+    archive.add(50, (today + timedelta(300)).isoformat())
+    span = latest_span(archive.store, workspace.settings)
+    assert (span.period, span.first_day) == ("day", today)
+    assert "leaves out 1 document dated in the future" in Captions(archive.report(span)).conditions
+    assert archive.report().totals.last_day == archive.report().trend.last_day == today
+
+
+@pytest.mark.parametrize(
+    ("last", "period"), [("2024-03-24", "week"), ("2024-03-18", "month"), ("2024-04-01", "range")]
+)
+def test_a_slow_feed_gets_a_period_long_enough_to_rank(archive, workspace, last, period):
+    """Twenty topics a day, of which three come back on the next."""
+    end = datetime.fromisoformat(f"{last}T10:00+08:00")
+    times = [end - timedelta(day) for day in range(90)]
+    rows = [
+        {"topic_id": 17 * day + n + 1, "counted_at": at} for day, at in enumerate(times) for n in range(20)
+    ]
+    archive.add_rows([row | {"collected_at": end, "has_time": True} for row in rows])
+    assert latest_span(archive.store, workspace.settings).period == period
+
+
+def test_a_correction_names_the_reports_that_it_outdates(fill, cli, workspace):
+    fill(two_days)
+    for options in (
+        "--date 2024-03-04",
+        "--date 2024-03-05",
+        "--period month",
+        "--topic 1",
+        "--topic 2",
+        "--topic T2",
+    ):
+        cli("report", *options.split())
+    assert [path.stem for path in reports.stale_reports(workspace, [2])] == [
+        "day-2024-03-05",
+        "month-2024-03",
+        "thread-2-all",
+        "topic-2-all",
+    ]
+
+
 def test_runs_keep_one_file_and_rewrite_it_only_after_a_change(archive, workspace):
     two_days(archive)
 
     def stored_after_a_run():
-        assert write_report(archive.store, Run(workspace, 1, ())).paths == list(
-            workspace.reports_folder.iterdir()
-        )
+        archive.tokenise()
+        if is_outdated(archive.store, workspace):
+            paths = write_report(archive.store, Run(workspace, 1, ())).paths
+            assert paths == list(workspace.reports_folder.iterdir())
         return archive.store.rows("select report_id, topic_id, attention from hot_lists order by all")
 
     first = stored_after_a_run()
@@ -100,6 +148,7 @@ def test_runs_keep_one_file_and_rewrite_it_only_after_a_change(archive, workspac
 
 def test_scheduled_reports_are_recorded_even_when_empty(archive, workspace):
     two_days(archive)
+    archive.tokenise()
     zone = workspace.settings.zone
     week = Span.around("week", date(2024, 3, 5), zone)
     now = datetime.now(zone)

@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topictide.report.subject import subject
-from topictide.report.trend import MOST_COLUMNS, columns
-from topictide.report.wording import Wording
+from topictide.discover.corrections import label
+from topictide.report.captions import ListCaptions
+from topictide.report.sections import brief_page
+from topictide.report.trend import MOST_COLUMNS, chart_columns
+from topictide.report.writing import render
 from topictide.scope import Span
 
 ZONE = ZoneInfo("Asia/Shanghai")
@@ -32,7 +34,7 @@ def test_new_rising_and_fading(archive):
     archive.add(7, None, 9, collected="2024-03-05 09:00")
     report = archive.report("day", "2024-03-05")
     assert (ids(report.new), ids(report.rising), ids(report.fading)) == ([4], [2], [3])
-    assert [Wording(report).change(topic) for topic in report.hot] == ["=", "▲1", "new", "", "new"]
+    assert [ListCaptions(report).change(topic) for topic in report.hot] == ["=", "▲1", "new", ""]
 
 
 def test_nothing_is_new_when_there_is_no_past(archive):
@@ -47,8 +49,8 @@ def test_related_topics_fold_under_the_hottest_and_keep_their_ranks(archive):
     for pair in ((1, 2), (1, 3), (3, 4)):
         archive.put("links", topic_id=pair[0], related_topic_id=pair[1], similarity=0.5)
     archive.put("links", topic_id=1, related_topic_id=4, similarity=0.2)
-    groups = archive.report(settings={"top": 2}).groups
-    assert [(leader.rank, [t.rank for t in related]) for leader, related in groups] == [(1, [2, 3]), (4, [])]
+    hot = archive.report(settings={"top": 2}).hot
+    assert [(topic.rank, topic.folded_under) for topic in hot] == [(1, None), (2, 1), (3, 1), (4, None)]
 
 
 def test_one_story_takes_one_place_among_the_new(archive):
@@ -59,31 +61,86 @@ def test_one_story_takes_one_place_among_the_new(archive):
     assert ids(archive.report("day", "2024-03-04").new) == [1, 3, 4, 5, 6]
 
 
-def test_a_period_shows_its_own_news_beside_the_title(archive):
-    archive.add(1, "2024-03-01 10:00", title="Games open", text="The games opened on Friday.")
-    archive.add(1, "2024-03-09 10:00", title="Closing night", text="Call 13812345678 about lost bags.")
-    archive.put("descriptions", topic_id=1, title="The games", summary="They opened.", is_routine=False)
-    (day,), (whole,) = archive.report("day", "2024-03-09").hot, archive.report().hot
-    assert (day.full_title, day.summary) == ("The games » Closing night", "Call 138******** about lost bags.")
-    assert (whole.full_title, whole.summary) == ("The games", "They opened.")
+def test_a_report_knows_nothing_from_after_its_period(archive, workspace):
+    for day in range(1, 9):
+        archive.add(1, f"2024-03-0{day} 10:00", 2, title=f"Tremors shake Orlin valley on day {day}")
+    archive.add(1, "2024-03-09 10:00", 30, title="Earthquake levels Zenda", text="Zenda lies in ruins.")
+    archive.describe(1, "Earthquake levels Zenda", summary="Zenda lies in ruins.", keywords=["Zenda"])
+    report = archive.report("day", "2024-03-07")
+    assert (report.hot[0].title, report.hot[0].total_count) == ("Tremors shake Orlin valley on day 7", 14)
+    for extension in ("html", "json"):
+        content = render(archive.store, workspace.settings, report, extension).decode()
+        assert "Zenda" not in content and "day 8" not in content
 
 
-@pytest.mark.parametrize(
-    ("title", "place"),
-    [("建议B市柳湾新城小区增加路灯", "B市柳湾新城小区"), ("投诉B2区桐溪花园捆绑销售车位", "B2区桐溪花园")],
-)
-def test_the_place_of_a_complaint_is_the_address_in_its_title(archive, title, place):
-    archive.add(1, "2024-03-01 10:00")
-    archive.put("descriptions", topic_id=1, title=title, keywords=["车位"], is_routine=False)
-    assert subject(archive.report().hot[0]) == place
+def test_a_given_title_is_kept_and_the_stored_one_outlives_the_texts(archive):
+    archive.add(1, "2024-03-01 10:00", 3, title="Games open")
+    archive.add(2, "2024-03-01 10:00", 2, title=None, text="The harbour is closed.")
+    archive.describe(2, "Harbour closed")
+    archive.tokenise()
+    label(archive.store, 1, "rename", "The games")
+    archive.store.execute("update internal.documents set text = null")
+    titles = [(topic.title, topic.headline) for topic in archive.report().hot]
+    assert titles == [("The games", "Games open"), ("Harbour closed", "")]
+
+
+def test_topics_of_one_document_do_not_pad_the_list(archive):
+    archive.add(1, "2024-03-04 10:00", title="Alone")
+    assert ids(archive.report().hot) == [1]
+    archive.add(2, "2024-03-04 10:00", 2)
+    report = archive.report()
+    assert (ids(report.hot), [article.title for article in report.singles]) == ([2], ["Alone"])
+
+
+def test_a_month_is_charted_by_its_own_days(archive):
+    for day in ("07-31", "08-01", "08-02", "08-31", "09-01"):
+        archive.add(1, f"2023-{day} 10:00", 2)
+    report = archive.report("month", "2023-08-01")
+    assert report.trend.first_days == [date(2023, 8, day) for day in range(1, 32)]
+    assert sum(report.hot[0].trend) == report.hot[0].attention == 6
+
+
+def test_heat_over_a_long_time_is_an_index_beside_the_share(archive):
+    archive.add(1, "2020-01-01 10:00")
+    archive.add(1, "2020-04-10 10:00")
+    report = archive.report()
+    say = ListCaptions(report)
+    assert [say.figure(report.hot[0], name) for name in say.measures] == ["0.500", "100.0%", "2"]
+
+
+def test_the_opening_gives_the_figures_and_what_is_left_out(archive):
+    archive.add(1, "2024-03-03 10:00", 8, title="Dam breached")
+    archive.add(1, "2024-03-04 10:00", 7, title="Dam repaired")
+    archive.add(2, "2024-03-04 10:00", 3, title="Ferry sinks")
+    archive.add(3, None, 4)
+    page = brief_page(archive.report("day", "2024-03-04"))
+    assert page.conditions == "leaves out 4 undated documents"
+    assert page.sections[0].shown[0].text == (
+        "This period has 10 documents on 2 topics, 25% more than the period before (8). "
+        "The leading topic is “Dam repaired”, with 7 documents (70.0%). After it: “Ferry sinks” (3)."
+    )
+    assert brief_page(archive.report()).conditions == "includes 4 undated documents"
+
+
+def test_a_topic_is_told_in_the_readers_language_with_who_reported_first(archive):
+    archive.add(1, "2024-03-04 08:00", title="Ferry sinks off Port Ellis with forty aboard")
+    archive.add(1, "2024-03-04 11:00", 3, title="埃利斯港渡轮沉没，四十人获救")
+    (chinese,), english = archive.report().hot, archive.report(settings={"language": "en"})
+    say, (topic,) = ListCaptions(english), english.hot
+    assert "渡轮" in chinese.title and topic.title.startswith("Ferry sinks")
+    assert say.by_language(topic.languages) == "Chinese 3, English 1"
+    assert (
+        say.first_language(topic.languages)
+        == "English reported first, on 4 Mar; Chinese followed 3 hours later"
+    )
 
 
 def test_filters_measure_within_what_they_pass(archive):
     archive.add(1, "2024-03-04 10:00", 5, source="a", kept={"区": "东", "kind": "x"})
     archive.add(2, "2024-03-04 10:00", 3, source="b", kept={"区": "东"})
-    archive.add(3, "2024-03-04 10:00", 1, source="b", kept={"区": "西"})
+    archive.add(3, "2024-03-04 10:00", 2, source="b", kept={"区": "西"})
     archive.add(4, "2024-03-04 10:00", 1)
-    assert [(t.topic_id, t.heat) for t in archive.report(sources=("b",)).hot] == [(2, 0.75), (3, 0.25)]
+    assert [(t.topic_id, t.heat) for t in archive.report(sources=("b",)).hot] == [(2, 0.6), (3, 0.4)]
     assert ids(archive.report(kept={"区": "东"}).hot) == [1, 2]
     assert ids(archive.report(kept={"区": "东", "kind": "x"}).hot) == [1]
 
@@ -106,7 +163,7 @@ def test_a_thin_period_shows_history_and_much_liked_messages(archive):
     archive.add(2, "2024-03-05", likes=800, title="One voice")
     report = archive.report("week", "2024-03-04")
     assert report.is_sparse
-    assert (report.hot[0].attention, report.hot[0].recent_count, report.hot[0].total_count) == (1, 2, 4)
+    assert (report.hot[0].attention, report.hot[0].recent_count, report.hot[0].total_count) == (1, 2, 3)
     assert [article.title for article in report.liked] == ["One voice"]
 
 
@@ -134,9 +191,9 @@ def test_sources_that_were_down_in_the_period_are_noted_even_if_they_are_back(ar
         times = {column: datetime(2024, 3, day, 3, tzinfo=ZONE) for column, day in days.items()}
         archive.put("sources", location=name, name=name, state=state, longest_gap_days=1, **times)
     report = archive.report("day", "2024-03-04")
-    assert list(map(Wording(report).trouble, report.sources_down)) == [
+    assert list(map(ListCaptions(report).trouble, report.sources_down)) == [
         "dead: cannot be fetched",
-        "back: failed on 4 Mar 2024 03:00, and is back",
+        "back: failed on 4 Mar 03:00, and is back",
     ]
 
 
@@ -164,10 +221,9 @@ def test_periods_hold_their_day_and_follow_each_other(period, day):
     assert span.before() == Span.around(period, span.before().last_day, zone)
 
 
-@given(st.lists(st.dates(date(1900, 1, 1), date(2100, 1, 1)), min_size=2, max_size=2).map(sorted))
-def test_the_trend_always_fits(ends):
-    unit, days = columns(*ends)
-    assert days == sorted(set(days))
-    assert len(days) <= MOST_COLUMNS
-    assert days[-1] <= ends[1]
-    assert days[0] <= ends[0] or unit == "year"
+@given(st.dictionaries(st.dates(date(2000, 1, 1), date(2030, 1, 1)), st.integers(1, 50), min_size=1))
+def test_a_chart_always_fits_and_leaves_out_only_strays(days):
+    trend = chart_columns(days)
+    assert trend.first_days == sorted(set(trend.first_days))
+    assert len(trend.first_days) <= MOST_COLUMNS
+    assert 0.9 * sum(days.values()) <= sum(trend.totals) <= sum(days.values())

@@ -40,7 +40,8 @@ def by_definition(rows):
     for key, topics in periods.items():
         total, heats = sum(map(len, topics.values())), {}
         for topic, times in topics.items():
-            dated = [at for at in times if at]
+            dated, strays = sorted(at for at in times if at), len(times) // 20
+            dated = dated[strays : len(dated) - strays]
             days = (max(dated) - min(dated)) / timedelta(1) if dated else 0
             heats[topic] = len(times) / (total * math.log10(max(days, 10)))
         for rank, topic in enumerate(sorted(heats, key=lambda topic: (-heats[topic], topic)), 1):
@@ -72,7 +73,7 @@ def test_a_report_agrees_with_the_views(archive, period, day):
     viewed = archive.store.rows(
         """select topic_id, rank, heat, topic_heat.attention, source_count, burst
         from topic_heat join topic_burst using (period, period_start, topic_id)
-        where period = $period and period_start = $day::date order by rank""",
+        where period = $period and period_start = $day::date and topic_heat.attention > 1 order by rank""",
         period=period,
         day=day,
     )

@@ -1,19 +1,33 @@
--- One row is a text that stands for a listed topic: the most liked, then the most reprinted, then a fair draw.
+-- One row is a text that may stand for a listed topic: the much liked, then the typical, then the reprinted.
 -- With no topics given, all the documents are one group.
-with texts as (
+with typical as (
+    select unnest($typical_ids::bigint[]) as document_id, generate_subscripts($typical_ids::bigint[], 1) as place
+),
+
+texts as (
     select
         case when $topic_ids is not null then topic_id end as of_topic,
-        coalesce(min(document_id) filter (duplicate_of is null), min(document_id)) as shown_id,
+        coalesce(
+            arg_max(document_id, likes) filter (likes >= $many_likes),
+            min(document_id) filter (duplicate_of is null),
+            min(document_id)
+        ) as shown_id,
         count(*) - 1 as reprint_count,
-        max(likes) as most_likes,
-        min(counted_at) as first_at
+        max(likes) filter (likes >= $many_likes) as most_likes,
+        min(place) as typical_place
     from internal.counted($since, $until, $sources, $kept, $among)
+    left join typical using (document_id)
     where topic_id in (select unnest($topic_ids::bigint[])) or $topic_ids is null
     group by of_topic, coalesce(duplicate_of, document_id)
 )
-select of_topic, shown_id as document_id, reprint_count, first_at
+
+select
+    of_topic,
+    shown_id as document_id,
+    reprint_count,
+    row_number() over (
+        partition by of_topic order by most_likes desc nulls last, typical_place, reprint_count desc, shown_id
+    ) as place
 from texts
-qualify row_number() over (
-    partition by of_topic order by most_likes desc nulls last, reprint_count desc, hash(shown_id)
-) <= $count
-order by of_topic, most_likes desc nulls last, reprint_count desc, hash(shown_id)
+qualify place <= $count
+order by of_topic, place

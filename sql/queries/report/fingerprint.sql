@@ -1,7 +1,7 @@
 -- One row: a number that changes whenever something that a report shows may have.
 select (hash(
     $settings,
-    (select sum(hash(revision, counted_on, source, likes, dislikes)) from internal.documents),
+    (select sum(hash(revision, counted_on, source, likes, dislikes, kept, sender_hash)) from internal.documents),
     (select sum(hash(topic_id, changed_write)) from internal.topics),
     (select sum(hash(topic_id, title, is_routine)) from internal.descriptions),
     (select sum(hash(topic_id, title, is_muted)) from internal.topic_labels),

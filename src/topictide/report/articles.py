@@ -1,11 +1,16 @@
 """Stored documents, made fit to show."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from urllib.parse import quote
 
-from topictide.describe.headlines import headline
+from msgspec.structs import replace
+
+from topictide.describe.headlines import count_flaws, headline, is_restated
+from topictide.report import measures
 from topictide.report.model import Article
+from topictide.scope import Scope
 from topictide.store.database import Store, query
 
 WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE)
@@ -17,6 +22,10 @@ CELL_LENGTH = 16_000
 OPENING_LENGTH = 700
 # Read past the cut, so that a number which lies across it is still known for what it is.
 MARGIN = 40
+# Likes that make a document much liked; a friend or two can give fewer.
+MANY_LIKES = 5
+# Texts that are read for each one that is listed, to find those with sound and different headlines.
+CANDIDATES = 2
 
 
 def web_link(url: str | None) -> str | None:
@@ -41,3 +50,42 @@ def read_articles(
         }
         articles[row["document_id"]] = Article(**row | shown)
     return articles
+
+
+def choose_articles(
+    store: Store,
+    scope: Scope,
+    counts: Mapping[int, int] | int,
+    typical_ids: Sequence[int],
+    hide: Callable[[str], str],
+) -> dict[int | None, list[Article]]:
+    """So many texts to stand for each topic, in time order. One count is for all the scope, under None."""
+    wanted: dict[int | None, int] = {None: counts} if isinstance(counts, int) else {**counts}
+    rows = measures.read(
+        store,
+        "chosen_texts",
+        scope,
+        topic_ids=None if None in wanted else list(wanted),
+        typical_ids=f"[{','.join(map(str, typical_ids))}]",
+        many_likes=MANY_LIKES,
+        count=CANDIDATES * max(wanted.values()),
+    )
+    rows = [row for row in rows if row["place"] <= CANDIDATES * wanted[row["of_topic"]]]
+    articles, candidates = read_articles(store, (row["document_id"] for row in rows), hide), defaultdict(list)
+    for row in rows:
+        candidates[row["of_topic"]].append(
+            replace(articles[row["document_id"]], reprint_count=row["reprint_count"])
+        )
+    return {key: _best(each, wanted[key]) for key, each in candidates.items()}
+
+
+def _best(candidates: list[Article], count: int) -> list[Article]:
+    """The first few, but those whose headline is flawed or says nothing new go last, unless much liked."""
+    good: list[Article] = []
+    poor: list[Article] = []
+    for article in candidates:
+        is_poor = count_flaws(article.title) or any(is_restated(article.title, each.title) for each in good)
+        (poor if is_poor and (article.likes or 0) < MANY_LIKES else good).append(article)
+    return sorted(
+        [*good, *poor][:count], key=lambda article: (article.counted_at is None, article.counted_at)
+    )

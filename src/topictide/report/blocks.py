@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from topictide.describe.headlines import clip, room
+from topictide.describe.headlines import clip, is_restated, room
+from topictide.describe.sentences import sentences, split_opening
+from topictide.describe.textrank import join_sentences
 
-# Chinese characters of a text that are printed where it cannot be unfolded.
-EXCERPT_LENGTH = 80
+# How much of a text is printed where it cannot be unfolded. The length is in Chinese characters.
+EXCERPT_SENTENCES, EXCERPT_LENGTH = 4, 90
 
 
 @dataclass(frozen=True)
@@ -52,21 +54,16 @@ class Entries:
     entries: Sequence[Entry]
     style: str = ""  # timeline, quotes, issues, brief, compact, open, or split for two columns.
 
-    def excerpts(self) -> Iterator[tuple[Entry, str, str]]:
-        """Each entry with a title and the start of its text, for a page that cannot unfold texts.
+    def excerpt(self, entry: Entry) -> str:
+        """The first sentences of a text that add to its title, for a page that cannot unfold it.
 
-        Only a plain list has room for them, and a link serves instead.
+        Only a plain list has room for them, and there a link serves instead.
         """
-        for entry in self.entries:
-            text = " ".join(entry.text.split()) if self.style in ("", "open") and not entry.url else ""
-            text = clip(text, room(text, EXCERPT_LENGTH * (3 if self.style == "open" else 1)))
-            if len(text) <= len(entry.title) + 1:
-                yield entry, entry.title, ""
-            # A headline that was cut from the text would be read twice.
-            elif len(entry.title) > 20 and entry.title.rstrip("…") in text:
-                yield entry, text, ""
-            else:
-                yield entry, entry.title, text
+        if self.style != "open" and (self.style or entry.url):
+            return ""
+        lead = sentences(split_opening(entry.text).body, EXCERPT_SENTENCES)
+        text = join_sentences([each for each in lead if not is_restated(entry.title, each)])
+        return clip(text, room(text, EXCERPT_LENGTH * (3 if self.style else 1)))
 
 
 @dataclass(frozen=True)

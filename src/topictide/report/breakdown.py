@@ -129,7 +129,7 @@ def _parts(
     }
     for (name, topic_id), members in issues.items():
         words, listed = described[name, topic_id], [articles[i] for i in ids[name, topic_id][:ISSUE_ARTICLES]]
-        title = hide(given.get(topic_id) or words.title)
+        title = hide(given.get(topic_id) or words.title or measures.read_stored_title(store, topic_id))
         parts[name].issues.append(
             Issue(topic_id, title, hide(words.summary), len(members), _likes(members), listed)
         )

@@ -1,17 +1,16 @@
 """A period's whole brief: its hot list, with the documents and details behind it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import date
 
 from msgspec.structs import replace
 
 from topictide.report import measures
-from topictide.report.articles import read_articles
+from topictide.report.articles import MANY_LIKES, choose_articles, read_articles
 from topictide.report.hot_list import build_hot_list, by_period, shares
 from topictide.report.masking import masker
 from topictide.report.model import Article, Milestone, Report, SourceHealth, Watch
-from topictide.report.story import LIKED, MANY_LIKES, read_threads, read_timelines
+from topictide.report.story import LIKED, read_threads, read_timelines
 from topictide.scope import Scope
 from topictide.settings import Settings
 from topictide.store.database import Row, Store
@@ -38,17 +37,13 @@ def build_report(store: Store, settings: Settings, scope: Scope | None = None) -
 
 
 def _add_articles(store: Store, report: Report, hide: Callable[[str], str]) -> None:
-    """Give each topic the texts that stand for it, in time order. The leaders get more of them."""
-    chosen, leaders = defaultdict(list), {topic.topic_id for topic in report.leaders}
-    for period, some in by_period(report.scope, report.listed):
-        topic_ids = [topic.topic_id for topic in some]
-        for row in measures.read(store, "chosen_texts", period, topic_ids=topic_ids, count=ARTICLES):
-            if row["of_topic"] in leaders or len(chosen[row["of_topic"]]) < BRIEF_ARTICLES:
-                chosen[row["of_topic"]].append(row)
-    articles = read_articles(store, (row["document_id"] for rows in chosen.values() for row in rows), hide)
-    for topic in report.listed:
-        rows = sorted(chosen[topic.topic_id], key=lambda row: (row["first_at"] is None, row["first_at"]))
-        topic.articles = [replace(articles[r["document_id"]], reprint_count=r["reprint_count"]) for r in rows]
+    """Give each topic the texts that stand for it. The leaders get more of them."""
+    leaders = {topic.topic_id for topic in report.leaders}
+    for scope, topics in by_period(report.scope, report.listed):
+        counts = {t.topic_id: ARTICLES if t.topic_id in leaders else BRIEF_ARTICLES for t in topics}
+        chosen = choose_articles(store, scope, counts, [each for t in topics for each in t.typical_ids], hide)
+        for topic in topics:
+            topic.articles = chosen[topic.topic_id]
 
 
 def _add_details(store: Store, report: Report, hide: Callable[[str], str]) -> None:

@@ -23,6 +23,10 @@ SIDE_COUNT = 5
 FOLDING_DEPTH = 2
 # The similarity from which related topics are one larger story. Lower folds topics that only share a field.
 SAME_STORY = 0.25
+# The documents of a topic from which a brief chooses those that it lists.
+TYPICAL_COUNT = 12
+# Languages are compared only if this share of the documents is not in the main one. Fewer are strays.
+LEAST_FOREIGN_SHARE = 0.01
 
 
 def report_language(store: Store, settings: Settings) -> str:
@@ -63,8 +67,12 @@ def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None)
         hot=_fold(lists["hot"], links, top),
         apart=lists["apart"][:SIDE_COUNT],
     )
-    if len(languages := measures.read_groups(store, scope, "language")) > 1:
-        report.languages = shares(languages)
+    languages = shares(measures.read_groups(store, scope, "language"))
+    if (
+        sum(share.document_count for share in languages[1:])
+        > LEAST_FOREIGN_SHARE * report.totals.document_count
+    ):
+        report.languages = languages
         _add_languages(store, scope, report.listed)
     _describe(store, report, masker(settings))
     add_trend(store, report)
@@ -97,11 +105,12 @@ def _describe(store: Store, report: Report, hide: Callable[[str], str]) -> None:
     for topic in report.listed:
         if words := described.get(topic.topic_id):
             topic.title, topic.summary, topic.subject = map(hide, (words.title, words.summary, words.subject))
+            topic.typical_ids = words.typical_ids[:TYPICAL_COUNT]
             for name in ("keywords", "places", "organisations"):
                 setattr(topic, name, [hide(word) for word in getattr(words, name)])
         if topic.topic_id in given:
             topic.title, topic.headline = hide(given[topic.topic_id]), topic.title
-        topic.title = topic.title or f"#{topic.topic_id}"
+        topic.title = topic.title or hide(measures.read_stored_title(store, topic.topic_id))
 
 
 def shares(groups: Sequence[Row]) -> list[Share]:

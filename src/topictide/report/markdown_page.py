@@ -54,7 +54,7 @@ class _Writer:
             case Words():
                 return _labelled(block.label, markdown(" · ".join(block.words)))
             case Entries():
-                return "\n".join(self.entry(*each) for each in block.excerpts())
+                return "\n".join(self.entry(entry, block.excerpt(entry)) for entry in block.entries)
             case Table():
                 return self.table(block.plain())
         return self.chart(block)
@@ -70,8 +70,8 @@ class _Writer:
         target = f"#{element_id(ref)}" if ref and ref in self.anchors else url
         return f"[{markdown(text)}]({target})" if target else markdown(text)
 
-    def entry(self, entry: Entry, title: str, excerpt: str) -> str:
-        parts = [markdown(entry.when), self.link(title, entry.ref, entry.url), markdown(entry.note)]
+    def entry(self, entry: Entry, excerpt: str) -> str:
+        parts = [markdown(entry.when), self.link(entry.title, entry.ref, entry.url), markdown(entry.note)]
         return "- " + " · ".join(filter(None, parts)) + f"\n  > {markdown(excerpt)}" * bool(excerpt)
 
     def cell(self, cell: Cell) -> str:

@@ -108,6 +108,12 @@ def read_given_titles(store: Store) -> dict[int, str]:
     return dict(store.tuples("select topic_id, title from internal.topic_labels where title is not null"))
 
 
+def read_stored_title(store: Store, topic_id: int) -> str:
+    """The title for the topic's whole life, which remains when retention has dropped its texts."""
+    title = store.value("select title from internal.descriptions where topic_id = $id", id=topic_id)
+    return title or f"#{topic_id}"
+
+
 def read_related(store: Store, topic_ids: Sequence[int]) -> list[Row]:
     return store.rows(
         "from related_topics where topic_id in (select unnest($ids::bigint[])) order by related_topic_id",

@@ -94,6 +94,7 @@ class Topic(Struct, kw_only=True):
     keywords: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     organisations: list[str] = field(default_factory=list)
+    typical_ids: list[int] = field(default_factory=list)  # Some of its documents, the most typical first.
     subject: str = ""  # The place or group that it is about.
     trend: list[int] = field(default_factory=list)
     threads: list[Thread] = field(default_factory=list)

@@ -11,7 +11,7 @@ import msgspec
 from topictide.report.escaping import csv_cell
 from topictide.report.model import Article, Report, Story, Topic
 
-NESTED = ("trend", "threads", "timeline", "sources", "languages", "articles")
+NESTED = ("typical_ids", "trend", "threads", "timeline", "sources", "languages", "articles")
 FIELDS = [name for name in Topic.__struct_fields__ if name not in NESTED]
 HEADER = [*FIELDS, "period", "period_start"]
 DOCUMENT_HEADER = [name for name in Article.__struct_fields__ if name not in ("kept", "reprint_count")]

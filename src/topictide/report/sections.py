@@ -48,7 +48,7 @@ def brief_page(report: Report) -> Page:
 
 def opening(report: Report, say: ListCaptions) -> Section:
     """A few sentences from the report's own figures: how much, what leads, and what is new."""
-    refs = {topic.title: str(topic.topic_id) for topic in report.listed}
+    refs = {_inside_quotes(topic.title): str(topic.topic_id) for topic in report.listed}
     text = say.sentences(
         [_volume(report, say), *_leading(report, say)] if report.totals.document_count else []
     )
@@ -73,24 +73,35 @@ def _volume(report: Report, say: ListCaptions) -> str:
 
 def _leading(report: Report, say: ListCaptions) -> Iterator[str]:
     def counted(topics: Sequence[Topic]) -> str:
-        return say("and").join(say("quoted_count", topic.title, topic.attention) for topic in topics)
+        return say("and").join(
+            say("quoted_count", _inside_quotes(topic.title), topic.attention) for topic in topics
+        )
 
     leaders = report.leaders[:3]
     if report.scope.rank_by != "heat" and leaders:
         measure = report.scope.rank_by
-        yield say("leads_by", say(measure).lower(), leaders[0].title, say.figure(leaders[0], measure))
+        yield say(
+            "leads_by",
+            say(measure).lower(),
+            _inside_quotes(leaders[0].title),
+            say.figure(leaders[0], measure),
+        )
         leaders = leaders[:1]
     elif leaders and leaders[0].attention > 1:
         first, share = leaders[0], percent(leaders[0].attention, report.totals.document_count)
-        yield say("leads", first.title, say.count("documents", first.attention), share)
+        yield say("leads", _inside_quotes(first.title), say.count("documents", first.attention), share)
         yield say("follow", counted(leaders[1:])) * bool(leaders[1:])
     elif leaders:
         yield say("all_alone")
     named = {topic.topic_id for topic in leaders}
-    if new := [topic for topic in report.new if topic.topic_id not in named][:2]:
+    if new := [topic for topic in report.new if topic.topic_id not in named][:1]:
         yield say("newly", counted(new))
     for topic in [topic for topic in report.rising if topic.topic_id not in named][:1]:
-        yield say("rose", topic.title, topic.previous_attention, topic.attention)
+        yield say("rose", _inside_quotes(topic.title), topic.previous_attention, topic.attention)
+
+
+def _inside_quotes(title: str) -> str:
+    return title.replace("“", "‘").replace("”", "’")
 
 
 def hot_list(report: Report, say: ListCaptions) -> Section:

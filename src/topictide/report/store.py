@@ -2,14 +2,29 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 
 from topictide.scope import Span
 from topictide.store.database import Row, Store, query
 from topictide.store.runs import last_run_id
+from topictide.workspace import Workspace
+
+STAGE = "report"
 
 
-def fingerprint(store: Store, settings: str) -> int:
-    return store.value(query("report/fingerprint"), settings=settings)
+def latest_path(workspace: Workspace) -> Path:
+    return workspace.reports_folder / "latest.html"
+
+
+def fingerprint(store: Store, workspace: Workspace) -> int:
+    """A number that changes whenever something that the latest report shows may have."""
+    settings = workspace.settings
+    return store.value(query("report/fingerprint"), settings=repr((settings.report, settings.timezone)))
+
+
+def is_outdated(store: Store, workspace: Workspace) -> bool:
+    """Whether the latest report must be written again."""
+    return fingerprint(store, workspace) != store.progress(STAGE) or not latest_path(workspace).exists()
 
 
 def record_report(store: Store, span: Span, hot_list: Sequence[Row], *, is_scheduled: bool) -> None:

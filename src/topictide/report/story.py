@@ -10,7 +10,7 @@ from topictide.describe.timeline import find_phases
 from topictide.discover.corrections import live_topic
 from topictide.errors import InputError
 from topictide.report import measures
-from topictide.report.articles import read_articles
+from topictide.report.articles import MANY_LIKES, choose_articles, read_articles
 from topictide.report.choice import check_known
 from topictide.report.hot_list import read_edition, shares
 from topictide.report.masking import masker
@@ -23,10 +23,8 @@ from topictide.store.database import Row, Store
 # How many of each a story lists. These keep its size the same however large it grows.
 THREADS = 10
 SOURCES = 15
-DOCUMENTS = 40
+DOCUMENTS = 30
 LIKED = 10
-# Likes that make a document much liked; a friend or two can give fewer.
-MANY_LIKES = 5
 # The curve has no table under it, so it can be finer than a brief's chart.
 MOST_COLUMNS = 100
 
@@ -84,10 +82,12 @@ def build_story(
     ids = measures.read_ids(store, scope)
     if not ids:
         return story
-    if words := describe_groups(store, {0: ids}, story.language).get(0):
-        story.title, story.summary = story.title or hide(words.title), hide(words.summary)
-        for name in ("keywords", "people", "places", "organisations"):
-            setattr(story, name, [hide(word) for word in getattr(words, name)])
+    words = describe_groups(store, {0: ids}, story.language)[0]
+    story.title, story.summary = story.title or hide(words.title), hide(words.summary)
+    if not story.title and story.topic_id:
+        story.title = hide(measures.read_stored_title(store, story.topic_id))
+    for name in ("keywords", "people", "places", "organisations"):
+        setattr(story, name, [hide(word) for word in getattr(words, name)])
     _add_curve(store, story)
     story.timeline = read_timelines(store, {0: ids}, story.language, hide).get(0, [])
     threads = measures.read_groups(store, scope, "thread")
@@ -98,7 +98,9 @@ def build_story(
     sources = shares(measures.read_groups(store, scope, "source")[:SOURCES])
     story.sources = [replace(source, name=hide(source.name)) for source in sources]
     story.languages = shares(measures.read_groups(store, scope, "language"))
-    _add_documents(store, story, ids, latest, hide)
+    if latest is None:
+        story.articles = choose_articles(store, scope, DOCUMENTS, words.typical_ids, hide)[None]
+    _add_documents(store, story, ids, latest or 0, hide)
     return story
 
 
@@ -154,21 +156,17 @@ def _add_quotations(store: Store, story: Story, groups: Sequence[Row], hide: Cal
 
 
 def _add_documents(
-    store: Store, story: Story, ids: list[int], latest: int | None, hide: Callable[[str], str]
+    store: Store, story: Story, ids: list[int], latest: int, hide: Callable[[str], str]
 ) -> None:
-    scope, undated = story.scope, story.context.undated_count if story.scope.span.end is None else 0
-    if latest is None:
-        rows = measures.read(store, "chosen_texts", scope, topic_ids=None, count=DOCUMENTS)
-        reprints = {row["document_id"]: row["reprint_count"] for row in rows}
-        listed = [each for each in ids if each in reprints]
-    else:
-        dated = len(ids) - undated
-        reprints, listed = {}, (ids[:dated][::-1] + ids[dated:])[:latest]
+    """Its first report, its most liked documents, and so many of its latest. `ids` are in time order."""
+    dated = len(ids) - (0 if story.scope.span.end else story.context.undated_count)
+    listed = (ids[:dated][::-1] + ids[dated:])[:latest]
     liked = [
-        row["document_id"] for row in measures.read(store, "liked", scope, least=MANY_LIKES, count=LIKED)
+        row["document_id"]
+        for row in measures.read(store, "liked", story.scope, least=MANY_LIKES, count=LIKED)
     ]
     first = story.timeline[0].article.document_id if story.timeline else ids[0]
     articles = read_articles(store, [first, *listed, *liked], hide)
-    story.first = articles[first] if articles[first].counted_at else None
+    story.first = articles[first] if dated else None
     story.liked = [articles[each] for each in liked]
-    story.articles = [replace(articles[each], reprint_count=reprints.get(each, 0)) for each in listed]
+    story.articles += [articles[each] for each in listed]

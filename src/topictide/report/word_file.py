@@ -148,7 +148,8 @@ class _Writer:
             self.block(block, level + bool(section.title))
 
     def entries(self, block: Entries) -> None:
-        for entry, title, excerpt in block.excerpts():
+        for entry in block.entries:
+            title, excerpt = entry.title, block.excerpt(entry)
             paragraph = self.paragraph(
                 "", "Quote" if block.style == "quotes" else "List Bullet", keep=bool(excerpt)
             )
