@@ -96,4 +96,4 @@ def _print_block(block: Block, depth: int = 0) -> None:
         case _:
             counts = block.series[0]
             bars = "".join(BARS[-(-count * (len(BARS) - 1) // max(counts))] for count in counts)
-            print(f"{indent}{' '.join(block.labels[0])} {bars} {' '.join(block.labels[-1])}")
+            print(f"{indent}{block.dates[0]} {bars} {block.dates[-1]}")

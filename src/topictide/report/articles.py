@@ -11,7 +11,7 @@ from topictide.describe.headlines import count_flaws, headline, is_restated
 from topictide.report import measures
 from topictide.report.model import Article
 from topictide.scope import Scope
-from topictide.store.database import Store, query
+from topictide.store.database import Row, Store, query
 
 WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE)
 # Characters of a text that a report holds. Most articles and messages are shorter.
@@ -41,7 +41,7 @@ def read_articles(
     ids = sorted(set(document_ids))
     for row in store.rows(query("report/documents"), document_ids=ids, length=length + MARGIN):
         title, text = hide(row["title"] or ""), hide(row["text"] or "")
-        shown = {
+        shown: Row = {
             "title": (whole and title.strip()) or headline(title, text[:OPENING_LENGTH]),
             "text": text[:length].strip() + "…" * (len(text) > length),
             "url": web_link(row["url"]),
@@ -60,7 +60,7 @@ def choose_articles(
     hide: Callable[[str], str],
 ) -> dict[int | None, list[Article]]:
     """So many texts to stand for each topic, in time order. One count is for all the scope, under None."""
-    wanted: dict[int | None, int] = {None: counts} if isinstance(counts, int) else {**counts}
+    wanted: dict[int | None, int] = {None: counts} if isinstance(counts, int) else dict(counts.items())
     rows = measures.read(
         store,
         "chosen_texts",

@@ -107,6 +107,7 @@ class Chart:
     series: Sequence[Sequence[int]]
     legend: Sequence[Entry]
     labels: Sequence[tuple[str, str]]
+    dates: Sequence[str]  # Labels that stand alone.
     bands: Sequence[tuple[int, int, str]] = ()
     marks: Sequence[tuple[int, str]] = ()
 

@@ -71,8 +71,8 @@ def _table(report: Report, say: ListCaptions, breakdown: Breakdown, number: int)
             ]
         )
     other = breakdown.other_count
-    note = Paragraph(say("in_no_part", other, percent(other, total)) * bool(other), "note")
-    return Section(say("divided_by", noun), [Table(columns, rows, "hot").plain(), note], f"parts-{number}")
+    rest = Paragraph(say("in_no_part", other, percent(other, total)) * bool(other), "note")
+    return Section(say("divided_by", noun), [Table(columns, rows, "hot").plain(), rest], f"parts-{number}")
 
 
 def _part(report: Report, say: ListCaptions, part: Part, number: int, place: int) -> Section:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from topictide.report.blocks import Entries, Entry
+from topictide.report.masking import mask
 from topictide.report.model import (
     Article,
     Edition,
@@ -70,7 +71,8 @@ class Captions(Wording):
             notes.append(self("undated_included", context.undated_count))
         if context.future_count:
             notes.append(self("future_left_out", context.future_count))
-        return notes
+        # A filter may be a search for someone's number.
+        return [mask(note) for note in notes]
 
     @property
     def stops_early(self) -> bool:
@@ -106,6 +108,14 @@ class Captions(Wording):
 
     def axis(self, trend: Trend) -> list[tuple[str, str]]:
         return [self.axis_label(trend.unit, day) for day in trend.first_days]
+
+    def dates(self, trend: Trend) -> list[str]:
+        """A label for each column that needs no other beside it."""
+        if trend.unit in ("day", "week"):
+            return [self.day(day, with_year=False) for day in trend.first_days]
+        if trend.unit == "month":
+            return [self.month(day) for day in trend.first_days]
+        return [f"{year} {label}".strip() for label, year in self.axis(trend)]
 
     def when(self, article: Article) -> str:
         if article.counted_at is None:

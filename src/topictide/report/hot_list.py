@@ -55,13 +55,15 @@ def build_hot_list(store: Store, settings: Settings, scope: Scope | None = None)
     _check_ranking(scope, edition["totals"])
     lists = _read_lists(store, scope, top * FOLDING_DEPTH, SIDE_COUNT * FOLDING_DEPTH)
     links = _same_story(store, [topic.topic_id for topics in lists.values() for topic in topics])
-    sides = {
-        name: [topic for topic in _fold(lists[name], links, SIDE_COUNT) if topic.folded_under is None]
+    new, rising, fading = (
+        [topic for topic in _fold(lists[name], links, SIDE_COUNT) if topic.folded_under is None]
         for name in ("new", "rising", "fading")
-    }
+    )
     report = Report(
         **edition,
-        **sides,
+        new=new,
+        rising=rising,
+        fading=fading,
         title=settings.report.title,
         top=top,
         hot=_fold(lists["hot"], links, top),

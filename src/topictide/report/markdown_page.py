@@ -90,11 +90,7 @@ class _Writer:
     def chart(self, chart: Chart) -> str:
         if not self.with_images:
             # A chart with a legend has its table under it.
-            counts = [
-                [markdown(f"{name} ({group})"), str(n)]
-                for (name, group), n in zip(chart.labels, chart.series[0], strict=True)
-                if n
-            ]
+            counts = [[day, str(n)] for day, n in zip(chart.dates, chart.series[0], strict=True) if n]
             return "" if chart.legend else _rows([["", ""], ["---", "--:"], *counts])
         ranks = [entry.title.partition(".")[0] for entry in chart.legend]
         svg = charts.column_chart(

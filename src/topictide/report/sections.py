@@ -174,7 +174,7 @@ def over_time(report: Report, say: ListCaptions) -> Section:
     ]
     uncharted = report.totals.document_count - sum(trend.totals[trend.lead :])
     blocks: list[Block] = [
-        Chart([t.trend for t in charted], legend, labels, bands),
+        Chart([t.trend for t in charted], legend, labels, say.dates(trend), bands),
         Table(columns, rows, "grid"),
     ]
     blocks.append(Paragraph(say("uncharted", uncharted) * bool(uncharted), "note"))

@@ -114,7 +114,7 @@ def curve(story: Story, say: Captions) -> Section:
     ]
     uncharted = story.totals.document_count - sum(trend.totals)
     blocks: list[Block] = [
-        Chart([trend.totals], [], say.axis(trend), bands, sorted(marks.items())),
+        Chart([trend.totals], [], say.axis(trend), say.dates(trend), bands, sorted(marks.items())),
         Table(columns, rows),
     ]
     blocks.append(Paragraph(say("uncharted", uncharted) * bool(uncharted), "note"))

@@ -38,7 +38,7 @@ INK, QUIET, TIDE, WARM = "1C2629", "5F6B70", "0B5563", "B94A17"
 # Each style's size in points, colour, weight, and the space before and after it.
 STYLES = {
     "Normal": (10, INK, False, 0, 5),
-    "Title": (22, INK, True, 0, 6),
+    "Title": (19, INK, True, 0, 6),
     "Subtitle": (11, TIDE, True, 0, 2),
     "Heading 1": (15, TIDE, True, 18, 6),
     "Heading 2": (12, INK, True, 13, 2),
@@ -53,6 +53,8 @@ FONTS = {"ascii": "Arial", "hAnsi": "Arial", "eastAsia": "Microsoft YaHei", "cs"
 # In centimetres, on A4.
 PAGE, MARGIN, CHART_HEIGHT = (21, 29.7), 2, 6.5
 TEXT_WIDTH = PAGE[0] - 2 * MARGIN
+# The most dates that fit under a chart.
+CHART_LABELS = 10
 
 
 def to_docx(page: Page) -> bytes:
@@ -228,18 +230,33 @@ class _Writer:
 
 def _chart_workbook(chart: Chart) -> bytes:
     content, last = io.BytesIO(), len(chart.labels)
-    font = {"size": 8, "color": charts.QUIET}
+    font = {"name": FONTS["ascii"], "size": 8, "color": charts.QUIET}
+    # Word puts a label above a column only if the columns are not stacked.
+    kind = {"type": "column"} | ({} if chart.marks else {"subtype": "stacked"})
+    marks = dict(chart.marks)
+    labels = {
+        "value": True,
+        "position": "outside_end",
+        "font": font | {"color": f"#{WARM}"},
+        "custom": [{"value": marks[at]} if at in marks else {"delete": True} for at in range(last)],
+    }
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet, drawn = book.add_worksheet("data"), book.add_chart({"type": "column", "subtype": "stacked"})
-        for row, (label, group) in enumerate(chart.labels, 1):
-            is_first = row == 1 or group != chart.labels[row - 2][1]
-            sheet.write_string(row, 0, f"{label}\n{group}" if is_first and group else label)
+        sheet, drawn = book.add_worksheet("data"), book.add_chart(kind)
+        for row, label in enumerate(chart.dates, 1):
+            sheet.write_string(row, 0, label)
         for place, (counts, colour) in enumerate(zip(chart.series, charts.COLOURS, strict=False), 1):
             sheet.write_string(0, place, cell_text(chart.legend[place - 1].title if chart.legend else "n"))
             sheet.write_column(1, place, counts)
             ranges = {"categories": ["data", 1, 0, last, 0], "values": ["data", 1, place, last, place]}
-            drawn.add_series({"name": ["data", 0, place], "fill": {"color": colour}, "gap": 25, **ranges})
-        drawn.set_x_axis({"num_font": font | {"rotation": 360}, "line": {"color": charts.PAST}})
+            looks = {"fill": {"color": colour}, "gap": 25} | ({"data_labels": labels} if marks else {})
+            drawn.add_series({"name": ["data", 0, place], **ranges, **looks})
+        drawn.set_x_axis(
+            {
+                "num_font": font | {"rotation": 360},
+                "line": {"color": charts.PAST},
+                "interval_unit": -(-last // CHART_LABELS),
+            }
+        )
         grid = {"visible": True, "line": {"color": charts.GRID}}
         drawn.set_y_axis({"num_font": font, "line": {"none": True}, "major_gridlines": grid, "min": 0})
         drawn.set_title({"none": True})

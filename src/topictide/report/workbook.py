@@ -109,7 +109,7 @@ def _messages(say: Captions, messages: Sequence[Article]) -> list[SheetColumn]:
 
 def _breakdown(say: ListCaptions, breakdown: Breakdown, number: int) -> Sheet:
     parts, total, noun = breakdown.parts, say.report.totals.document_count, say.division(breakdown.by)
-    examples = [[each.title for each in (*part.issues, *part.articles)] for part in parts]
+    examples = [[i.title for i in part.issues] + [a.title for a in part.articles] for part in parts]
     columns = [
         SheetColumn(noun, 26, [part.name for part in parts]),
         SheetColumn(say("sheet_count"), 11, [part.document_count for part in parts]),
