@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import partial
 from typing import Literal
 
 from prefect import flow
 from prefect.client.schemas.objects import State
 
-from topictide.orchestration.reports import write_chosen, write_due
 from topictide.orchestration.runs import Request, report_name, run_job
 from topictide.orchestration.timetable import Job
+from topictide.services.reports import Choice
 from topictide.step import Outcome
-from topictide.tasks.reports import deliver_digest, write_reports
+from topictide.tasks.reports import deliver_digest, write_chosen_report, write_due_reports
 
 
 @flow(name="report", flow_run_name=report_name, persist_result=False)
@@ -36,9 +35,9 @@ def report(
     def write(request: Request) -> Outcome:
         workspace = request.workspace
         if not request.is_scheduled:
-            chosen = partial(write_chosen, workspace, period, day, sources, rank_by, formats)
-            return write_reports(chosen, period)
-        outcome = write_reports(partial(write_due, Job(workspace, period), request.began), period)
+            choice = Choice(period, None if period == "all" else day, sources=sources, rank_by=rank_by)
+            return write_chosen_report(workspace, choice, formats)
+        outcome = write_due_reports(Job(workspace, period), request.began)
         if period == "day":
             outcome.add(deliver_digest(workspace))
         return outcome

@@ -30,7 +30,7 @@ comment on view runs is 'A pipeline run.';
 comment on column runs.run_id is 'Counts from 1.';
 comment on column runs.started_at is 'When it got its turn.';
 comment on column runs.finished_at is 'When it ended; null if it crashed.';
-comment on column runs.state is 'running, completed, failed or crashed.';
+comment on column runs.state is 'running, completed, failed, cancelled or crashed.';
 comment on column runs.error is 'Why it failed.';
 comment on column runs.new_count is 'Documents that it added.';
 comment on column runs.updated_count is 'Stored documents that it changed.';

@@ -103,10 +103,12 @@ def run_pipeline(
             for step in (step for step in steps or STEPS if not step.is_fetch):
                 total.add(perform(step, run))
             error = _failure(total, run)
-        except Exception as failure:
+        except BaseException as failure:
             writer.close()
+            # Ctrl-C, and cancelling a flow run, raise what is no Exception.
+            cause = str(failure) or type(failure).__name__ if isinstance(failure, Exception) else None
             with locked_store(workspace) as store:
-                finish_run(store, run.run_id, total.counts, str(failure) or type(failure).__name__)
+                finish_run(store, run.run_id, total.counts, cause, is_cancelled=cause is None)
             raise
         with open_store(workspace) as store:
             finish_run(store, run.run_id, total.counts, str(error) if error else None)

@@ -156,8 +156,13 @@ def test_a_copy_of_a_scheduled_run_is_a_run_by_hand_and_keeps_its_name(serve, wo
     parameters = {"period": "month", "day": "2026-03-05", "formats": ["json"]}
     run = serve.request_run("daily-report", parameters=parameters, name="for-monday", tags=["auto-scheduled"])
     assert serve.ended(run).items() >= {"state_name": "Completed", "name": "for-monday"}.items()
-    assert "Orlin" in (workspace.reports_folder / "month-2026-03.json").read_text(encoding="utf-8")
+    assert "Orlin" in next(workspace.reports_folder.glob("month-2026-03*.json")).read_text(encoding="utf-8")
     assert Job(workspace, "month").done_until(datetime.now(UTC)) is None
+
+
+def test_a_report_checks_its_sources_as_the_command_line_does(serve):
+    run = serve.ended(serve.request_run("daily-report", parameters={"sources": ["Tied"]}))
+    assert run["state_name"] == "Failed" and "Tide" in run["state"]["message"]
 
 
 def test_many_runs_can_be_asked_for_at_once(serve):

@@ -56,10 +56,10 @@ def test_the_words_leave_tables_watches_reports_and_uploads(workspace, cli, sql,
     path = jsonl(story_rows() + SECRETS)
     cli("run", "--direct", path)
     english, chinese = ids(sql, "en", "zh")
-    cli("watch", "import", jsonl([{"name": "pipes", "samples": ["en", "zh"]}], "watches.jsonl"))
-    formats = [word for name in ("html", "md", "xlsx", "csv", "json") for word in ("--format", name)]
-    cli("report", "--period", "month", *formats)
-    cli("report", "--period", "all", "--rank-by", "attention", "--format", "md")
+    cli("watch", "import", jsonl([{"name": "w1", "samples": ["en", "zh"]}], "watches.jsonl"))
+    formats = [word for name in ("html", "md", "docx", "xlsx", "csv", "json") for word in ("--format", name)]
+    cli("report", "--period", "month", "--by", "source", *formats)
+    cli("report", "--from", "2026-03-01", "--to", "2026-03-09", "--matching", "leak", "--format", "md")
     cli("report", "--date", "2026-03-05")
     unrelated = (workspace.reports_folder / "day-2026-03-05.html").stat()
     for topic_id in (1, 2):
@@ -68,13 +68,13 @@ def test_the_words_leave_tables_watches_reports_and_uploads(workspace, cli, sql,
     workspace.uploads_folder.mkdir()
     shutil.copy(path, workspace.uploads_folder)
     cli("backup", tmp_path / "backup")
-    assert {"month-2026-03.xlsx", "store.duckdb", "topics.duckdb"} <= set(holders(workspace))
+    assert {"month-2026-03-by-source.docx", "store.duckdb", "topics.duckdb"} <= set(holders(workspace))
 
     done = forget(workspace, [english, chinese])
     assert holders(workspace) == []
     assert done.still_held == [str(tmp_path / "backup"), str(path)]
-    assert done.deleted == [str(workspace.reports_folder / "all-by-attention.md")]
-    assert "Orlin" in (workspace.reports_folder / "month-2026-03.md").read_text(encoding="utf-8")
+    assert ["range-" in path for path in done.deleted] == [True]  # Its name does not give its filter.
+    assert "Orlin" in (workspace.reports_folder / "month-2026-03-by-source.md").read_text(encoding="utf-8")
     assert (workspace.reports_folder / "day-2026-03-05.html").stat().st_mtime == unrelated.st_mtime
     assert not any(each.faults for each in check(workspace))
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 from stories import story_rows
 
+from topictide.pipeline import run_pipeline
 from topictide.services.upkeep import back_up
 from topictide.store.access import open_store
 
@@ -66,6 +67,20 @@ def test_a_story_resumes_after_retention_and_a_rebuild(stories, workspace, cli, 
     cli("run", "--direct", jsonl([{"id": "sequel", "text": sequel, "published": "2026-04-02"}]))
     assert stories()["sequel"] == before["flood0"]
     assert "FAULT" not in cli("doctor")
+
+
+def test_an_interrupted_run_is_recorded_as_cancelled(stories, workspace, cli, sql):
+    def interrupt(step, run):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_pipeline(workspace, perform=interrupt)
+    cli("run", "--direct")
+    assert [row["state"] for row in sql("from runs order by run_id")] == [
+        "completed",
+        "cancelled",
+        "completed",
+    ]
 
 
 def test_doctor_finds_a_fault(stories, workspace, cli, process):

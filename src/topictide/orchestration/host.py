@@ -49,6 +49,7 @@ def host_server(
 
     # Prefect reads its settings when imported, and the owner's process needs neither library.
     app = resolve_name("prefect.server.api.server:create_app")()
+    asyncio.run(_build_routes(app))
     uvicorn = resolve_name("uvicorn")
     server = uvicorn.Server(
         uvicorn.Config(
@@ -80,6 +81,20 @@ def host_server(
         owner.recv()
     server.should_exit = True
     serving.join()
+
+
+async def _build_routes(app: App) -> None:
+    """Ask for a path that does not exist. FastAPI builds each route when it first tries it, which is slow."""
+
+    async def receive() -> Message:
+        return {"type": "http.disconnect"}
+
+    async def send(message: Message) -> None:
+        pass
+
+    await app(
+        {"type": "http", "method": "GET", "path": "/api/-", "query_string": b"", "headers": []}, receive, send
+    )
 
 
 def retry_when_busy(app: App) -> App:

@@ -9,6 +9,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
@@ -16,13 +17,15 @@ from topictide.errors import TopictideError
 from topictide.guard import sign_in_link
 from topictide.orchestration.server import prefect_folder, shared_address, using_server
 from topictide.settings.sources import Source
-from topictide.step import Outcome
 from topictide.workspace import Workspace
+
+if TYPE_CHECKING:
+    from topictide.step import Outcome
 
 log = logging.getLogger(__name__)
 
 
-def run_flow(workspace: Workspace, sources: Sequence[Source] = ()) -> Outcome:
+def run_flow(workspace: Workspace, sources: Sequence[Source] = ()) -> "Outcome":
     """One flow run, which returns and raises as `run_pipeline` does."""
     workspace.settings  # noqa: B018 (a mistake in them should not wait for a server)
     workspace.create()
@@ -31,7 +34,6 @@ def run_flow(workspace: Workspace, sources: Sequence[Source] = ()) -> Outcome:
             log.info("Starting a Prefect server for this run")
         flow = resolve_name("topictide.flows.collect:crawl_and_cluster")
         run = resolve_name("topictide.orchestration.runs:run_from_command")
-        server.wait_until_ready()
         return run(flow, workspace, sources, server)
 
 

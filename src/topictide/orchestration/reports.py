@@ -1,16 +1,14 @@
 """The reports that are due on a schedule, and the artifacts that show a report in the Prefect UI."""
 
-from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from topictide.orchestration.timetable import Job
 from topictide.report.build import build_report
-from topictide.report.choice import Choice, resolve
 from topictide.report.markdown_page import artifacts
 from topictide.report.model import Report, SourceHealth
 from topictide.report.store import scheduled_until
-from topictide.report.writing import write_files, write_scheduled
+from topictide.report.writing import write_scheduled
 from topictide.scope import Span
 from topictide.store.access import reading, writing
 from topictide.store.database import Store
@@ -32,21 +30,6 @@ def due_spans(store: Store, job: Job, now: datetime) -> list[Span]:
         return [Span.around(job.name, day, zone) for day in job.periods_due(now)]
     start = scheduled_until(store, "since") or min(job.done_until(now) or now, now - timedelta(days=1))
     return [Span("since", start.astimezone(zone), now.astimezone(zone))] if start < now else []
-
-
-def write_chosen(
-    workspace: Workspace,
-    period: str,
-    day: date | None,
-    sources: Sequence[str],
-    rank_by: str,
-    formats: Sequence[str],
-) -> list[Written]:
-    """Write a report that was asked for in the UI, with the command line's checks."""
-    choice = Choice(period, None if period == "all" else day, sources=sources, rank_by=rank_by)
-    with reading(workspace) as store:
-        report = build_report(store, workspace.settings, resolve(store, workspace, choice))
-        return [(report, write_files(store, workspace, report, formats or workspace.settings.report.formats))]
 
 
 def run_artifacts(workspace: Workspace, failures: dict[str, str]) -> dict[str, str]:

@@ -22,7 +22,7 @@ from topictide.logs import log_to_terminal
 from topictide.orchestration import client
 from topictide.orchestration.server import Server
 from topictide.orchestration.timetable import REPORT_DAYS, Job
-from topictide.pipeline import configured_sources
+from topictide.pipeline import ANALYSIS, configured_sources
 from topictide.settings.sources import Source
 from topictide.step import Outcome
 from topictide.workers import follow_parent
@@ -79,13 +79,23 @@ Work = Callable[[Request], Outcome]
 FROM_COMMAND: ContextVar[Request | None] = ContextVar("request", default=None)
 
 
-@client.connected()
 def run_from_command(flow: Flow, workspace: Workspace, sources: Sequence[Source], server: Server) -> Outcome:
     """Run the collecting flow in this process. It returns and raises as `run_pipeline` does."""
-    request = Request(workspace, tuple(sources))
+    for step in ANALYSIS:
+        if server.process and server.process.is_starting:
+            step.load()  # Most runs need these, and importing them now takes no extra time.
+    server.wait_until_ready()
+    with client.connected():
+        return _run_here(flow, Request(workspace, tuple(sources)), server)
+
+
+def _run_here(flow: Flow, request: Request, server: Server) -> Outcome:
+    # The parameters are plain text already, and Prefect's encoder spends 0.2 s importing FastAPI.
+    flow = flow.with_options()
+    flow.serialize_parameters = dict  # type: ignore[method-assign, assignment]
     token = FROM_COMMAND.set(request)
     try:
-        flow([label(source) for source in sources])
+        flow([label(source) for source in request.sources])
     except Exception as error:
         if request.result is None:
             raise TopictideError(f"Prefect could not start the run: {error}") from error
@@ -213,7 +223,8 @@ def _run_name(subject: str) -> str:
 
 def is_random_name(name: str) -> bool:
     """Whether a run's name is one that Prefect makes up, such as brave-otter, and not one that was typed."""
-    words = {word for group in slug_words.values() for word in group.get("words", ())}
-    animals = {word for group in slug_words["subj"]["lists"] for word in slug_words[group]["words"]}
+    groups: dict = slug_words
+    words = {word for group in groups.values() for word in group.get("words", ())}
+    animals = {word for group in groups["subj"]["lists"] for word in groups[group]["words"]}
     adjective, _, animal = name.partition("-")
     return adjective in words and animal in animals

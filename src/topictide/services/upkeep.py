@@ -1,10 +1,11 @@
 """Looking after a workspace: forgetting documents, making a backup and checking for faults."""
 
-import re
 import shutil
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
+from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -12,8 +13,10 @@ import msgspec
 from topictide.errors import InputError
 from topictide.orchestration.history import erase_history
 from topictide.report.build import build_report
-from topictide.report.writing import file_name, write_files
-from topictide.scope import Scope, Span
+from topictide.report.model import Report, Story
+from topictide.report.writing import NAME, file_name, report_name
+from topictide.scope import MEASURES, Scope, Span
+from topictide.services import reports
 from topictide.services.amending import amending
 from topictide.store import backup, forgetting
 from topictide.store.access import is_published, open_store, prepare_store, reading, require_store
@@ -23,7 +26,6 @@ from topictide.workspace import Workspace
 
 # In the private folder, from the start of a forgetting to its end, so that a repeat can finish it.
 JOURNAL = "forgetting.json"
-PERIOD_NAME = re.compile(r"(day|week|month)-(\d{4})-(\d\d)(?:-(\d\d))?")
 REMEDIES = {
     "run": "`topictide run` finishes the work",
     "rebuild": "make a backup, then `topictide rebuild`",
@@ -147,25 +149,41 @@ def _remove_reports(workspace: Workspace, done: Forgotten) -> None:
 def _rewrite_reports(workspace: Workspace, done: Forgotten) -> None:
     """Write again each deleted report whose name says all that it covered."""
     paths, done.deleted = sorted(set(map(Path, done.deleted))), []
-    with reading(workspace) as store:
-        for path in paths:
-            if not path.exists() and (scope := _scope_named(store, workspace, path.stem)):
-                write_files(
-                    store, workspace, build_report(store, workspace.settings, scope), [path.suffix[1:]]
-                )
-            if path.stem != "latest" or not path.exists():
-                (done.rewritten if path.exists() else done.deleted).append(str(path))
+    for name, group in groupby((path for path in paths if not path.exists()), lambda path: path.stem):
+        with suppress(ValueError, InputError):  # Its topic has gone, or the name is not one of ours.
+            if model := _report_named(workspace, name):
+                reports.write(workspace, model, [path.suffix[1:] for path in group])
+    for path in paths:
+        if path.stem != "latest" or not path.exists():
+            (done.rewritten if path.exists() else done.deleted).append(str(path))
 
 
-def _scope_named(store: Store, workspace: Workspace, name: str) -> Scope | None:
-    zone = workspace.settings.zone
-    ends: list[tuple[datetime, datetime]] = store.tuples(
-        "select start_at, end_at from internal.reports where period = 'since' and is_scheduled"
-    )
-    spans = [Span(), *(Span("since", start.astimezone(zone), end.astimezone(zone)) for start, end in ends)]
-    if match := PERIOD_NAME.fullmatch(name):
-        spans.append(Span.around(match[1], date(int(match[2]), int(match[3]), int(match[4] or 1)), zone))
-    return next((Scope(span) for span in spans if file_name(Scope(span)) == name), None)
+def _report_named(workspace: Workspace, name: str) -> Report | Story | None:
+    """The report that would be written under a file name, or None if the name does not say enough."""
+    if not (match := NAME.match(name)):
+        return None
+    if match["period"] == "since":
+        with reading(workspace) as store:
+            ends = store.tuples("select start_at, end_at from internal.reports where period = 'since'")
+            scopes = (
+                Scope(Span("since", *(end.astimezone(workspace.settings.zone) for end in pair)))
+                for pair in ends
+            )
+            scope = next((scope for scope in scopes if file_name(scope) == name), None)
+            return scope and build_report(store, workspace.settings, scope)
+    # A month's name has no day.
+    first, last = (text and date.fromisoformat(f"{text}-01"[:10]) for text in match.group("first", "last"))
+    orders = name[match.end() :].split("-by-")[1:]
+    rank_by = orders.pop(0) if orders and orders[0] in MEASURES else "heat"
+    when = {"first": first, "last": last} if last else {"period": match["period"], "day": first}
+    choice = reports.Choice(**when, rank_by=rank_by)
+    kind, _, subject = (match["story"] or "").partition("-")
+    model: Report | Story
+    if kind:
+        model = reports.story(workspace, choice, **{kind: subject if kind == "watch" else int(subject)})
+    else:
+        model = reports.brief(workspace, choice, orders)
+    return model if report_name(model) == name else None
 
 
 def back_up(workspace: Workspace, folder: Path) -> Path:

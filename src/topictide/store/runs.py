@@ -19,11 +19,14 @@ def start_run(store: Store, flow_run_id: str | None) -> int:
         )
 
 
-def finish_run(store: Store, run_id: int, counts: Mapping[str, int], error: str | None) -> None:
+def finish_run(
+    store: Store, run_id: int, counts: Mapping[str, int], error: str | None, *, is_cancelled: bool = False
+) -> None:
+    """Record how a run ended, with its counts."""
     with store.transaction():
         store.execute(
             "update internal.runs set finished_at = now(), state = $state, error = $error where run_id = $id",
-            state="failed" if error else "completed",
+            state="cancelled" if is_cancelled else "failed" if error else "completed",
             error=error,
             id=run_id,
         )
