@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -77,8 +78,20 @@ def process(workspace):
     return call
 
 
+@pytest.fixture(scope="session")
+def stories_copy(tmp_path_factory):
+    """Where the first test that needs the stories leaves a copy of its workspace for the others."""
+    return tmp_path_factory.mktemp("stories") / "workspace"
+
+
 @pytest.fixture
-def stories(cli, jsonl, sql):
+def stories(cli, jsonl, sql, workspace, stories_copy):
     """Store the invented stories. Calling the result gives each external id's present topic."""
-    cli("run", "--direct", jsonl(story_rows(), "stories.jsonl"))
+    path, is_new = jsonl(story_rows(), "stories.jsonl"), not workspace.folder.exists()
+    if is_new and stories_copy.exists():
+        shutil.copytree(stories_copy, workspace.folder)
+    else:
+        cli("run", "--direct", path)
+        if is_new:
+            shutil.copytree(workspace.folder, stories_copy)
     return lambda: {row["external_id"]: row["topic_id"] for row in sql("from documents")}

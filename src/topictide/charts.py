@@ -44,7 +44,11 @@ def column_chart(
     columns from one index to another, both included. A mark is a short text above a column.
     """
     width, height = size
-    left, top, bottom = 42, 12 + 18 * bool(bands) + 14 * bool(marks), height - 38 - 20 * bool(legend)
+    left, top, bottom = 42, 12 + 18 * bool(bands) + 14 * bool(marks), height - 38
+    # The legend is one line if it fits, and else has a line for each name.
+    is_long = sum(_width(name) + 36 for name in legend) > width - left
+    lines = [[name] for name in legend] if is_long else [list(legend)] * bool(legend)
+    height += 18 * len(lines)
     step = (width - left - 8) / len(labels)
     totals = [sum(column) for column in zip(*series, strict=True)]
     ticks = _count_ticks(max(*totals, LOWEST_TOP))
@@ -67,7 +71,8 @@ def column_chart(
     for at, name in marks:
         parts.append(_text(left + (at + 0.5) * step, bottom - totals[at] * scale - 5, name, fill=COLOURS[4]))
     parts += _time_axis(labels, left, step, bottom)
-    parts += _legend(legend, COLOURS, left, height - 6)
+    for line, names in enumerate(lines):
+        parts += _legend(names, COLOURS[line:], left, bottom + 50 + 18 * line)
     return _svg(width, height, parts)
 
 

@@ -2,6 +2,7 @@ import ast
 import json
 from pathlib import Path
 
+import duckdb
 import pytest
 from stories import story_rows
 
@@ -17,8 +18,9 @@ def test_python_and_the_command_line_share_a_workspace(workspace, cli, sql):
     assert [row["topic_id"] for row in sql("from documents order by document_id")] == topics
     flood, strike = topics[0], topics[4]
 
-    news.merge(flood, strike)
-    assert open_workspace(workspace.folder).resolve(strike) == flood
+    with duckdb.connect(workspace.published_path, read_only=True):  # The user's own, left open.
+        news.merge(flood, strike)
+        assert open_workspace(workspace.folder).resolve(strike) == flood
     cli("topic", "undo")
     news.move("D1", strike)
     assert [topic.documents for topic in news.topics() if topic.topic_id == strike] == [[1, 5, 6, 7]]

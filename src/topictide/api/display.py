@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from topictide import charts
 from topictide.errors import InputError
 from topictide.report import blocks, html_page, sections, story_sections
@@ -53,7 +55,12 @@ class HotList:
 
     def _repr_html_(self) -> str:
         say = ListCaptions(self.report)
-        return _html(say.heading, [sections.hot_list(self.report, say)], self.report.language)
+        # No link leads from a row to its topic here, so each shows the id that other calls take.
+        hot = [replace(topic, title=f"{topic.title} #{topic.topic_id}") for topic in self.report.hot]
+        table = sections.hot_list(replace(self.report, hot=hot), say)
+        return _html(
+            f"{table.title} · {say.heading}", [blocks.Section("", table.blocks)], self.report.language
+        )
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,5 +1,6 @@
 """Reading what Python callers pass: tables, documents, ids, dates and filters."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from datetime import date, datetime
@@ -19,6 +20,9 @@ from topictide.ids import parse_id
 from topictide.report.choice import Choice
 from topictide.settings.sources import Source
 
+# How the reader of files tells its user to name a column.
+COLUMN_OPTION = re.compile(r"--column text=NAME \(.*?\)")
+
 Kind = TypeVar("Kind")
 
 
@@ -31,12 +35,16 @@ def read_rows(data: Any, zone: ZoneInfo, **layout: Any) -> list[FileRow | Reject
         )
     source = checked({"location": "", **layout}, Source)
     options = Options(source.columns, source.keep, source.date_order)
-    if hasattr(data, "columns") or hasattr(data, "schema") or isinstance(data, Mapping):
+    if isinstance(data, Mapping):
+        data = {name: listed(column) for name, column in data.items()}
+    elif not hasattr(type(data), "columns"):
+        data = listed(data)
+        if not data or not all(isinstance(item, Mapping) for item in data):
+            return [FileRow(_document(item, position, zone)) for position, item in enumerate(data)]
+    try:
         return read_frame(data, options, zone=zone)
-    items = listed(data)
-    if items and all(isinstance(item, Mapping) for item in items):
-        return read_frame(items, options, zone=zone)
-    return [FileRow(_document(item, position, zone)) for position, item in enumerate(items)]
+    except InputError as error:
+        raise InputError(COLUMN_OPTION.sub('columns={"text": NAME}', str(error))) from None
 
 
 def listed(given: Any) -> list:
@@ -65,9 +73,10 @@ def choice(given: Mapping[str, Any]) -> Choice:
 def checked(values: Mapping[str, Any], kind: type[Kind]) -> Kind:
     """Keyword arguments as a struct, or an InputError that names the wrong one."""
     try:
-        return msgspec.convert(values, kind)
+        return msgspec.convert({name: _plain(value) for name, value in values.items()}, kind)
     except msgspec.ValidationError as error:
-        raise InputError(str(error).replace("`$.", "`")) from error
+        cause = str(error).replace("Object contains unknown field", "there is no option").replace("`$.", "`")
+        raise InputError(cause) from None
 
 
 def _document(given: object, position: int, zone: ZoneInfo) -> Document:
@@ -81,9 +90,7 @@ def _document(given: object, position: int, zone: ZoneInfo) -> Document:
         if not _is_missing(value := getattr(given, field.name))
     }
     when = values.pop("published_at", None)
-    values = {
-        name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()
-    }
+    values = {name: _plain(value) for name, value in values.items()}
     if "external_id" in values:
         values["external_id"] = str(values["external_id"])
     if "keywords" in values:
@@ -99,6 +106,13 @@ def _document(given: object, position: int, zone: ZoneInfo) -> Document:
             raise InputError(f"item {position}: cannot read {str(when)[:40]!r} as a time")
         when, document.has_time = stated.value, stated.has_time
     return replace(document, published_at=when.replace(tzinfo=when.tzinfo or zone))
+
+
+def _plain(value: object) -> object:
+    """A numpy scalar as Python's own, and text without the broken surrogates that UTF-8 cannot hold."""
+    if isinstance(value, str):
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _is_missing(value: object) -> bool:

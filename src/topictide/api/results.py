@@ -92,7 +92,7 @@ class Results(ABC):
 
     def search(self, text: str, limit: int | None = 100, **choice: Any) -> Table:
         """The documents that hold every word, best first, each with a masked title and excerpt."""
-        found = search.search(self._workspace(), text, inputs.choice(choice), limit=limit).documents
+        found = search.search(self._workspace(), str(text), inputs.choice(choice), limit=limit).documents
         return self._records(found, [name for name in search.Hit.__struct_fields__ if "spans" not in name])
 
     def hot_list(self, **choice: Any) -> HotList:

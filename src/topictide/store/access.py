@@ -36,9 +36,18 @@ class MemoryWorkspace(Workspace):
 
 @contextmanager
 def connect(path: Path, timezone: str, *, read_only: bool) -> Iterator[Store]:
-    config: dict = NO_EXTENSIONS | ({"enable_external_access": "false"} if read_only else STORAGE)
+    """A reader attaches the file to a database of its own.
+
+    Connections by path share one database in a process, so an open one would keep the others on the old
+    copy, and a notebook's own connection would refuse ours for its different settings.
+    """
+    config: dict = NO_EXTENSIONS | ({"temp_directory": f"{path}.tmp"} if read_only else STORAGE)
     try:
-        with duckdb.connect(path, read_only=read_only, config=config) as connection:
+        with duckdb.connect(":memory:" if read_only else path, config=config) as connection:
+            if read_only:
+                quoted = str(path).replace("'", "''")
+                connection.execute(f"attach '{quoted}' as topics (read_only, type duckdb); use topics")
+                connection.execute("set enable_external_access = false")
             connection.execute("set timezone = ?", [timezone])
             connection.execute("set enable_progress_bar = false")
             yield Store(connection)
