@@ -6,7 +6,7 @@ import numpy as np
 
 from topictide.describe.description import describe
 from topictide.describe.sample import Member, Sample, terms_by_id
-from topictide.describe.weights import centralities, sort_rows, sum_groups, tf_idf
+from topictide.describe.weights import centralities, sum_groups, word_vectors
 from topictide.documents import Document
 from topictide.text.tokeniser import Tokeniser
 
@@ -17,10 +17,10 @@ def sample_of(*texts, days=None):
     found = TOKENISER.tokenise([Document(text=text) for text in texts])
     frequencies = found.frequencies()
     frequencies.document_counts[:] = 0  # Every term is as rare as any other.
-    vectors, starts = tf_idf(found.tokens, frequencies), np.array([0, len(texts)])
+    vectors, starts = word_vectors(found.tokens, frequencies), np.array([0, len(texts)])
     centroid, days = sum_groups(vectors, starts), days or [None] * len(texts)
     nearness, counts = centralities(vectors, centroid, starts), Counter(days)
-    own = np.split(sort_rows(vectors).indices, vectors.indptr[1:-1])
+    own = np.split(vectors.indices, vectors.indptr[1:-1])
     members = [
         Member(row, "", text, days[row], counts[days[row]], nearness[row], own[row][:12].tolist())
         for row, text in enumerate(texts)

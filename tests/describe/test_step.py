@@ -4,7 +4,7 @@ import pytest
 
 from topictide.describe import step
 from topictide.describe import store as reading_store
-from topictide.describe.groups import describe_groups, find_places, find_timeline, quote_groups
+from topictide.describe.groups import describe_groups, find_places, find_timelines, quote_groups
 from topictide.describe.themes import find_themes
 from topictide.step import Run
 from topictide.store.access import reading, writing
@@ -162,8 +162,8 @@ def test_a_group_is_described_from_its_own_documents_alone(change, read, workspa
         assert (found["power"].language, found["all"].language) == ("en", "zh")
         assert found["all"].document_id in threads[13]
         assert quote_groups(store, groups)["power"].document_id in threads[12]
-        assert {event.document_id for event in find_timeline(store, threads[12])} <= set(threads[12])
-        assert (describe_groups(store, {}), find_timeline(store, []), find_places(store, [])) == ({}, [], {})
+        assert {event.document_id for event in find_timelines(store, groups)["power"]} <= set(threads[12])
+        assert (describe_groups(store, {}), find_timelines(store, {}), find_places(store, [])) == ({}, {}, {})
         assert find_themes(store, []) == find_themes(store, threads[16]) == []
 
 

@@ -8,7 +8,15 @@ from topictide.describe.headlines import clean_title, is_restated, main_part, ro
 from topictide.describe.keywords import choose_keywords, find_phrases
 from topictide.describe.names import find_names
 from topictide.describe.places import find_subject
-from topictide.describe.sample import Line, Member, Sample, as_terms_are_spelt, most_central, without_copies
+from topictide.describe.sample import (
+    Line,
+    Member,
+    Sample,
+    Terms,
+    as_terms_are_spelt,
+    most_central,
+    without_copies,
+)
 from topictide.describe.sentences import sentences, split_opening
 from topictide.describe.textrank import choose_title, join_sentences, summarise, textrank
 
@@ -55,10 +63,11 @@ class Quotation(NamedTuple):
 def describe(sample: Sample) -> Description:
     """Give a group its title, summary, keywords and names, and say whether it is routine."""
     members, terms = without_copies(sample.members), sample.terms
-    member, title = find_title(sample)
+    current = without_outdated(members)
+    member, title = _choose_title(current, terms)
     # Two documents cannot outvote each other, and one reads better than a mixture.
     is_small = len(members) <= 2
-    read = most_central(without_outdated(members), _read_count(members))
+    read = most_central(current, _read_count(members))
     text = as_terms_are_spelt("\n".join(map(Member.prose, read)), terms)
     phrases = find_phrases(text, terms, is_small=is_small)
     people, places, organisations = find_names(text, phrases)
@@ -88,13 +97,16 @@ def outline(title: str, text: str) -> tuple[str, str]:
     return main_part(clean_title(title)) or carried or next(map(shorten, lead), ""), join_sentences(lead)
 
 
-def find_title(sample: Sample) -> tuple[Member, str]:
-    """The group's title, and the member that gave it."""
-    members = without_outdated(without_copies(sample.members))
+def find_title(sample: Sample) -> str:
+    """The title that `describe` would give."""
+    return _choose_title(without_outdated(without_copies(sample.members)), sample.terms)[1]
+
+
+def _choose_title(members: list[Member], terms: Terms) -> tuple[Member, str]:
     # Short posts cost little to read, and few of them say what happened.
     is_short = sum(len(member.text) for member in members) < SHORT_TEXT * len(members)
     count = len(members) if is_short else max(_read_count(members), len(members) // 3)
-    return choose_title(members, sample.terms, count)
+    return choose_title(members, terms, count)
 
 
 def _read_count(members: list[Member]) -> int:
@@ -104,7 +116,7 @@ def _read_count(members: list[Member]) -> int:
 def quote(sample: Sample) -> Quotation | None:
     """A central sentence that adds to the group's title, and if possible one in which somebody speaks."""
     members = without_outdated(without_copies(sample.members))
-    _, title = find_title(sample)
+    _, title = _choose_title(members, sample.terms)
     found = [
         Quotation(member.document_id, sentence)
         for member in most_central(members, READ_FOR_QUOTATION)
@@ -116,6 +128,9 @@ def quote(sample: Sample) -> Quotation | None:
     ] or found
     if not found:
         return None
-    lines = [Line(text, 1 if _SPEECH.search(text) else NOT_SPEECH) for _, text in found]
+    lines = [
+        Line(text, min(1, len(text) / room(text)) * (1 if _SPEECH.search(text) else NOT_SPEECH))
+        for _, text in found
+    ]
     ranks = textrank(lines, sample.terms, linked=False)
     return found[ranks.index(max(ranks))]

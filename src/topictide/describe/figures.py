@@ -66,7 +66,8 @@ def _slots(text: str) -> Slots:
     reach = 10 if 8 * text.count(" ") > len(text) else 4
     for figure in _FIGURE.findall(text):
         at = form.find("\0", at + 1)
-        slots.setdefault(form[max(0, at - reach) : at + reach], figure)
+        slot = form[max(0, at - reach) : at + reach]
+        slots[f"{slot}{at}" if slot in slots else slot] = figure
     return slots
 
 

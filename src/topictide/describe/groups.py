@@ -39,16 +39,10 @@ def quote_groups(
     return {key: found for key, sample in _samples(store, groups, language) if (found := quote(sample))}
 
 
-def find_timeline(store: Store, document_ids: Sequence[int], language: str | None = None) -> list[Event]:
-    """How a story began, its turning points and its last day. Undated documents are left out."""
-    samples = _samples(store, {0: document_ids}, language, TIMELINE_SAMPLE_SIZE)
-    return [event for _, sample in samples for event in find_events(sample)]
-
-
 def find_timelines(
     store: Store, groups: Mapping[Key, Sequence[int]], language: str | None = None
 ) -> dict[Key, list[Event]]:
-    """The same for many stories, which is much quicker than one by one."""
+    """How each story began, its turning points and its last day. Undated documents are left out."""
     return {key: find_events(each) for key, each in _samples(store, groups, language, TIMELINE_SAMPLE_SIZE)}
 
 

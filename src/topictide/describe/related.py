@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.sparse.vectors import entry_rows, only, top_k, unit_rows
+from topictide.sparse.vectors import entry_rows, only, top_k, top_k_of_product, unit_rows
 
-# Terms that stand for a topic. Fewer are mostly its own names, and miss the wider story that it is part of.
-# Linking costs their square, so a small topic has fewer.
-CENTROID_TERMS, TERMS_PER_DOCUMENT = 300, 20
+# Terms of its centroid that stand for a topic, for each of its documents. Linking costs their square.
+TERMS_PER_DOCUMENT = 20
 # The similarity from which two topics are related, and how many others a topic is linked to.
 RELATED, MOST_LINKS = 0.12, 12
 # Topics are related only if they come this near in time: another year's flood is another flood.
@@ -52,8 +51,7 @@ def link(
     first, last = topics.spans.T
     found = []
     for part in np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1):
-        pairs = words[part] @ by_word
-        pairs = top_k(only(pairs, pairs.data >= LEAST_WORDS), 8 * MOST_LINKS)
+        pairs = top_k_of_product(words[part], by_word, 8 * MOST_LINKS, LEAST_WORDS)
         own, other = part[entry_rows(pairs)], pairs.indices
         evidence = pairs.data * np.maximum((names[own] * names[other]).sum(axis=1), UNNAMED * pairs.data)
         evidence *= np.maximum((days[own] * days[other]).sum(axis=1), LEAST_OVERLAP)

@@ -36,5 +36,5 @@ def language_rows(batch: Batch) -> Rows:
 
 
 def thread_rows(batch: Batch) -> Rows:
-    titles = [find_title(sample)[1] for _, sample in batch.samples()]
+    titles = [find_title(sample) for _, sample in batch.samples()]
     return {"thread_titles": pa.table({"thread_id": batch.group_ids, "title": titles})}

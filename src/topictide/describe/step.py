@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from topictide.describe.changed_topics import last_change
 from topictide.describe.figures import LEAST_TEXTS as LEAST_ROUTINE
-from topictide.describe.related import CENTROID_TERMS, NEAR_DAYS, TERMS_PER_DOCUMENT, Profiles, link
+from topictide.describe.related import NEAR_DAYS, TERMS_PER_DOCUMENT, Profiles, link
 from topictide.describe.rows import Rows, brief_rows, language_rows, thread_rows, topic_rows
 from topictide.describe.store import Groups, read_batch, read_groups, read_openings, read_plain_keywords
 from topictide.describe.weights import first_entries
@@ -83,9 +83,7 @@ def _prepare_work(store: Store, members: pa.Table, after: int) -> Iterator[Calla
 def _add_centroids(store: Store, groups: Groups) -> None:
     """A topic of one document has none, and so no links: it cannot crowd a hot list."""
     sizes = np.diff(groups.starts)
-    top = first_entries(
-        groups.centroids, np.minimum(TERMS_PER_DOCUMENT * sizes, CENTROID_TERMS) * (sizes > 1)
-    )
+    top = first_entries(groups.centroids, TERMS_PER_DOCUMENT * sizes * (sizes > 1))
     if top.nnz:
         starts = pa.array(top.indptr, pa.int32())
         lists = {"term_ids": top.indices, "weights": top.data}

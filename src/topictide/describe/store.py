@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from topictide.describe.keywords import KEYWORDS, is_whole_word
 from topictide.describe.sample import Batch
 from topictide.describe.sentences import OPENING
-from topictide.describe.weights import centralities, first_entries, sort_rows, sum_groups, tf_idf
+from topictide.describe.weights import centralities, first_entries, sum_groups, word_vectors
 from topictide.store.database import Store, query
 from topictide.text.store import read_frequencies, read_names, read_tokens
 
@@ -24,7 +24,7 @@ BATCH_SIZE = 6000
 # Top terms of a group that are looked for in its text. Each costs time, and a small group repays few.
 LEAST_TERMS, TERMS_PER_DOCUMENT, MOST_TERMS = 8, 3, 24
 # Top terms of a document, by which a timeline sees what is new in it.
-DOCUMENT_TERMS = 12
+MEMBER_TERMS = 12
 
 
 class Groups(NamedTuple):
@@ -52,7 +52,7 @@ def read_groups(
     while first < len(firsts) - 1:
         end = int(np.searchsorted(firsts[:-1], firsts[first] + BATCH_SIZE))
         rows, starts = chosen[firsts[first] : firsts[end]], firsts[first : end + 1] - firsts[first]
-        vectors = tf_idf(read_tokens(store, rows["document_id"].to_numpy()), frequencies)
+        vectors = word_vectors(read_tokens(store, rows["document_id"].to_numpy()), frequencies)
         yield Groups(group_ids[firsts[first:end]], starts, rows, vectors, sum_groups(vectors, starts))
         first = end
 
@@ -64,7 +64,7 @@ def read_batch(store: Store, groups: Groups) -> Batch:
         *_lists(groups.rows.select(["day", "day_count"])),
         centralities(groups.vectors, groups.centroids, groups.starts).tolist(),
     ]
-    own = first_entries(sort_rows(groups.vectors), DOCUMENT_TERMS)
+    own = first_entries(groups.vectors, MEMBER_TERMS)
     (languages,) = _lists(groups.rows.select(["language"]).take(groups.starts[:-1]))
     counts = np.minimum(LEAST_TERMS + TERMS_PER_DOCUMENT * (np.diff(groups.starts) - 1), MOST_TERMS)
     # Half of a Tibetan text's terms are lone syllables.

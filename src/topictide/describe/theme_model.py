@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.describe.weights import unit_length
+from topictide.sparse.vectors import unit_rows
 from topictide.text.tokens import Place, Tokens
 
 # A word of the text counts this much beside one of the title, which says what the matter is.
@@ -26,7 +26,7 @@ def theme_vectors(tokens: Tokens, columns: NDArray[np.int32], idf: NDArray[np.fl
     indices = columns[tokens.term_ids[kept]]
     weights = tokens.weights[kept] * np.where(tokens.places[kept] & Place.TITLE.value, 1, TEXT_WEIGHT)
     entries = ((weights * idf[indices]).astype(np.float32), indices, kept.searchsorted(tokens.starts))
-    return unit_length(csr_array(entries, shape=(len(tokens), len(idf))))
+    return unit_rows(csr_array(entries, shape=(len(tokens), len(idf))))
 
 
 def fit_centres(vectors: csr_array, weights: NDArray[np.float32], count: int) -> NDArray[np.float32]:
@@ -51,7 +51,7 @@ def _latent_rows(
         basis = np.linalg.qr(scaled.T @ (scaled @ basis * weights[:, None]))[0]
     rows = scaled @ basis
     directions = np.linalg.eigh(rows.T @ (rows * weights[:, None]))[1][:, -size:]
-    return _unit_rows(rows @ directions)
+    return _normalise(rows @ directions)
 
 
 def _k_means(
@@ -63,12 +63,12 @@ def _k_means(
     for _ in range(MOST_ROUNDS):
         members = np.zeros((len(labels), count), np.float32)
         members[np.arange(len(labels)), labels] = weights
-        centres = _unit_rows((vectors.T @ members).T)
+        centres = _normalise((vectors.T @ members).T)
         before, labels = labels, (vectors @ centres.T).argmax(axis=1)
         if np.array_equal(before, labels):
             break
     return centres
 
 
-def _unit_rows(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+def _normalise(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)

@@ -8,30 +8,36 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import date, timedelta
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from topictide.describe.figures import without_outdated
-from topictide.describe.headlines import is_restated
-from topictide.describe.sample import Member, Sample, most_central, without_copies
+from topictide.describe.headlines import is_restated, room
+from topictide.describe.sample import Member, Sample, Terms, most_central, without_copies
 from topictide.describe.textrank import choose_title
+from topictide.text.normalise import normalise
+from topictide.text.tokens import Kind
 
-MOST_EVENTS = 12
+MOST_EVENTS = 10
 # A day's novelty is that of this many of its terms. Fewer would let one stray name make a turning point.
 NOVEL_TERMS = 5
 # The share of documents in which a term is expected although none has had it. Lower favours rare terms.
 UNSEEN_SHARE = 0.03
-# A turning point has at least this share of the greatest novelty. Lower pads the timeline with routine days.
-LEAST_NOVELTY = 0.2
-# A document with less than this share of the median centrality cannot open a story. Later on half as
-# much will do, since what is new is less central.
-STRAY = 0.5
+# A new term counts for more if this many next documents take it up.
+FOLLOWERS = 8
+# A turning point has at least this novelty, and this share of the greatest. Lower pads a timeline with days
+# on which the same was said again.
+LEAST_NOVELTY, LEAST_SHARE = 12, 0.2
+# To open or close a story a document needs this share of the median centrality, and two of the story's top
+# ordinary words within its first characters. Asking more skips first reports, which say little.
+STRAY, STORY_WORDS, HEAD = 0.5, 6, 100
 # Documents of a day among which its headline is chosen.
 READ_FOR_DAY = 4
-# A curve is read in about this many steps, and is high from this share of its top.
-STEPS, HIGH = 40, 0.4
+# A curve is read in about this many steps, or in fewer of this many documents, since small counts jump by
+# chance. It is high from this share of its top.
+STEPS, STEP_SIZE, HIGH = 40, 8, 0.4
 
 
 class Event(NamedTuple):
@@ -52,10 +58,9 @@ class Phase(NamedTuple):
 def find_events(sample: Sample) -> list[Event]:
     """The story's first, busiest and last days, and the days on which something new was said."""
     members = without_copies(sample.members)
-    least = STRAY * sorted(member.centrality for member in members)[len(members) // 2]
     days: defaultdict[date, list[Member]] = defaultdict(list)
-    for member in members:
-        if member.day and member.centrality >= (least / 2 if days else least):
+    for member in _without_strays(members, sample.terms):
+        if member.day:
             days[member.day].append(member)
     if not days:
         return []
@@ -64,7 +69,9 @@ def find_events(sample: Sample) -> list[Event]:
     first, last = min(days), max(days)
     fixed = {first, max(days, key=lambda day: days[day][0].day_count), last}
     between = sorted(days.keys() - fixed, key=lambda day: (-novelty[day], day))[: MOST_EVENTS - len(fixed)]
-    turning = [day for day in between if novelty[day] >= LEAST_NOVELTY * novelty[between[0]]]
+    turning = [
+        day for day in between if novelty[day] >= max(LEAST_NOVELTY, LEAST_SHARE * novelty[between[0]])
+    ]
     events: list[Event] = []
     for day in sorted({*fixed, *turning}):
         read = most_central(days[day], READ_FOR_DAY) if day == first else _most_novel(days[day], bursts[day])
@@ -74,26 +81,48 @@ def find_events(sample: Sample) -> list[Event]:
     return events
 
 
+def _without_strays(members: list[Member], terms: Terms) -> list[Member]:
+    """The members from the first to the last that plainly tell the story. Sharing its names is not enough."""
+    least = STRAY * sorted(member.centrality for member in members)[len(members) // 2]
+    words = [term.root for term in terms if term.kind < Kind.NAME][:STORY_WORDS]
+
+    def tells_story(at: int) -> bool:
+        member = members[at]
+        head = normalise(f"{member.title} {member.text[: room(member.text, HEAD)]}")
+        return member.centrality >= least and sum(word in head for word in words) >= min(2, len(words))
+
+    rows = [at for at, member in enumerate(members) if member.day]
+    first = next(filter(tells_story, rows), 0)
+    last = next(filter(tells_story, reversed(rows)), len(members))
+    # What is new is less central, so less is asked in between.
+    return [member for member in members[first : last + 1] if member.centrality >= least / 2]
+
+
 def _find_bursts(days: Mapping[date, list[Member]]) -> dict[date, dict[int, float]]:
     """For each day, how far each term's documents exceed what the days before predict (a Poisson G-score)."""
-    total = Counter(term_id for members in days.values() for member in members for term_id in member.term_ids)
+    in_order = [member for members in days.values() for member in members]
     before: Counter[int] = Counter()
-    seen, bursts = 0, {}
+    bursts: dict[date, dict[int, float]] = {}
+    seen = 0
     for day, members in days.items():
-        counts = Counter(term_id for member in members for term_id in member.term_ids)
+        counts, end = _count_terms(members), seen + len(members)
+        next_counts = _count_terms(in_order[end : end + FOLLOWERS])
         # A busy day is sampled more thinly than a quiet one.
         scale = math.sqrt(members[0].day_count / len(members))
-        scores = bursts[day] = {}
+        bursts[day] = {}
         for term_id, count in counts.items():
-            expected = len(members) * (before[term_id] / (seen + 1) + UNSEEN_SHARE)
             # A term that no other document takes up is one writer's.
-            if count > expected and (later := total[term_id] - before[term_id]) > 1:
-                surprise = count * math.log(count / expected) - count + expected
-                scores[term_id] = scale * surprise * math.sqrt(later - 1)
-        bursts[day] = scores
+            if others := count + next_counts.get(term_id, 0) - 1:
+                expected = len(members) * (before.get(term_id, 0) / (seen + 1) + UNSEEN_SHARE)
+                surprise = count * math.log(count / expected) - count + expected if count > expected else 0
+                bursts[day][term_id] = scale * surprise * math.sqrt(others)
         before.update(counts)
-        seen += len(members)
+        seen = end
     return bursts
+
+
+def _count_terms(members: list[Member]) -> Counter[int]:
+    return Counter(chain.from_iterable(member.term_ids for member in members))
 
 
 def _most_novel(members: list[Member], bursts: Mapping[int, float]) -> list[Member]:
@@ -120,11 +149,11 @@ def find_phases(counts: Mapping[date, int]) -> list[Phase]:
     sizes = [counts[day] for day in days]
     # A few strays long before or after must not make the steps coarse.
     early, late = np.quantile(offsets, [0.1, 0.9], weights=sizes, method="inverted_cdf")
-    width = int(late - early) // STEPS + 1
+    width = int(late - early) // min(STEPS, sum(sizes) // STEP_SIZE + 1) + 1
     steps = np.bincount(offsets // width, sizes)
     is_high = steps >= HIGH * steps.max()
     # A dip of a step or two, such as a weekend, ends no phase.
-    highs = np.flatnonzero(is_high)
+    highs = np.flatnonzero(is_high).tolist()
     for start, end in pairwise(highs):
         is_high[start:end] |= end - start <= 3
     phases: list[Phase] = []
