@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from topictide.describe.headlines import count_flaws, headline, is_restated
+from topictide.describe.headlines import clip, count_flaws, headline, is_restated, room
 from topictide.report import measures
 from topictide.report.model import Article
 from topictide.scope import Scope
 from topictide.store.database import Row, Store, query
+from topictide.text.posts import plain_words
 
 WEB_ADDRESS = re.compile(r"https?://[^\s/\\?#]", re.IGNORECASE)
 # Characters of a text that a report holds. Most articles and messages are shorter.
@@ -20,6 +21,8 @@ TEXT_LENGTH = 2000
 CELL_LENGTH = 16_000
 # Characters of a text that are read for its headline.
 OPENING_LENGTH = 700
+# In Chinese characters: the longest text that counts as a post, and how much of one a list shows.
+POST_LENGTH, POST_SHOWN = 160, 60
 # Read past the cut, so that a number which lies across it is still known for what it is.
 MARGIN = 40
 # Likes that make a document much liked; a friend or two can give fewer.
@@ -42,7 +45,7 @@ def read_articles(
     for row in store.rows(query("report/documents"), document_ids=ids, length=length + MARGIN):
         title, text = hide(row["title"] or ""), hide(row["text"] or "")
         shown: Row = {
-            "title": (whole and title.strip()) or headline(title, text[:OPENING_LENGTH]),
+            "title": (whole and title.strip()) or _line(title, text[:OPENING_LENGTH]),
             "text": text[:length].strip() + "…" * (len(text) > length),
             "url": web_link(row["url"]),
             "source": row["source"] and hide(row["source"]),
@@ -50,6 +53,14 @@ def read_articles(
         }
         articles[row["document_id"]] = Article(**row | shown)
     return articles
+
+
+def _line(title: str, text: str) -> str:
+    """The headline, or a short post whole: the first line of one is often only its hashtag."""
+    if title.strip() or len(text) > room(text, POST_LENGTH):
+        return headline(title, text)
+    post = " ".join(plain_words(text).split())
+    return clip(post, room(post, POST_SHOWN)) or headline(title, text)
 
 
 def choose_articles(
@@ -86,6 +97,6 @@ def _best(candidates: list[Article], count: int) -> list[Article]:
     for article in candidates:
         is_poor = count_flaws(article.title) or any(is_restated(article.title, each.title) for each in good)
         (poor if is_poor and (article.likes or 0) < MANY_LIKES else good).append(article)
-    return sorted(
-        [*good, *poor][:count], key=lambda article: (article.counted_at is None, article.counted_at)
-    )
+    titles = {article.title for article in good}
+    chosen = [*good, *(article for article in poor if article.title not in titles)][:count]
+    return sorted(chosen, key=lambda article: (article.counted_at is None, article.counted_at))

@@ -62,7 +62,7 @@ class Entries:
         if self.style != "open" and (self.style or entry.url):
             return ""
         lead = sentences(split_opening(entry.text).body, EXCERPT_SENTENCES)
-        text = join_sentences([each for each in lead if not is_restated(entry.title, each)])
+        text = join_sentences([each for each in lead if not _overlap(each, entry.title)])
         return clip(text, room(text, EXCERPT_LENGTH * (3 if self.style else 1)))
 
 
@@ -151,6 +151,10 @@ class Page:
     @property
     def shown(self) -> list[Section]:
         return [section for section in self.sections if section.shown]
+
+
+def _overlap(sentence: str, title: str) -> bool:
+    return is_restated(title, sentence) or is_restated(sentence, title)
 
 
 def is_empty(block: Block) -> bool:

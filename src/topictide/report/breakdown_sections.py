@@ -71,7 +71,11 @@ def _table(report: Report, say: ListCaptions, breakdown: Breakdown, number: int)
             ]
         )
     other = breakdown.other_count
-    rest = Paragraph(say("in_no_part", other, percent(other, total)) * bool(other), "note")
+    notes = [
+        say("about_places") * (breakdown.by == "place"),
+        say("in_no_part", other, percent(other, total)) * bool(other),
+    ]
+    rest = Paragraph(say.sentences(notes), "note")
     return Section(say("divided_by", noun), [Table(columns, rows, "hot").plain(), rest], f"parts-{number}")
 
 
@@ -82,11 +86,12 @@ def _part(report: Report, say: ListCaptions, part: Part, number: int, place: int
         say("share_of", percent(part.document_count, report.totals.document_count)),
         *say.counts({"topics": part.topic_count, "like_count": part.likes}),
     ]
+    issues = Section(say("issues"), [Entries([_issue(say, issue) for issue in part.issues], "issues")])
+    examples = Section(say("examples"), [say.documents(part.articles, "brief")])
     blocks: list[Block] = [
         Paragraph(" · ".join(facts), "facts"),
         Paragraph(say.themes(part), "facts", say("themes")),
-        Entries([_issue(say, issue) for issue in part.issues], "issues"),
-        Section(say("examples"), [say.documents(part.articles, "brief")]),
+        Section("", [issues, examples], style="columns"),
     ]
     return Section(part.name, blocks, f"part-{number}-{place}", "", str(place), f"parts-{number}", "detail")
 

@@ -62,7 +62,7 @@ class Thread(Struct, kw_only=True):
     first_at: datetime | None
     last_at: datetime | None
     quotation: str = ""
-    article: Article | None = None  # The one quoted.
+    article: Article  # The one quoted, else the one that gave the title.
 
 
 class Topic(Struct, kw_only=True):

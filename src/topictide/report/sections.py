@@ -26,6 +26,8 @@ from topictide.report.captions import ListCaptions, percent
 from topictide.report.model import Report, Topic
 
 ROW_KEYWORDS, DETAIL_KEYWORDS = 5, 8
+# The opening names no topic that has less than this part of the first one's documents.
+LEAST_NOTABLE = 0.03
 
 
 def brief_page(report: Report) -> Page:
@@ -77,7 +79,10 @@ def _leading(report: Report, say: ListCaptions) -> Iterator[str]:
             say("quoted_count", _inside_quotes(topic.title), topic.attention) for topic in topics
         )
 
-    leaders = report.leaders[:3]
+    def notable(topics: Sequence[Topic]) -> list[Topic]:
+        return [t for t in topics if t.attention >= LEAST_NOTABLE * report.hot[0].attention]
+
+    leaders = notable(report.leaders[:3])
     if report.scope.rank_by != "heat" and leaders:
         measure = report.scope.rank_by
         yield say(
@@ -94,9 +99,9 @@ def _leading(report: Report, say: ListCaptions) -> Iterator[str]:
     elif leaders:
         yield say("all_alone")
     named = {topic.topic_id for topic in leaders}
-    if new := [topic for topic in report.new if topic.topic_id not in named][:1]:
+    if new := [topic for topic in notable(report.new) if topic.topic_id not in named][:1]:
         yield say("newly", counted(new))
-    for topic in [topic for topic in report.rising if topic.topic_id not in named][:1]:
+    for topic in [topic for topic in notable(report.rising) if topic.topic_id not in named][:1]:
         yield say("rose", _inside_quotes(topic.title), topic.previous_attention, topic.attention)
 
 
@@ -236,8 +241,9 @@ def _detail(report: Report, say: ListCaptions, topic: Topic, back: str) -> Secti
         Paragraph(say("more", more) * (more > 0), "note"),
     ]
     blocks: list[Block | None] = [Paragraph(topic.headline), Paragraph(facts, "facts")]
-    # The summary of one text would only repeat it.
-    blocks.append(Paragraph(topic.summary * (topic.text_count != 1)))
+    # The summary of one text, or one no longer than the title, would only repeat it.
+    if topic.text_count != 1 and len(topic.summary) > len(topic.title) + 1:
+        blocks.append(Paragraph(topic.summary))
     if len(topic.languages) > 1:
         told = [say.by_language(topic.languages), say.first_language(topic.languages)]
         blocks.append(Paragraph(" · ".join(filter(None, told)), "facts", say("languages")))
@@ -256,6 +262,8 @@ def _detail(report: Report, say: ListCaptions, topic: Topic, back: str) -> Secti
             thread.title,
             f"{say.count('documents', thread.document_count)} · T{thread.thread_id}",
             f"T{thread.thread_id}",
+            thread.article.url,
+            thread.article.text,
         )
         for thread in topic.threads
     ]

@@ -124,6 +124,7 @@ def read_threads(
     """These groups of documents as threads with titles. One document is no thread worth naming."""
     named = {row["name"]: row for row in groups if len(row["document_ids"]) > 1}
     words = describe_groups(store, {name: row["document_ids"] for name, row in named.items()}, language)
+    articles = read_articles(store, (each.document_id for each in words.values()), hide)
     return [
         Thread(
             thread_id=int(name),
@@ -131,6 +132,7 @@ def read_threads(
             document_count=len(row["document_ids"]),
             first_at=row["first_at"],
             last_at=row["last_at"],
+            article=articles[words[name].document_id],
         )
         for name, row in named.items()
         if name in words

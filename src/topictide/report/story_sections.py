@@ -1,6 +1,7 @@
 """The sections of the report on one story, in their order. To add one, add a function to `SECTIONS`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from topictide.report.blocks import (
     Block,
@@ -8,7 +9,6 @@ from topictide.report.blocks import (
     Chart,
     Column,
     Entries,
-    Entry,
     Page,
     Paragraph,
     Section,
@@ -134,10 +134,8 @@ def threads(story: Story, say: Captions) -> Section:
             say.lifetime(thread.first_at, thread.last_at),
             f"T{thread.thread_id}",
         ]
-        quoted = [
-            Entry(thread.quotation, say.byline(each), f"D{each.document_id}", each.url, each.text)
-            for each in filter(None, [thread.article])
-        ]
+        said = replace(say.entry(thread.article), title=thread.quotation)
+        quoted = [said if thread.quotation else say.entry(thread.article)]
         parts: list[Block] = [Paragraph(" · ".join(filter(None, facts)), "facts"), Entries(quoted, "quotes")]
         blocks.append(
             Section(thread.title, parts, f"T{thread.thread_id}", number=str(number), style="detail minor")
