@@ -13,7 +13,7 @@ from msgspec.json import encode
 
 from topictide.alert.message import Alert, Line, as_markdown, as_text, title_of
 from topictide.alert.transport import DeliveryError, ThrottledError, attempt, post, silence_libraries
-from topictide.settings.alerts import Channel
+from topictide.settings.sections import Channel
 
 Alerts = Sequence[Alert]
 

@@ -11,7 +11,7 @@ from topictide.alert.composing import Composer
 from topictide.alert.message import Alert
 from topictide.alert.transport import DeliveryError
 from topictide.settings import Settings
-from topictide.settings.alerts import Channel
+from topictide.settings.sections import Channel
 from topictide.store.database import Row, Store
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from topictide.cli.options import workspace_option
 from topictide.errors import InputError, TopictideError
 from topictide.logs import log_to_terminal, printable
 from topictide.workers import collect_garbage_seldom
@@ -41,6 +40,22 @@ COMMANDS = {
     "tune": "Find the granularity, threshold or number of topics that suits a file.",
     "watch": "Follow a story, a topic or keywords.",
 }
+
+
+def _remember(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
+    if folder is not None:
+        context.meta["workspace"] = folder
+
+
+# Accepted before the command's name as well as after it.
+workspace_option = click.option(
+    "--workspace",
+    "-w",
+    type=click.Path(file_okay=False, path_type=Path),
+    expose_value=False,
+    callback=_remember,
+    help="The workspace folder.  [default: $TOPICTIDE_WORKSPACE, else ./workspace]",
+)
 
 
 class LazyGroup(click.Group):

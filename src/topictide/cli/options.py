@@ -5,31 +5,14 @@ import shlex
 from collections.abc import Callable
 from pathlib import Path
 from subprocess import list2cmdline
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from topictide.cli.main import workspace_option as workspace_option
 from topictide.errors import InputError
 from topictide.ids import parse_id
-
-if TYPE_CHECKING:
-    from topictide.workspace import Workspace
-
-
-def _remember(context: click.Context, _: click.Parameter, folder: Path | None) -> None:
-    if folder is not None:
-        context.meta["workspace"] = folder
-
-
-# Accepted before the command's name as well as after it.
-workspace_option = click.option(
-    "--workspace",
-    "-w",
-    type=click.Path(file_okay=False, path_type=Path),
-    expose_value=False,
-    callback=_remember,
-    help="The workspace folder.  [default: $TOPICTIDE_WORKSPACE, else ./workspace]",
-)
+from topictide.workspace import Workspace
 
 
 class Number(click.ParamType):
@@ -95,8 +78,7 @@ date_order_option = click.option(
 )
 
 
-def current_workspace(default: str = "workspace") -> "Workspace":
-    from topictide.workspace import Workspace
+def current_workspace(default: str = "workspace") -> Workspace:
 
     folder = click.get_current_context().meta.get("workspace") or os.environ.get("TOPICTIDE_WORKSPACE")
     if not folder and Workspace(Path()).settings_path.exists() and not Path(default).exists():
@@ -105,7 +87,7 @@ def current_workspace(default: str = "workspace") -> "Workspace":
     return Workspace(Path(folder or default).expanduser().absolute())
 
 
-def naming(workspace: "Workspace") -> str:
+def naming(workspace: Workspace) -> str:
     """What a suggested command must end with, to reach this workspace."""
     usual = Path(os.environ.get("TOPICTIDE_WORKSPACE") or "workspace").expanduser().absolute()
     if workspace.folder == usual:

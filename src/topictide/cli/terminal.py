@@ -1,19 +1,23 @@
 """Printing users' text to a terminal, as text."""
 
+import csv
 import sys
 from collections.abc import Iterable, Sequence
 
+import msgspec
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
 from topictide.logs import CONTROLS, printable
+from topictide.report.escaping import csv_cell
 
 # A pipe has no width to fit, and wrapped cells would defeat grep.
 PIPE_WIDTH = 10_000
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in header:
@@ -37,7 +41,6 @@ def print_rows(header: Sequence[str], rows: Iterable[Sequence[object]], output_f
 
 
 def print_json(value: object) -> None:
-    import msgspec
 
     encoded = msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode(value).decode()
     print(CONTROLS.sub(lambda found: "".join(f"\\u{ord(c):04x}" for c in found[0]), encoded))
@@ -51,9 +54,6 @@ def _distinct(header: Sequence[str]) -> list[str]:
 
 
 def _print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    import csv
-
-    from topictide.report.escaping import csv_cell
 
     if sys.stdout.seekable() and not sys.stdout.isatty() and sys.stdout.tell() == 0:
         sys.stdout.write("\ufeff")  # Excel needs it in a file; a pipe is read by a program.

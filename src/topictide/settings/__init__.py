@@ -7,10 +7,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from topictide.errors import InputError
-from topictide.settings.alerts import AlertSettings
-from topictide.settings.reports import ReportSettings
-from topictide.settings.schedules import ScheduleSettings
-from topictide.settings.section import Section, check_zone
+from topictide.settings.sections import AlertSettings, ReportSettings, ScheduleSettings, Section, check_zone
 from topictide.settings.sources import Source
 
 

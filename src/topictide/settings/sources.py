@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from topictide.settings.section import Section, check_zone
+from topictide.settings.sections import Section, check_zone
 
 SELECTOR_FIELDS = ("title", "text", "time", "links")
 HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)

@@ -1,6 +1,9 @@
+from pkgutil import resolve_name
+
 import click
 
 from topictide.cli.options import current_workspace, naming, workspace_option
+from topictide.demo import sample_sources
 
 
 @click.command("demo")
@@ -10,13 +13,11 @@ def command() -> None:
 
     The demo has its own workspace, ./topictide-demo unless you name another.
     """
-    from topictide.cli.summary import print_run
-    from topictide.demo import sample_sources
-    from topictide.orchestration.launch import run_flow
-
     workspace = current_workspace(default="topictide-demo")
     with sample_sources(workspace) as sources:
-        print_run(workspace, run_flow(workspace, sources))
+        # Loaded by name: a flow run starts its server before anything slow is imported.
+        outcome = resolve_name("topictide.orchestration.launch:run_flow")(workspace, sources)
+    resolve_name("topictide.cli.summary:print_run")(workspace, outcome)
     option = naming(workspace)
     click.echo(f"\nTo explore these topics: topictide show 1{option}")
     click.echo(f"To see this run in the Prefect UI, and open the articles: topictide serve{option}")

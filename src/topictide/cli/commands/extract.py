@@ -1,9 +1,17 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
 
 from topictide.cli.options import workspace_option
+from topictide.collect.clean.page import check_selectors
+from topictide.collect.files.saved_pages import clean_saved_page
+from topictide.collect.isolation import Parsers
+from topictide.errors import InputError
+from topictide.workers import MOST_WORKERS, map_ahead
 
 
 @click.command("extract")
@@ -23,15 +31,6 @@ def command(files: tuple[Path, ...], choices: tuple[str, ...]) -> None:
 
     Nothing is stored. A page that is not an article gets its line too, with the reason.
     """
-    from concurrent.futures import ThreadPoolExecutor
-    from contextlib import closing
-    from functools import partial
-
-    from topictide.collect.clean.page import check_selectors
-    from topictide.collect.files.saved_pages import clean_saved_page
-    from topictide.collect.isolation import Parsers
-    from topictide.errors import InputError
-    from topictide.workers import MOST_WORKERS, map_ahead
 
     selectors = {field: css for field, _, css in (choice.partition("=") for choice in choices)}
     try:

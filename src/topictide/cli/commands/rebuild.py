@@ -1,7 +1,7 @@
 import click
 
 from topictide.cli.options import current_workspace, workspace_option
-from topictide.services.rebuilding import rebuild
+from topictide.services.amending import rebuild
 
 
 @click.command("rebuild")
