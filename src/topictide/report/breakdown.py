@@ -46,43 +46,36 @@ def add_breakdowns(store: Store, report: Report, by: Sequence[str], hide: Callab
     both = scope.during(Span("range", span.before().start, span.end)) if span.start else scope
     members = {row["document_id"]: Member(**row) for row in measures.read(store, "members", scope)}
     has_themes = "theme" in by and "theme" not in columns
-    themes = (
-        {t.name: t for t in reversed(find_themes(store, measures.read_ids(store, both)))}
-        if has_themes
-        else {}
-    )
-    theme_of = {each: hide(name) for name, theme in themes.items() for each in theme.document_ids}
+    themes = find_themes(store, measures.read_ids(store, both)) if has_themes else []
+    theme_of = {each: hide(theme.name) for theme in themes for each in theme.document_ids}
     order = {document_id: place for place, document_id in enumerate(members)}
     for way in dict.fromkeys(by):
-        is_theme = has_themes and way == "theme"
-        groups = (
-            {name: t.document_ids for name, t in themes.items()}
-            if is_theme
-            else _groups(store, both, way, columns)
-        )
-        # A theme has its most typical documents first; the other parts, their most liked.
-        present = {
-            name: [
-                members[i]
-                for i in (ids if is_theme else sorted(ids, key=lambda i: order.get(i, 0)))
-                if i in members
-            ]
-            for name, ids in groups.items()
-        }
+        # The first documents of a part are its examples: a theme's most typical, any other's most liked.
+        if is_theme := has_themes and way == "theme":
+            groups = {theme.name: theme.document_ids for theme in themes}
+        else:
+            found = _groups(store, both, way, columns)
+            groups = {name: sorted(ids, key=lambda each: order.get(each, 0)) for name, ids in found.items()}
         least = LEAST_PLACE_SHARE * len(members) if way == "place" and way not in columns else 0
-        names = sorted(
-            (name for name in present if len(present[name]) > least), key=lambda n: (-len(present[n]), n)
-        )
-        parts = _parts(store, report, {name: present[name] for name in names[:MOST_PARTS]}, hide)
-        for name, part in zip(names, parts, strict=False):
+        present = _largest(groups, members, least)
+        parts = _parts(store, report, present, hide)
+        for name, part in parts.items():
             part.previous_count = len(groups[name]) - part.document_count
-            if is_theme:
-                part.keywords = [hide(word) for word in themes[name].keywords]
-            else:
-                part.themes = Counter(
-                    filter(None, (theme_of.get(m.document_id) for m in present[name]))
-                ).most_common(THEMES)
-        report.breakdowns.append(Breakdown(way, parts, len(members) - sum(p.document_count for p in parts)))
+            if not is_theme:
+                named = (theme_of.get(member.document_id) for member in present[name])
+                part.themes = Counter(filter(None, named)).most_common(THEMES)
+        for theme in themes:
+            if is_theme and theme.name in parts:
+                parts[theme.name].keywords = [hide(word) for word in theme.keywords]
+        other_count = len(members) - sum(part.document_count for part in parts.values())
+        report.breakdowns.append(Breakdown(way, list(parts.values()), other_count))
+
+
+def _largest(groups: Groups, members: dict[int, Member], least: float) -> dict[str, list[Member]]:
+    """The members of each group that has more than `least` of them, the largest group first."""
+    present = {name: [members[each] for each in ids if each in members] for name, ids in groups.items()}
+    names = sorted(present, key=lambda name: (-len(present[name]), name))[:MOST_PARTS]
+    return {name: present[name] for name in names if len(present[name]) > least}
 
 
 def _groups(store: Store, scope: Scope, by: str, columns: Sequence[str]) -> Groups:
@@ -100,7 +93,7 @@ def _groups(store: Store, scope: Scope, by: str, columns: Sequence[str]) -> Grou
 
 def _parts(
     store: Store, report: Report, groups: dict[str, list[Member]], hide: Callable[[str], str]
-) -> list[Part]:
+) -> dict[str, Part]:
     """Each group with its largest topics, and with the first document of some of its others."""
     issues: dict[tuple[str, int], list[Member]] = {}
     examples: Groups = {}
@@ -133,7 +126,7 @@ def _parts(
         parts[name].issues.append(
             Issue(topic_id, title, hide(words.summary), len(members), _likes(members), listed)
         )
-    return list(parts.values())
+    return parts
 
 
 def _likes(members: Iterable[Member]) -> int | None:
