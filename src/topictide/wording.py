@@ -12,7 +12,11 @@ from importlib.resources import files
 # In the order of each phrase's translations.
 LANGUAGES = ("en", "zh")
 # strftime would follow the machine's locale.
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+MONTH_NAMES = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+MONTHS = [name[:3] for name in MONTH_NAMES]
 
 
 @cache
@@ -55,8 +59,9 @@ class Wording:
     def language_name(self, code: str) -> str:
         return self(f"language_{code}") if f"language_{code}" in self._phrases else code
 
-    def month(self, day: date) -> str:
-        return f"{day.year}年{day.month}月" if self.is_chinese else f"{MONTHS[day.month - 1]} {day.year}"
+    def month(self, day: date, *, in_full: bool = False) -> str:
+        name = (MONTH_NAMES if in_full else MONTHS)[day.month - 1]
+        return f"{day.year}年{day.month}月" if self.is_chinese else f"{name} {day.year}"
 
     def day(self, day: date, *, with_year: bool | None = None) -> str:
         with_year = day.year != self.year if with_year is None else with_year

@@ -117,7 +117,7 @@ def test_the_opening_gives_the_figures_and_what_is_left_out(archive):
     assert page.conditions == "leaves out 4 undated documents"
     assert page.sections[0].shown[0].text == (
         "This period has 10 documents on 2 topics, 25% more than the period before (8). "
-        "The leading topic is “Dam repaired”, with 7 documents (70.0%). After it: “Ferry sinks” (3)."
+        "The leading topic is “Dam repaired”, with 7 documents (70.0%). It is followed by “Ferry sinks” (3)."
     )
     assert brief_page(archive.report()).conditions == "includes 4 undated documents"
 

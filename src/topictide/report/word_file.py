@@ -2,13 +2,12 @@
 
 import io
 import re
-from collections.abc import Sequence
 from zipfile import ZipFile
 
 import docx
 import xlsxwriter
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_LINE_SPACING
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
@@ -99,6 +98,8 @@ class _Writer:
             Pt(after),
             Pt(1.5 * size),
         )
+        # An exact height would cut off the stacked letters of Tibetan.
+        spacing.line_spacing_rule = WD_LINE_SPACING.AT_LEAST
         if name in ("Excerpt", "Quote"):
             spacing.left_indent = Cm(0.63)
         # The template's own fonts follow its theme, which has none for Chinese.
@@ -202,7 +203,7 @@ class _Writer:
                 else:
                     self.link(paragraph, cell.text, cell.ref, cell.url)
                     _write(paragraph, cell.note and f"\n{cell.note}", colour=QUIET, size=8)
-        self.paragraph("", "Note").paragraph_format.line_spacing = Pt(4)
+        self.paragraph("", "Cell")
 
     def chart(self, chart: Chart) -> None:
         """XlsxWriter writes the chart, whose XML Word shares with Excel, and the workbook behind it."""
@@ -214,7 +215,7 @@ class _Writer:
         part.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)
         relation = self.document.part.relate_to(part, RELATIONSHIP_TYPE.CHART)
         paragraph = self.paragraph("", "Normal", keep=bool(chart.legend))
-        paragraph.paragraph_format.line_spacing = 1.0
+        paragraph.paragraph_format.keep_together = True
         drawing = f"""<w:drawing {nsdecls("w", "wp", "a", "c", "r")}><wp:inline>
             <wp:extent cx="{Cm(TEXT_WIDTH)}" cy="{Cm(CHART_HEIGHT)}"/>
             <wp:docPr id="{number}" name="Chart {number}"/>
@@ -270,8 +271,9 @@ def _widths(table: Table) -> list[float]:
     """Each column as wide as its longest cell, in centimetres; the first of words takes what is left."""
 
     def needed(at: int, column: Column) -> float:
-        texts: Sequence[str] = [*column.name.split(), *(row[at].text for row in table.rows)]
-        return 0.45 + max(sum(0.19 if c.isascii() and c != "%" else 0.33 for c in text) for text in texts)
+        header = max(map(_width, column.name.split()), default=0)
+        # The header is bold, and the cell has margins.
+        return 0.45 + max(1.15 * header, *(_width(row[at].text) for row in table.rows))
 
     widths = [min(needed(at, column), 6) for at, column in enumerate(table.columns)]
     wide = next((at for at, column in enumerate(table.columns) if column.style in ("title", "text")), 0)
@@ -279,6 +281,11 @@ def _widths(table: Table) -> list[float]:
         return [width * TEXT_WIDTH / sum(widths) for width in widths]
     widths[wide] = max(TEXT_WIDTH - sum(widths) + widths[wide], 3)
     return widths
+
+
+def _width(text: str) -> float:
+    """About how wide a cell's text is drawn, in centimetres."""
+    return sum(0.19 if character.isascii() and character != "%" else 0.33 for character in text)
 
 
 def _write(
