@@ -161,7 +161,7 @@ def test_the_workbook_has_the_two_sheets_and_no_sender(archive, write):
 def test_a_word_file_has_real_headings_tables_and_charts(hostile, write):
     (path,) = write(hostile, "docx")
     document = docx.Document(path)
-    headings = [each.text for each in document.paragraphs if each.style.name == "Heading 1"]
+    headings = [each.runs[0].text for each in document.paragraphs if each.style.name == "Heading 1"]
     assert {"Hot list", "Attention over time", "By source", "Topics in detail"} <= set(headings)
     assert [row.cells[0].text for row in document.tables[0].rows] == ["Rank", *"123456"]
     assert all(plain(text).split()[0] in text_of(path) for text in HOSTILE)

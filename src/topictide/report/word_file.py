@@ -145,8 +145,7 @@ class _Writer:
                 mark = str(next(self.ids))
                 heading._p.append(_element("w:bookmarkStart", id=mark, name=_bookmark(section.anchor)))
                 heading._p.append(_element("w:bookmarkEnd", id=mark))
-            if section.note:
-                self.paragraph(section.note, "Note", keep=True)
+            _write(heading, section.note and f"  {section.note}", colour=QUIET, size=9)
         for block in section.shown:
             self.block(block, level + bool(section.title))
 
@@ -215,7 +214,6 @@ class _Writer:
         part.relate_to(data, RELATIONSHIP_TYPE.PACKAGE)
         relation = self.document.part.relate_to(part, RELATIONSHIP_TYPE.CHART)
         paragraph = self.paragraph("", "Normal", keep=bool(chart.legend))
-        paragraph.paragraph_format.keep_together = True
         drawing = f"""<w:drawing {nsdecls("w", "wp", "a", "c", "r")}><wp:inline>
             <wp:extent cx="{Cm(TEXT_WIDTH)}" cy="{Cm(CHART_HEIGHT)}"/>
             <wp:docPr id="{number}" name="Chart {number}"/>
