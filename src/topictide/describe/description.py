@@ -22,8 +22,8 @@ from topictide.describe.textrank import choose_title, join_sentences, summarise,
 
 # Documents whose text is read, more in a larger group. More finds a slightly better line, at linear cost.
 LEAST_READ, MOST_READ = 3, 20
-# Characters in a short text.
-SHORT_TEXT = 200
+# Characters in a short text, and documents in a large group.
+SHORT_TEXT, LARGE_GROUP = 200, 25
 # Chinese characters read for an outline.
 OUTLINE_LENGTH = 240
 # Documents and sentences of each that are searched for a quotation.
@@ -103,9 +103,9 @@ def find_title(sample: Sample) -> str:
 
 
 def _choose_title(members: list[Member], terms: Terms) -> tuple[Member, str]:
-    # Short posts cost little to read, and few of them say what happened.
+    # Short posts cost little to read, and large groups are few and much read.
     is_short = sum(len(member.text) for member in members) < SHORT_TEXT * len(members)
-    count = len(members) if is_short else max(_read_count(members), len(members) // 3)
+    count = len(members) if is_short or len(members) >= LARGE_GROUP else _read_count(members) + 1
     return choose_title(members, terms, count)
 
 

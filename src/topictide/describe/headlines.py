@@ -38,7 +38,7 @@ _SPEECH = "表示|指出|显示|介绍|[宣公]布|透露|披露|强调|预计|�
 # A line that ends in a verb of speech, a time, or a clause that only prepares the next one.
 UNFINISHED = re.compile(
     rf"(?:{_SPEECH}|影响|[后时中下的：:…]|[，,].{{0,6}}|\d[日分])$"
-    r"|(?:^|[，,：])(?:在|[根依]?据|按照|针对|[对关]于|[由受]|因为?|为了?|伴?随着|自从?|截[至止]|经过?|通过|不仅|尽管|虽然|如果|作为)"
+    r"|(?:^|[，,：])(?:在|[根依]?据|按照|针对|[对关鉴]于|[由受]|因为?|为了?|伴?随着|自从?|截[至止]|经过?|通过|不仅|尽管|虽然|如果|作为)"
     r"[^，,：]{0,24}$"
 )
 SPEAKER = re.compile(rf"[^。]{{2,60}}?(?:{_SPEECH})[，：] ?(?=.{{15}})")
@@ -53,7 +53,7 @@ TITLE_PARTS = re.compile(r" ?[|｜丨] ?| [-–] |(?<![A-Za-z0-9])_")
 PERSONAL = re.compile(r"我(?![国军省市县区校院])|\b(?:I|[Mm]y)\b")
 # A line that starts so depends on what came before it.
 DEPENDENT = re.compile(
-    r"[该这此其他她它但而且也又为“\"]|[一二三]是|本[次期]|目前|不过|同时|对此|随后"
+    r"[该这此其他她它但而且也又为“\"]|[一二三]是|如何|本[次期]|目前|不过|同时|对此|随后"
     r"|(?:He|She|It|They|This|That|But|And|We)\b"
 )
 

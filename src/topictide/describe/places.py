@@ -33,7 +33,9 @@ _PEOPLE = re.compile(
 # An address goes on while its endings are no more than this many characters apart.
 LONGEST_PART = 8
 # Words with which a message says what it is, before it says what it is about.
-_REQUEST = re.compile(r"(?:关于|再次|强烈|实名|投诉|举报|反映|咨询|建议|质疑|请问|请求|希望|[恳敬]?请|对)+")
+REQUEST = re.compile(
+    r"(?:关于|再次|强烈|实名|投诉|举报|反映|咨询|询问|建议|质疑|问题|解决|请问|请求|希望|[恳敬]?请|对)+"
+)
 
 
 def places_named(title: str, text: str) -> list[str]:
@@ -77,7 +79,7 @@ def _full_name(word: str) -> str:
 def find_subject(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
     """The estate, scheme, body or group of people that a title is about, with its district."""
     title = fold(title)
-    request = _REQUEST.match(title)
+    request = REQUEST.match(title)
     starts = [request.end() if request else 0, *sorted(title.index(name) for name in names if name in title)]
     if (area := _LETTERED.search(title)) and not _ADMINISTRATIVE.match(title, starts[0]):
         starts[0] = area.start()

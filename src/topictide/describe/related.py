@@ -11,11 +11,11 @@ from topictide.sparse.vectors import entry_rows, only, top_k, top_k_of_product, 
 # Terms of its centroid that stand for a topic, for each of its documents. Linking costs their square.
 TERMS_PER_DOCUMENT = 20
 # The similarity from which two topics are related, and how many others a topic is linked to.
-RELATED, MOST_LINKS = 0.12, 12
+RELATED, MOST_LINKS = 0.1, 12
 # Topics are related only if they come this near in time: another year's flood is another flood.
-NEAR_DAYS = 14
+NEAR_DAYS = 30
 # Pairs whose ordinary words have a lower cosine are not looked at. Lower costs time.
-LEAST_WORDS = 0.08
+LEAST_WORDS = 0.06
 # Names agree at least this share as well as words, or text without names would have no links.
 UNNAMED = 0.25
 # The overlap in time of topics that are undated, or that follow one another.

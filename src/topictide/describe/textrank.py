@@ -28,7 +28,7 @@ REPEATED = 0.4
 RANKED_TERMS = 16
 # A story's title is weighed by how its wording lasts through the story's stages. This many character pairs or
 # words that do not last divide its rank by e. Fewer give shorter, blander titles.
-PASSING_PAIRS, PASSING_WORDS = 20, 8
+PASSING_PAIRS, PASSING_WORDS = 40, 16
 STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
 # What is left of the rank of a title that says nothing happened, or names nobody and nowhere.
 NO_EVENT, NO_NAME = 0.2, 0.5
@@ -112,7 +112,7 @@ def _lasting(line: str, stages: list[str]) -> float:
         units, patience = [word for word in WORD.findall(line) if word not in STOP_WORDS], PASSING_WORDS
     found = sum([sum(map(stage.__contains__, units)) for stage in stages]) / STAGES
     share = found / max(len(units), 1)
-    return share**2 * math.exp((found - len(units)) / patience)
+    return share * math.exp((found - len(units)) / patience)
 
 
 def _tells_event(line: str) -> bool:

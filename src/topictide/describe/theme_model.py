@@ -40,6 +40,26 @@ def fit_centres(vectors: csr_array, weights: NDArray[np.float32], count: int) ->
     return _k_means(vectors, weights, (latent @ best.T).argmax(axis=1), count)
 
 
+def score_words(
+    vectors: csr_array, weights: NDArray[np.float32], centres: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """How well each word names each kind: it is strong in that kind's rows and weak in the others'."""
+    labels = (vectors @ centres.T).argmax(axis=1)
+    strengths = _normalise(_sum_clusters(vectors, weights, labels, len(centres))) ** 2
+    return strengths / np.sqrt(np.maximum(strengths.sum(axis=0), 1e-9))
+
+
+def _sum_clusters(
+    vectors: csr_array | NDArray[np.float32],
+    weights: NDArray[np.float32],
+    labels: NDArray[np.integer],
+    count: int,
+) -> NDArray[np.float32]:
+    members = np.zeros((len(labels), count), np.float32)
+    members[np.arange(len(labels)), labels] = weights
+    return (vectors.T @ members).T
+
+
 def _latent_rows(
     vectors: csr_array, weights: NDArray[np.float32], size: int, random: np.random.Generator
 ) -> NDArray[np.float32]:
@@ -61,9 +81,7 @@ def _k_means(
     count: int,
 ) -> NDArray[np.float32]:
     for _ in range(MOST_ROUNDS):
-        members = np.zeros((len(labels), count), np.float32)
-        members[np.arange(len(labels)), labels] = weights
-        centres = _normalise((vectors.T @ members).T)
+        centres = _normalise(_sum_clusters(vectors, weights, labels, count))
         before, labels = labels, (vectors @ centres.T).argmax(axis=1)
         if np.array_equal(before, labels):
             break

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from topictide.describe.headlines import headline, is_chinese
 from topictide.describe.keywords import choose_keywords, find_phrases
+from topictide.describe.places import REQUEST
 from topictide.describe.sample import Term, terms_by_id
 from topictide.describe.store import read_openings, read_terms
-from topictide.describe.theme_model import fit_centres, theme_vectors
+from topictide.describe.theme_model import fit_centres, score_words, theme_vectors
 from topictide.store.database import Store, query
 from topictide.text.normalise import fold
 from topictide.text.store import read_frequencies, read_tokens
@@ -58,8 +59,8 @@ def find_themes(store: Store, document_ids: Sequence[int], count: int | None = N
     if not terms:
         return []
     count = min(count or min(math.ceil(math.sqrt(len(sizes))), MOST_THEMES), len(sizes))
-    weights = (sizes[topic_rows] ** -SIZE_POWER).astype(np.float32)
-    centres = fit_centres(theme_vectors(tokens, columns, idf), weights, count)
+    vectors, shares = theme_vectors(tokens, columns, idf), (1 / sizes[topic_rows]).astype(np.float32)
+    centres = fit_centres(vectors, shares**SIZE_POWER, count)
 
     labels, cosines = np.zeros(len(ids), np.int64), np.zeros(len(ids), np.float32)
     for start in range(0, len(ids), SAMPLE_SIZE):
@@ -73,8 +74,8 @@ def find_themes(store: Store, document_ids: Sequence[int], count: int | None = N
     lines = {
         key: headline(*rest) for key, *rest in zip(*read_openings(store, np.concatenate(shown)), strict=True)
     }
-    # A word names a theme if it is strong in it and weak in the others.
-    telling = centres**2 / np.sqrt(np.maximum((centres**2).sum(axis=0), 1e-9))
+    # Each topic counts once here, or a large one would give its estate's name to its theme.
+    telling = score_words(vectors, shares, centres)
     themes = []
     for rows, some, scores in zip(members, shown, telling, strict=True):
         top = [terms[at] for at in np.argsort(-scores)[:NAMING_TERMS] if scores[at] > 0]
@@ -96,8 +97,12 @@ def _choose_terms(
     counts = np.bincount(pairs % max(len(kinds), 1), minlength=len(kinds))
     found = read_terms(store, np.flatnonzero((counts >= LEAST_TOPICS) & (kinds == Kind.WORD)))
     shared = terms_by_id(*found.to_pydict().values())
-    # A word with a digit is a label, such as the district A7.
-    term_ids = sorted(key for key, term in shared.items() if not re.search(r"\d", term.word))
+    # A word with a digit is a label, such as the district A7. A word of request is in messages of any kind.
+    term_ids = sorted(
+        key
+        for key, term in shared.items()
+        if not re.search(r"\d", term.word) and not REQUEST.fullmatch(term.word)
+    )
     columns = np.full(len(kinds), -1, np.int32)
     columns[term_ids] = np.arange(len(term_ids))
     idf = np.log((topics.max(initial=0) + 2) / counts[term_ids])

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from topictide.describe.figures import without_outdated
-from topictide.describe.headlines import is_restated, room
+from topictide.describe.headlines import is_restated
 from topictide.describe.sample import Member, Sample, Terms, most_central, without_copies
 from topictide.describe.textrank import choose_title
 from topictide.text.normalise import normalise
@@ -30,9 +30,9 @@ FOLLOWERS = 8
 # A turning point has at least this novelty, and this share of the greatest. Lower pads a timeline with days
 # on which the same was said again.
 LEAST_NOVELTY, LEAST_SHARE = 12, 0.2
-# To open or close a story a document needs this share of the median centrality, and two of the story's top
-# ordinary words within its first characters. Asking more skips first reports, which say little.
-STRAY, STORY_WORDS, HEAD = 0.5, 6, 100
+# To open or close a story a document needs this share of the median centrality, and in its headline this
+# share, by weight, of the story's top ordinary words. Asking more skips first reports, which say little.
+STRAY, STORY_WORDS, TOLD_SHARE = 0.5, 8, 0.2
 # Documents of a day among which its headline is chosen.
 READ_FOR_DAY = 4
 # A curve is read in about this many steps, or in fewer of this many documents, since small counts jump by
@@ -84,18 +84,21 @@ def find_events(sample: Sample) -> list[Event]:
 def _without_strays(members: list[Member], terms: Terms) -> list[Member]:
     """The members from the first to the last that plainly tell the story. Sharing its names is not enough."""
     least = STRAY * sorted(member.centrality for member in members)[len(members) // 2]
-    words = [term.root for term in terms if term.kind < Kind.NAME][:STORY_WORDS]
+    words = [(term.root, weight) for term, weight in terms.items() if term.kind < Kind.NAME][:STORY_WORDS]
+    enough = TOLD_SHARE * sum(weight for _, weight in words)
 
     def tells_story(at: int) -> bool:
-        member = members[at]
-        head = normalise(f"{member.title} {member.text[: room(member.text, HEAD)]}")
-        return member.centrality >= least and sum(word in head for word in words) >= min(2, len(words))
+        lines = normalise(" ".join(line.text for line in members[at].headlines()))
+        return members[at].centrality >= least and sum(w for word, w in words if word in lines) >= enough
 
     rows = [at for at, member in enumerate(members) if member.day]
     first = next(filter(tells_story, rows), 0)
     last = next(filter(tells_story, reversed(rows)), len(members))
     # What is new is less central, so less is asked in between.
-    return [member for member in members[first : last + 1] if member.centrality >= least / 2]
+    between = [at for at in rows if first <= at <= last and members[at].centrality >= least / 2]
+    on_first_day = [at for at in between if members[at].day == members[first].day][: READ_FOR_DAY * 3]
+    told = [at for at in on_first_day if tells_story(at)] or on_first_day
+    return [members[at] for at in between if at in told or members[at].day != members[first].day]
 
 
 def _find_bursts(days: Mapping[date, list[Member]]) -> dict[date, dict[int, float]]:
