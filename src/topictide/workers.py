@@ -41,7 +41,7 @@ class _Worker(SpawnProcess):
 
 
 class _WorkerContext(SpawnContext):
-    Process = _Worker  # type: ignore[assignment]
+    Process = _Worker
 
 
 def map_ahead(

@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 from stories import story_rows
 
+from topictide.api import Discovery, Document
 from topictide.errors import InputError
 from topictide.evaluate.tracking import TRACKERS
 from topictide.methods.catalogue import METHODS
+from topictide.methods.method import Corpus
+from topictide.methods.single_pass_star import paper_1_vectors
 from topictide.services import evaluation
 
 
@@ -113,6 +116,15 @@ def test_single_pass_star_as_the_workspaces_method(cli, jsonl, sql, workspace):
         cli("run", "--direct", jsonl([row for row in story_rows() if row["id"][-1] in days]))
         history.append({(row["external_id"][:-1], row["topic_id"]) for row in sql("from documents")})
     assert history[0] == history[1] and len({topic for _, topic in history[1]}) == len(history[1]) == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("margin", "count"), [(-0.001, 2), (0.001, 3)])
+def test_a_run_of_single_pass_star_goes_by_paper_1s_weights(margin, count):
+    pages = [Document("flood", "dam rain"), Document("flood", "mud farm"), Document("chess", "pawn rook")]
+    first, second, _ = paper_1_vectors((corpus := Corpus.of(pages)).tokens, corpus.frequencies).toarray()
+    with Discovery(method="single-pass-star", threshold=float(first @ second) + margin) as discovery:
+        assert len(set(discovery.add(pages))) == count
 
 
 @pytest.mark.slow

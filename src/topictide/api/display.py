@@ -84,7 +84,11 @@ class StoryPage:
 
 def titled_html(title: str, facts: str, summary: str, keywords: Sequence[str]) -> str:
     """A title over a few lines about it."""
-    lines = [blocks.Paragraph(facts, "facts"), blocks.Paragraph(summary), blocks.Words("", keywords)]
+    lines: list[blocks.Block] = [
+        blocks.Paragraph(facts, "facts"),
+        blocks.Paragraph(summary),
+        blocks.Words("", keywords),
+    ]
     return _html(title, [blocks.Section("", lines)], "en")
 
 

@@ -40,21 +40,21 @@ def live_topic(store: Store, topic_id: int) -> int:
     return found
 
 
-def live_thread(store: Store, thread_id: int) -> tuple[int, int]:
-    """The thread itself or the one that it was merged into, and its topic."""
-    found = store.tuples(
-        "select thread_id, topic_id from internal.memberships where thread_id ="
+def live_thread(store: Store, thread_id: int) -> int:
+    """The thread itself, or the one that it was merged into."""
+    found = store.value(
+        "select thread_id from internal.memberships where thread_id ="
         " (select coalesce(merged_into, thread_id) from internal.thread_ids where thread_id = $id) limit 1",
         id=thread_id,
     )
-    if not found:
+    if found is None:
         raise InputError(f"there is no thread T{thread_id}; `topictide show TOPIC` lists a topic's threads")
-    return found[0]
+    return found
 
 
 def members(store: Store, topic_ids: Sequence[int] = (), thread_ids: Sequence[int] = ()) -> list[int]:
     """The documents of these live topics and of these threads."""
-    threads = [live_thread(store, thread_id)[0] for thread_id in thread_ids]
+    threads = [live_thread(store, thread_id) for thread_id in thread_ids]
     return store.value(query("corrections/members"), topic_ids=list(topic_ids), thread_ids=threads)
 
 

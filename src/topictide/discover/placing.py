@@ -1,7 +1,7 @@
 """One batch of discovery: from new and stored documents to the topic and thread of each."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,9 @@ def place(
     find_topics: Callable[[WorkingSet], Labels],
     next_topic_id: int,
     next_thread_id: int,
+    weighting: Callable[[Tokens, Frequencies], csr_array] | None = None,
 ) -> Placing:
+    """`weighting` gives `find_topics` vectors of its own, in place of the usual ones."""
     originals = find_originals(batch.tokens, frequencies, batch.days, batch.is_new)
     held = np.where(batch.is_new & ~batch.is_pinned, UNPLACED, batch.topics)
     everyone = np.arange(len(held))
@@ -67,7 +69,10 @@ def place(
     stored = StoredTopics(
         batch.topic_originals[rows], batch.topic_is_corrected[rows], is_partial, batch.languages[rows]
     )
-    labels = keep_continuity(working, find_topics(working), stored)
+    weighted = (
+        replace(working, vectors=weighting(batch.tokens.take(rows), frequencies)) if weighting else working
+    )
+    labels = keep_continuity(working, find_topics(weighted), stored)
     anchors = _anchors(batch, held, labels[places])
     topics, topic_changes = assign_ids(
         batch.topics, labels[places], batch.counts, batch.topic_sizes, next_topic_id, anchors

@@ -53,9 +53,9 @@ def _place_batch(
 ) -> Counter[str]:
     documents, batch = stored.read_batch(store, arriving, frequencies)
     next_id = next_topic_id(store)
-    placing = place(
-        batch, frequencies, _method(run.workspace.settings), next_id, stored.next_thread_id(store)
-    )
+    method = _method(run.workspace.settings)
+    weighting = getattr(method, "weighting", None)
+    placing = place(batch, frequencies, method, next_id, stored.next_thread_id(store), weighting)
     with store.transaction() as write_number:
         stored.write_placing(store, documents, batch, placing, run.run_id, write_number)
         choose_seeds(store)

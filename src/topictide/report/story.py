@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from topictide.describe.groups import describe_groups, find_timelines, quote_groups
 from topictide.describe.timeline import find_phases
-from topictide.discover.corrections import live_topic
+from topictide.discover.corrections import live_thread, live_topic
 from topictide.errors import InputError
 from topictide.report import measures
 from topictide.report.articles import MANY_LIKES, choose_articles, read_articles
@@ -51,11 +51,8 @@ def find_subject(store: Store, topic: int | None, thread: int | None, watch: str
         ids = store.value(f"{members} where topic_id = $id", id=topic)
         return Subject("topic", ids or [], topic, given_title=title)
     if thread is not None:
-        holder = "select coalesce(merged_into, thread_id) from internal.thread_ids where thread_id = $id"
-        live = store.value(holder, id=thread)
+        live = live_thread(store, thread)
         ((ids, topic),) = store.tuples(f"{members} where thread_id = $id", id=live)
-        if not ids:
-            raise InputError(f"there is no thread T{thread}")
         return Subject("thread", ids, topic, live)
     check_known("watch", [watch or ""], store.value("select list(name) from internal.watches") or [])
     ids = store.value("select list(document_id) from watch_matches where watch = $name", name=watch)

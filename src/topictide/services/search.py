@@ -7,7 +7,7 @@ from datetime import date
 import msgspec
 
 from topictide.describe.headlines import headline
-from topictide.discover.corrections import live_topic
+from topictide.discover.corrections import live_thread, live_topic
 from topictide.errors import InputError
 from topictide.report.choice import Choice, resolve
 from topictide.report.masking import masker
@@ -87,7 +87,10 @@ def search(
     return Results(
         len(hits),
         page[0]["listed_count"] if page else min(offset, len(hits)),
-        [TopicHit(**row | {"title": row["title"] and hide(row["title"])}) for row in topics],
+        [
+            msgspec.structs.replace(TopicHit(**row), title=row["title"] and hide(row["title"]))
+            for row in topics
+        ],
         [_hit(row | texts[row["document_id"]], asked, hide) for row in page],
     )
 
@@ -96,14 +99,6 @@ def spans(workspace: Workspace, text: str, shown: str) -> Spans:
     """What to mark in a text that is shown, such as a whole document, for a search."""
     with reading(workspace) as store:
         return parse(stored_recipe(store, workspace), text).spans(shown)
-
-
-def live_thread(store: Store, thread_id: int) -> int:
-    """The thread that now holds this one."""
-    sql = "select coalesce(merged_into, thread_id) from internal.thread_ids where thread_id = $id"
-    if (found := store.value(sql, id=thread_id)) is None:
-        raise InputError(f"there is no thread T{thread_id}; `topictide show TOPIC` lists a topic's threads")
-    return found
 
 
 def _within(
@@ -125,7 +120,7 @@ def _hit(row: Row, asked: Query, hide: Callable[[str], str]) -> Hit:
     title = headline(hide(row["title"] or ""), hide(row["text"] or ""))
     excerpt = _excerpt(text, min(asked.spans(text), default=(0, 0))[0])
     return Hit(
-        *(row[name] for name in ("document_id", "topic_id", "thread_id", "score", "day")),
+        **{name: row[name] for name in ("document_id", "topic_id", "thread_id", "score", "day")},
         source=row["source"] and hide(row["source"]),
         url=row["url"],
         title=title,

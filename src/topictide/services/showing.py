@@ -57,9 +57,8 @@ def read_topic(
     with reading(workspace) as store:
         (facts,) = measures.read_in_scope(store, "show/topic", story.scope, id=story.topic_id)
         related = store.rows(query("show/related"), id=story.topic_id) if thread is None else []
-    return ShownTopic(
-        story, **facts, related=[Related(**row | {"title": hide(row["title"] or "")}) for row in related]
-    )
+    relatives = [msgspec.structs.replace(Related(**row), title=hide(row["title"] or "")) for row in related]
+    return ShownTopic(story, **facts, related=relatives)
 
 
 def read_document(workspace: Workspace, document_id: int) -> ShownDocument:
@@ -69,8 +68,10 @@ def read_document(workspace: Workspace, document_id: int) -> ShownDocument:
             raise InputError(f"there is no document D{document_id}; `topictide search` finds documents")
         article = read_articles(store, [document_id], hide, whole=True)[document_id]
     (row,) = rows
-    titles = (hide(row[name] or "") for name in ("topic_title", "thread_title"))
-    return ShownDocument(article, *titles, row["language"], row["reprint_ids"] or [], row["terms"] or [])
+    topic, thread = (hide(row[name] or "") for name in ("topic_title", "thread_title"))
+    return ShownDocument(
+        article, topic, thread, row["language"], row["reprint_ids"] or [], row["terms"] or []
+    )
 
 
 def whole_documents(workspace: Workspace, story: Story, limit: int | None = None) -> list[Article]:

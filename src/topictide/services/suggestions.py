@@ -70,7 +70,7 @@ def misfits(workspace: Workspace, topic_id: int, limit: int = 10) -> list[Misfit
 
 def _fits(store: Store, topic_id: int) -> dict[int, float]:
     """Each language is judged apart, since it shares few terms with the others."""
-    frequencies, fits = read_frequencies(store), {}
+    frequencies, fits = read_frequencies(store), dict[int, float]()
     idf = np.log1p(frequencies.document_total / (frequencies.document_counts + 1))
     by_language = store.tuples(
         "select list(document_id) from documents where topic_id = $id and duplicate_of is null"

@@ -10,13 +10,12 @@ from pkgutil import resolve_name
 import msgspec
 
 from topictide.describe.headlines import headline
-from topictide.discover.corrections import live_topic
+from topictide.discover.corrections import live_thread, live_topic
 from topictide.documents import Document
 from topictide.errors import InputError
 from topictide.report.masking import masker
 from topictide.search.query import parse
 from topictide.services.amending import amending
-from topictide.services.search import live_thread
 from topictide.store.access import reading, writing
 from topictide.store.database import Row, Store, query
 from topictide.text.phrases import phrase_pattern
