@@ -20,7 +20,15 @@ from tracking import read_collections
 from topictide.evaluate.agreement import Labels
 from topictide.evaluate.costs import normalised_cost
 from topictide.text.tokens import Place, Tokens
-from topictide.track.default import THRESHOLD, WEIGHTS, Evidence, Weights, story_vectors
+from topictide.track.default import (
+    LARGE_GROUP,
+    THRESHOLD,
+    WEIGHTS,
+    Evidence,
+    Weights,
+    logistic,
+    story_vectors,
+)
 from topictide.track.pool import Pool
 from topictide.track.tracker import Collection
 
@@ -29,10 +37,8 @@ SAMPLES, PAIRS = 80, 4_000
 LEAST_SIZE = 4
 # The TDT cost makes false alarms almost free in a large collection. In the fit, this many cost one miss.
 FALSE_ALARMS_A_MISS = 30
-# A watch whose story is absent does as much harm with this many matches as one that misses its whole story.
-MOST_HARM = 30
 # What each kind of trial counts for.
-KINDS = {"stored": 1.5, "misplaced": 0.7, "pasted": 0.7, "absent": 0.7, "alone": 0.3}
+KINDS = {"stored": 1.5, "misplaced": 0.7, "pasted": 0.7, "absent": 0.7, "alone": 0.2}
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,7 @@ class Trial:
         """For each sample, the normalised TDT cost or, if its story is absent, the harm."""
         is_wrong = ((self.evidence.scores(weights) >= THRESHOLD) != self.is_wanted) & ~self.evidence.is_copy
         if not self.is_present:
-            return np.minimum(is_wrong.sum(axis=0) / MOST_HARM, 1)
+            return np.minimum(is_wrong.sum(axis=0) / LARGE_GROUP, 1)
         return (is_wrong * np.where(self.is_wanted, *self._prices())).sum(axis=0)
 
     def pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -67,7 +73,7 @@ class Trial:
 
     def samples(self, membership: Sequence[float]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each sample's features, whether trusting its group pays, and by how much."""
-        features = np.column_stack(self.evidence.presence())
+        features = np.column_stack(self.evidence.presence(logistic(self.evidence.membership(), membership)))
         never, always = ([0.0] * features.shape[1] + [constant] for constant in (-1, 1))
         gains = self.costs(Weights(membership, never)) - self.costs(Weights(membership, always))
         return features, gains > 0, np.abs(gains) * KINDS[self.kind] / len(gains)
@@ -117,7 +123,10 @@ def _half_shortened(tokens: Tokens) -> Tokens:
     """Every second document keeps only its title and lead."""
     is_whole = np.repeat(np.arange(len(tokens)) % 2 == 1, np.diff(tokens.starts))
     is_kept = is_whole | (tokens.places & (Place.TITLE | Place.LEAD) > 0)
-    return replace(tokens, weights=np.where(is_kept, tokens.weights, 1e-6).astype(np.float32))
+    starts = np.searchsorted(np.flatnonzero(is_kept), tokens.starts)
+    return Tokens(
+        starts, *(each[is_kept] for each in (tokens.term_ids, tokens.weights, tokens.counts, tokens.places))
+    )
 
 
 def _misplaced(topic_ids: np.ndarray, vectors: csr_array, random: np.random.Generator) -> np.ndarray:

@@ -87,11 +87,12 @@ def matching_documents(store: Store, workspace: Workspace, text: str, among: Arr
 def find(store: Store, asked: Query, among: ArrayLike | None = None) -> Ids:
     if asked.terms:
         tables = {} if among is None else {"among": id_table(among)}
+        # list_has_all takes thirty times as long.
+        tests = " and ".join(f"list_contains(term_ids, {term_id})" for term_id in _term_ids(store, asked))
         among = store.arrow(
             "select document_id from internal.tokens"
             + " semi join among using (document_id)" * len(tables)
-            + " where list_has_all(term_ids, $term_ids) order by document_id",
-            term_ids=_term_ids(store, asked),
+            + f" where {tests} order by document_id",
             **tables,
         )["document_id"].to_numpy()
     return containing_all(store, asked.phrases, among) if asked.phrases else np.asarray(among, np.int64)

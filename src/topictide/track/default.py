@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
-from topictide.sparse.vectors import unit_rows
+from topictide.sparse.vectors import top_k, unit_rows
 from topictide.text.tokens import Frequencies, Tokens
 from topictide.track.pool import COPY, Pool, Table, shares
 from topictide.track.tracker import Collection, idf, unit_vectors
@@ -30,14 +30,19 @@ class Weights(NamedTuple):
 
 THRESHOLD = 0.5
 # benchmarks/fit_tracking.py fits these.
-WEIGHTS = Weights((1.41, 2.41, 5.49, -0.82, -5.67), (3.89, 1.29, 1.5, 0.7, -0.23, 4.07))
+WEIGHTS = Weights((1.51, 2.81, 4.81, -0.95, -5.83), (0.79, 2.09, 2.75, 1.83, 2.42, -1.34, -1.49))
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
 # long stories.
 IDF_POWER = 0.5
 # A reach or a cosine below this is no evidence.
 FAINT = 0.02
 # A document votes for its topic with its cosine to this power. Higher leaves it to the nearest one.
-VOTING_POWER = 6
+VOTING_POWER = 4
+# The top terms by which a group is known, and the empty documents counted into the background that they stand
+# out from, so that a pool which is all one story has one.
+KEY_TERMS, BACKGROUND = 10, 10
+# This many false matches do as much harm as missing the whole story. Higher lets an absent story match more.
+LARGE_GROUP = 30
 # The cosine with an example that speaks for itself, right or wrong. Lower takes in look-alike events.
 CLOSE = 0.3
 # The most that a document scores for sharing a topic with matches in another language.
@@ -58,40 +63,51 @@ class Evidence:
     """What a pool says about some samples."""
 
     def __init__(self, samples: csr_array, pool: Pool) -> None:
-        self.pool = pool
+        self.samples, self.pool = samples, pool
         cosines = pool.cosines(samples)
         self.nearest, self.is_copy = cosines.argmax(axis=0), cosines > COPY
         self.cosines = cosines * ~self.is_copy
         self.reach = pool.reach(self.cosines, self.is_copy)
-        # How far each document is in the group.
+        # For each document, its topic's share of the votes of the sample's neighbours.
+        self.votes = pool.topic_sum(shares(self.cosines**VOTING_POWER))
+        # How far each document is fed back.
         self.parts = np.sqrt(np.minimum(self.reach, 1)) * ((self.reach > FAINT) & ~self.is_copy)
-        # The cosine with the sample's terms, each weighted by how much the group uses it.
+        # The cosine with the sample's terms, each weighted by how much those documents use it.
         fed_back = unit_rows(csr_array(samples * (csr_array(self.parts.T) @ pool.vectors)))
         self.to_feedback = pool.cosines(fed_back) * ~self.is_copy
-        # The share of the sample's weight whose terms a document holds, however long it is.
-        self.coverage = (samples.power(2) @ pool.by_term.sign()).toarray().T * ~self.is_copy
 
     def membership(self) -> list[NDArray]:
         """The features that tell whether a document is in the sample's group. Each broadcasts to a table."""
         return [
             np.log(self.reach + FAINT),
-            np.sqrt(self.pool.topic_sum(shares(self.cosines**VOTING_POWER))),
+            np.sqrt(self.votes),
             np.sqrt(self.pool.neighbour_mean(self.to_feedback)),
             # The nearer the sample is to everything, the less being near it says.
             np.log(self.cosines.mean(axis=0) + FAINT / 10),
         ]
 
-    def presence(self) -> list[NDArray]:
+    def presence(self, chances: Table) -> list[NDArray]:
         """A walk always ends somewhere. For each sample, the features that tell whether that is its story."""
-        has_topic_mates = ((self.pool.topic_sum(self.is_copy) > 0) & ~self.is_copy).any(axis=0)
-        nearness = (self.cosines, self.cosines / self.pool.best[:, None], self.coverage)
-        # A larger group does more harm if it is the wrong one.
-        size = np.log1p(self.parts.sum(axis=0))
-        return [has_topic_mates, *(np.log(each.max(axis=0) + FAINT) for each in nearness), size]
+        pool, is_member = self.pool, (chances >= THRESHOLD) & ~self.is_copy
+        centres = csr_array(shares(chances * is_member).T) @ pool.vectors
+        centres.data -= pool.by_term.sum(axis=1)[centres.indices] / (pool.size + BACKGROUND)
+        key_terms = unit_rows(top_k(centres, KEY_TERMS))
+        return [
+            # The sample is stored, and discovery gave it company.
+            self.is_copy.any(axis=0),
+            ((pool.topic_sum(self.is_copy) > 0) & ~self.is_copy).any(axis=0),
+            # Its neighbours agree on a topic, and it is as near to one as that one's own neighbours are.
+            self.votes.max(axis=0),
+            np.log((self.cosines / pool.best[:, None]).max(axis=0) + FAINT),
+            # It has the terms that set the group apart.
+            np.sqrt((key_terms.power(2) * self.samples.sign()).sum(axis=1)),
+            # A larger group does more harm if it is the wrong one.
+            np.minimum(is_member.sum(axis=0) / LARGE_GROUP, 1),
+        ]
 
     def scores(self, weights: Weights) -> Table:
-        chances = _logistic(self.membership(), weights.membership)
-        chances *= _logistic(self.presence(), weights.presence) >= THRESHOLD
+        chances = logistic(self.membership(), weights.membership)
+        chances *= logistic(self.presence(chances), weights.presence) >= THRESHOLD
         # Its topic and its neighbours can make a document match. Only its own words can make it score high.
         usual = (shares(self.parts) * self.to_feedback).sum(axis=0)
         own = np.minimum(self.to_feedback / (usual + FAINT), 1)
@@ -140,7 +156,7 @@ class DefaultTracker:
         return judge([Story(story_vectors(each, collection.frequencies)) for each in stories], pool)
 
 
-def _logistic(features: Sequence[NDArray], weights: Sequence[float]) -> NDArray:
+def logistic(features: Sequence[NDArray], weights: Sequence[float]) -> NDArray:
     *slopes, constant = weights
     return expit(sum(each * slope for each, slope in zip(features, slopes, strict=True)) + constant)
 

@@ -33,7 +33,7 @@ CONTEXT, SMALLEST_POOL = 4, 2_000
 # Earlier matches that join a pool: of each watch at most, and of all watches about.
 ANCHORS, ALL_ANCHORS = 200, 4_000
 # In a large store, a pool is this many of the likeliest texts, and as many from all over to set them against.
-SLICE = 2_000
+SLICE = 1_500
 # While this share of a slice's last quarter matches, the story goes on into the next slice.
 FULL = 0.1
 # The likeliest texts, or the best matches, that stand for a story when its terms are wanted.
@@ -115,7 +115,9 @@ class Follower:
         """The watches' matches among the judged documents. Reprints share their text's score."""
         each = min(ANCHORS, max(ALL_ANCHORS // len(watches), 1))
         anchors = self._store.arrow(query("watches/anchors"), wanted=watch_table(watches), each=each)
-        listing = Listing.of(self._store, np.concatenate([context, judged, anchors["document_id"]]))
+        listing = Listing.of(
+            self._store, np.concatenate([context, judged, anchors["document_id"].to_numpy()])
+        )
         _, firsts, texts = np.unique(listing.original_ids, return_index=True, return_inverse=True)
         rows = np.sort(firsts)
         pool = Pool(self._read(listing.document_ids[rows]), listing.topic_ids[rows], listing.languages[rows])
@@ -140,7 +142,7 @@ class Follower:
         own += keys @ fed_back
         by_topic = np.bincount(topic_ids, own) / np.maximum(np.bincount(topic_ids), 1)
         likelihoods = own + by_topic[topic_ids] + own.max() * np.isin(ids, best_matches(self._store, watch))
-        return ids[np.argsort(-likelihoods, kind="stable")]
+        return ids[np.argsort(-likelihoods.astype(np.float32), kind="stable")]
 
     def _follow_ranked(self, watch: Watch, ranked: Ids) -> None:
         background = ranked[:: -(-len(ranked) // SLICE)]

@@ -82,7 +82,9 @@ def shares(values: Table) -> Table:
 def _link(vectors: csr_array) -> tuple[csr_array, NDArray[np.float32]]:
     """The symmetric links, and each document's best cosine."""
     term_count = max(LINKING_TERMS // vectors.shape[0], FEWEST_TERMS)
-    links = nearest(unit_rows(top_k(vectors, term_count)), NEIGHBOURS)
+    linking = unit_rows(top_k(vectors, term_count))
+    # A term of one document links nothing, and the search is several times as quick without such columns.
+    links = nearest(linking[:, np.flatnonzero(np.bincount(linking.indices) > 1)], NEIGHBOURS)
     rows = entry_rows(links)
     best = np.zeros(vectors.shape[0], np.float32)
     np.maximum.at(best, rows, np.where(links.data < COPY, links.data, 0))
