@@ -98,42 +98,53 @@ async def _build_routes(app: App) -> None:
 
 
 def retry_when_busy(app: App) -> App:
-    """Repeat a request that Prefect answers with 503.
+    """Take requests that may write one at a time, and repeat any that Prefect still answers with 503.
 
-    SQLite refuses a transaction that reads and then writes if another has written in between. Prefect
-    rolls it back and leaves the retry to the caller, which a browser does not make.
+    SQLite refuses a transaction that reads and then writes if another, such as the scheduler's, has written
+    in between. Prefect rolls it back and leaves the retry to the caller, which a browser does not make.
     """
-
-    async def is_busy(scope: Message, parts: list[Message], receive: Receive, send: Send) -> bool:
-        """Make one try. `parts` keeps the body that earlier tries have read."""
-        earlier, busy = iter(parts.copy()), False
-
-        async def replay() -> Message:
-            if (part := next(earlier, None)) is None:
-                parts.append(part := await receive())
-            return part
-
-        async def send_unless_busy(message: Message) -> None:
-            nonlocal busy
-            busy |= message.get("status") == HTTPStatus.SERVICE_UNAVAILABLE and bool(scope["delay"])
-            if not busy:
-                await send(message)
-
-        try:
-            await app(scope, replay, send_unless_busy)
-        except Exception:
-            if not busy:  # Starlette raises again the error that it has answered.
-                raise
-        return busy
+    writing = asyncio.Lock()
 
     async def answer(scope: Message, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] != "http" or scope["method"] == "GET":
             await app(scope, receive, send)
             return
-        parts: list[Message] = []
-        for delay in (*BUSY_DELAYS, 0):
-            if not await is_busy({**scope, "delay": delay}, parts, receive, send):
-                return
-            await asyncio.sleep(delay)
+        body: list[Message] = []
+        async with writing:
+            for delay in BUSY_DELAYS:
+                if await _try_request(app, dict(scope), _replaying(body, receive), send):
+                    return
+                await asyncio.sleep(delay)
+            await app(scope, _replaying(body, receive), send)
 
     return answer
+
+
+def _replaying(body: list[Message], receive: Receive) -> Receive:
+    """Give the parts of the body that earlier tries have read, and then read and keep the rest."""
+    earlier = iter(body.copy())
+
+    async def replay() -> Message:
+        if (part := next(earlier, None)) is None:
+            body.append(part := await receive())
+        return part
+
+    return replay
+
+
+async def _try_request(app: App, scope: Message, receive: Receive, send: Send) -> bool:
+    """Pass the app's answer on unless it is a 503, and tell whether it was passed on."""
+    is_busy = False
+
+    async def send_unless_busy(message: Message) -> None:
+        nonlocal is_busy
+        is_busy |= message.get("status") == HTTPStatus.SERVICE_UNAVAILABLE
+        if not is_busy:
+            await send(message)
+
+    try:
+        await app(scope, receive, send_unless_busy)
+    except Exception:
+        if not is_busy:  # Starlette raises again the error that it has answered.
+            raise
+    return not is_busy
