@@ -12,7 +12,7 @@ from topictide.settings import Settings
 NARROW = str.maketrans("０１２３４５６７８９Ｘｘ＋－（）．　–‑—\xa0\t", "0123456789Xx+-(). ---  ")
 DIGITS = re.compile(r"\d{3}")
 # What may stand between two digits of one number.
-GAP = r"(?:[ .-]|[ -]{2,3}|[ -]?\(|\)[ -]?)?"
+GAP = r"(?:[ -]{1,3}|[._·/\n](?=\d{3})|[ -]?\(|\)[ -]?)?"
 BIRTHDAY = r"\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])"
 DATE = r"(?:19|20)\d\d[ .-]?(?:0[1-9]|1[0-2])[ .-]?(?:[0-2]\d|3[01])|(?:19|20)\d\d ?- ?(?:19|20)\d\d"
 # One of these after a number makes it a quantity.
@@ -28,10 +28,10 @@ NUMBER = re.compile(
         (?:{WHOLE_NUMBER}){{1,4}}                               # Several may be run together.
       | [1-9]\d{{5}}{BIRTHDAY}\d{{3}}                           # The older identity card.
       | (?:\+[1-9]|00[1-9])(?:{GAP}\d){{7,14}}                  # A phone with its country code.
-      | (?:\(\d{{3}}\)\ ?|\d{{3}}[ .-])\d{{3}}[.-]\d{{4}}       # A North American phone.
+      | (?:\(\d{{3}}\)\ ?|\d{{3}}[ .-])\d{{3}}[ .-]\d{{4}}      # A North American phone.
       | \d{{3}}-\d\d-\d{{4}}                                    # A US social security number.
       | (?<![$£€¥￥第])(?<!\d\.)(?!{DATE})                      # A local phone, or two.
-        (?:[2-9]\d{{6,7}}|(?:[2-9]\d{{7}}){{2}})(?<!0000)(?!{UNIT})
+        (?:[2-9]\d{{6,7}}|[2-9]\d\d[2-9]\d{{6}}|(?:[2-9]\d{{7}}){{2}})(?<!0000)(?!{UNIT})
       | \d{{7,17}}(?=…)                                         # One that a headline cut short.
     )(?!\d)(?!(?<=0000)元)                                      # A round sum of money is none.
     """,
@@ -39,7 +39,7 @@ NUMBER = re.compile(
 )
 # After one of these words any long number is private, and so are those listed after it.
 LABEL = re.compile(
-    r"(?:电话|電話|手机|手機|座机|热线|传真|联系|聯[繫絡]|[致来回]电|[拨撥]打|微信|身份[证證]|护照|"
+    r"(?:电话|電話|手机|手機|座机|号码|號碼|热线|传真|联系|聯[繫絡]|[致来回]电|[拨撥]打|微信|身份[证證]|护照|"
     r"\b(?:qq|tel|(?:tele)?phone|mobile|fax|call|dial|whatsapp|passport)(?![a-z]))"
     r"(?:方式|号码|號碼|号|號| number| no| me| us| on| at| is)*[是为為:：.(\s]{0,6}[a-z]{0,2}",
     re.IGNORECASE | re.ASCII,
