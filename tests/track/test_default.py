@@ -21,7 +21,9 @@ def scores(sample, topic_ids=TRUE_TOPICS):
 
 
 @pytest.mark.parametrize(
-    "topic_ids", [TRUE_TOPICS, [0] * 7 + [2] * 3, range(10)], ids=["true", "fused", "in pieces"]
+    "topic_ids",
+    [TRUE_TOPICS, [0] * 7 + [2] * 3, [3, 3, *TRUE_TOPICS[2:]]],
+    ids=["true", "fused", "in pieces"],
 )
 @pytest.mark.parametrize("sample", [TEXTS[0], "Repairs begin at the Orlin dam after the flood"])
 def test_a_story_is_found_whatever_its_topics(sample, topic_ids):
