@@ -81,13 +81,8 @@ def describe(sample: Sample) -> Description:
         is_routine(members),
         member.document_id,
         sample.language,
-        [member.document_id for member in sorted(members, key=_typicality, reverse=True)],
+        [member.document_id for member in sorted(members, key=lambda member: -member.centrality)],
     )
-
-
-def _typicality(member: Member) -> float:
-    """A post that is only its hashtag is near the centroid, and says nothing."""
-    return member.centrality * len(member.term_ids)
 
 
 def outline(title: str, text: str) -> tuple[str, str]:

@@ -37,8 +37,8 @@ _FIGURE = re.compile(r"\d(?:\d|[.,:/-](?=\d)| ?[年月日] ?(?=\d))*(?:[年月�
 _WHOLE = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
 # A count with what it counts, as in 86人遇难 and "86 dead". English also says "rises to 86".
 _COUNT = re.compile(
-    rf"(?<![\d.,:/-])(\d{{1,3}}(?:,\d{{3}})+|\d+)(?![\d.,]\d|[\d年月日时点号分届%])"
-    rf"([{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+|(?=[^\w\n]*(?:\n|$)))"
+    r"(?<![A-Za-z0-9.,:/#@-])(?!(?:19|20)\d\d\b)(\d{1,3}(?:,\d{3})+|\d++)(?![.,:/-]\d|[年月日时点号分届%])"
+    rf"((?= ?(?:[:,.|#\n-]|http|$))|[{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+)"
 )
 
 # Each figure of a text, by the wording on either side of it.

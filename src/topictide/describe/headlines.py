@@ -54,7 +54,7 @@ PERSONAL = re.compile(r"我(?![国军省市县区校院])|\b(?:I|[Mm]y)\b")
 # A line that starts so depends on what came before it.
 DEPENDENT = re.compile(
     r"[该这此其他她它但而且也又为“\"]|[一二三]是|如何|本[次期]|目前|不过|同时|对此|随后"
-    r"|(?:He|She|It|They|This|That|But|And|We)\b"
+    r"|(?:He|She|It|They|This|That|But|And|We|How|Why|What)\b"
 )
 
 

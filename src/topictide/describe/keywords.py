@@ -181,7 +181,9 @@ def _shared_words(sides: Sequence[str], kind: int, direction: int) -> str:
         word, tag = words[-1]
         is_spelt_out = len(words) > 1 and len(words[-2][0]) == 1
         fits = tag[0] in ("nk" if direction > 0 else "abn") or (is_name and len(words) == 1 and tag != "v")
-        if (direction < 0 and word in UNITS) or not (is_spelt_out or fits):
+        # It may end the place before, or be the measure of a number: 46人遇难.
+        ends_other = word in UNITS or side[sum(len(each) for each, _ in words) :][:1].isdigit()
+        if (direction < 0 and ends_other) or not (is_spelt_out or fits):
             words.pop()
     return "".join(word for word, _ in words[::direction])
 

@@ -58,7 +58,7 @@ class Member:
     day: date | None = None
     # The group's documents on that day, sampled or not.
     day_count: int = 1
-    # The cosine of its terms with the group's centroid.
+    # From 0 to 1: how near its terms are to the group's centroid.
     centrality: float = 0.0
     # Its top terms, the highest first.
     term_ids: list[int] = field(default_factory=list)

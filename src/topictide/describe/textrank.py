@@ -31,7 +31,7 @@ RANKED_TERMS = 16
 PASSING_PAIRS, PASSING_WORDS = 40, 16
 STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
 # What is left of the rank of a title that says nothing happened, or names nobody and nowhere.
-NO_EVENT, NO_NAME = 0.2, 0.5
+NO_EVENT, NO_NAME = 0.2, 0.4
 # A title gains by this power of its day's documents: a story is known by its peak.
 BUSY_DAY = 0.3
 
@@ -77,14 +77,17 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
         return next(((member, line.text) for member, line in candidates), (members[0], ""))
     texts = [line.text for _, line in candidates]
     ranks = textrank([line for _, line in candidates], terms, linked=len(read) > 2)
-    ranks = [rank * member.day_count**BUSY_DAY for rank, (member, _) in zip(ranks, candidates, strict=True)]
+    ranks = [
+        rank * member.centrality * member.day_count**BUSY_DAY
+        for rank, (member, _) in zip(ranks, candidates, strict=True)
+    ]
     names = [term.root for term in islice(terms, RANKED_TERMS // 2) if term.kind >= Kind.NAME]
     stages = _stages(members) if len(members) >= 2 * STAGES else []
     best, highest = 0, -1.0
     for at in sorted(range(len(texts)), key=ranks.__getitem__, reverse=True):
         if ranks[at] <= highest:  # The factors below can only lower a rank.
             break
-        rank = ranks[at] * (1 if any(map(texts[at].lower().__contains__, names)) or not names else NO_NAME)
+        rank = ranks[at] * _naming(texts[at].lower(), names)
         if stages:
             rank *= _lasting(texts[at], stages)
         if rank > highest and not _tells_event(texts[at]):
@@ -92,6 +95,13 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
         if rank > highest:
             best, highest = at, rank
     return candidates[best][0], texts[best]
+
+
+def _naming(line: str, names: list[str]) -> float:
+    """What is left of a line's rank if it lacks the group's top name, or all its names."""
+    if not names or names[0] in line:
+        return 1.0
+    return math.sqrt(NO_NAME) if any(name in line for name in names) else NO_NAME
 
 
 def _stages(members: list[Member]) -> list[str]:
@@ -131,6 +141,8 @@ def summarise(members: list[Member], terms: Terms) -> str:
     if len(members) == 1 or not lines:
         return join_sentences(lines[:2])
     most = room(lines[0], SUMMARY_LENGTH)
+    # A sentence shorter than a headline says too little.
+    leads = [Line(text, form * min(1, 2 * len(text) / room(text))) for text, form in leads]
     ranks = textrank(leads, terms, linked=len(members) > 2)
     best = sorted(range(len(lines)), key=ranks.__getitem__, reverse=True)[: 3 * SUMMARY_SENTENCES]
     chosen: list[int] = []

@@ -8,7 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import date, timedelta
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -33,6 +33,8 @@ LEAST_NOVELTY, LEAST_SHARE = 12, 0.2
 # To open or close a story a document needs this share of the median centrality, and in its headline this
 # share, by weight, of the story's top ordinary words. Asking more skips first reports, which say little.
 STRAY, STORY_WORDS, TOLD_SHARE = 0.5, 8, 0.2
+# It must also give one of the names among this many top terms.
+STORY_NAMES = 3
 # Documents of a day among which its headline is chosen.
 READ_FOR_DAY = 4
 # A curve is read in about this many steps, or in fewer of this many documents, since small counts jump by
@@ -82,14 +84,17 @@ def find_events(sample: Sample) -> list[Event]:
 
 
 def _without_strays(members: list[Member], terms: Terms) -> list[Member]:
-    """The members from the first to the last that plainly tell the story. Sharing its names is not enough."""
+    """The members from the first to the last that plainly tell the story, with its words and its names."""
     least = STRAY * sorted(member.centrality for member in members)[len(members) // 2]
     words = [(term.root, weight) for term, weight in terms.items() if term.kind < Kind.NAME][:STORY_WORDS]
+    names = [term.root for term in islice(terms, STORY_NAMES) if term.kind >= Kind.NAME]
     enough = TOLD_SHARE * sum(weight for _, weight in words)
 
     def tells_story(at: int) -> bool:
         lines = normalise(" ".join(line.text for line in members[at].headlines()))
-        return members[at].centrality >= least and sum(w for word, w in words if word in lines) >= enough
+        if members[at].centrality < least or sum(weight for word, weight in words if word in lines) < enough:
+            return False
+        return not names or any(map(normalise(members[at].prose()).__contains__, names))
 
     rows = [at for at, member in enumerate(members) if member.day]
     first = next(filter(tells_story, rows), 0)

@@ -11,6 +11,8 @@ from topictide.text.tokens import Frequencies, Kind, Tokens
 DOCUMENT_TERMS, CENTROID_TERMS = 40, 300
 # A document is as central as it is near to this many of its group's terms.
 CORE_TERMS = 60
+# One with fewer terms than this is less central, or a post of only the hashtag would be the most central.
+FULL_DOCUMENT = 20
 
 
 def word_vectors(tokens: Tokens, frequencies: Frequencies) -> csr_array:
@@ -29,10 +31,11 @@ def sum_groups(vectors: csr_array, starts: NDArray[np.integer]) -> csr_array:
 def centralities(
     vectors: csr_array, centroids: csr_array, starts: NDArray[np.integer]
 ) -> NDArray[np.float32]:
-    """Each row's cosine with the top terms of its group's centroid."""
+    """Each row's cosine with the top terms of its group's centroid, less for a row that has few terms."""
     groups = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    cosines = (vectors * first_entries(centroids, CORE_TERMS)[groups]).sum(axis=1)
     # Rounding keeps the choice between equal documents the same on every machine.
-    return (vectors * first_entries(centroids, CORE_TERMS)[groups]).sum(axis=1).round(5)
+    return (cosines * np.sqrt(np.minimum(np.diff(vectors.indptr) / FULL_DOCUMENT, 1))).round(5)
 
 
 def first_entries(matrix: csr_array, counts: NDArray[np.integer] | int) -> csr_array:
