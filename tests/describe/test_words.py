@@ -100,7 +100,7 @@ def test_a_title_is_no_bare_name_bulletin_or_fragment(poor):
 def test_posts_give_plain_titles_and_no_handles():
     topic = described(
         "太可怕了[泪]#桐溪县青岚江大桥垮塌# //@柳湾小鱼儿:希望平安 http://example.org/a",
-        "#桐溪县青岚江大桥垮塌#我刚从那里经过 @柳湾小鱼儿",
+        "#桐溪县青岚江大桥垮塌#我刚从那里经过 @ann@柳湾小鱼儿",
         "回复@柳湾小鱼儿:大桥垮塌了，青岚江水太大",
     )
     assert topic.title == "桐溪县青岚江大桥垮塌"

@@ -9,9 +9,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 from topictide.describe.headlines import wording
 from topictide.describe.sample import Member
+from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.scripts import HAN, TIBETAN
 
 # Fewer texts than this may be one story whose figures were updated.
@@ -38,11 +40,19 @@ _WHOLE = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
 # A count with what it counts, as in 86人遇难 and "86 dead". English also says "rises to 86".
 _COUNT = re.compile(
     r"(?<![A-Za-z0-9.,:/#@-])(?!(?:19|20)\d\d\b)(\d{1,3}(?:,\d{3})+|\d++)(?![.,:/-]\d|[年月日时点号分届%])"
-    rf"((?= ?(?:[:,.|#\n-]|http|$))|[{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+)"
+    rf"((?= ?(?:[:;,.|#\n-]|http|$))|[{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+)"
 )
 
 # Each figure of a text, by the wording on either side of it.
 Slots = dict[str, str]
+
+
+class Count(NamedTuple):
+    day: date
+    value: int
+    # The characters before it.
+    before: str
+    member: Member
 
 
 def is_routine(members: Sequence[Member]) -> bool:
@@ -119,24 +129,34 @@ def _differ_in_names(members: Sequence[Member], texts: Sequence[str]) -> bool:
 
 
 def without_outdated(members: list[Member]) -> list[Member]:
-    """Drop the members whose first count, such as a toll, another has updated. They are in time order.
-
-    The highest count of a thing stands, unless a later day gives a new, lower one in the very same words.
-    """
-    counts: dict[Member, tuple[str, int]] = {}
-    standing: dict[str, tuple[int, date, str]] = {}
+    """Drop the members whose first count, such as a toll, another has updated. They are in time order."""
+    series: defaultdict[str, list[Count]] = defaultdict(list)
     for member in members:
         head = f"{member.title}\n{member.text[:HEAD]}"
         if found := _COUNT.search(head):
-            thing, count, day = found[2], _number(found[1]), member.day or date.min
+            thing = "" if found[2].strip() in STOP_WORDS else found[2]
             before = head[max(0, found.start() - 10) : found.start()]
-            last, last_day, last_before = standing.get(thing, (-1, day, ""))
-            is_revision = day > last_day and before == last_before and (thing, count) not in counts.values()
-            if count > last or is_revision:
-                standing[thing] = count, day, before
-            counts[member] = thing, count
-    outdated = {member for member, (thing, count) in counts.items() if count != standing[thing][0]}
+            series[thing].append(Count(member.day or date.min, _number(found[1]), before, member))
+    outdated = set()
+    for counts in series.values():
+        if len(counts) > 1 and (standing := _standing_value(counts)) is not None:
+            outdated |= {count.member for count in counts if count.value != standing}
     return [member for member in members if member not in outdated]
+
+
+def _standing_value(counts: list[Count]) -> int | None:
+    """The value that counts of one thing have reached, or None if they are no running tally.
+
+    It is the highest, unless a later day gives a new one in the very same words.
+    """
+    last, highest = counts[-1], max(counts, key=lambda count: count.value)
+    values = Counter(count.value for count in counts)
+    if last.day > highest.day and last.before == highest.before and values[last.value] == 1:
+        return last.value if len(values) > len(counts) / 2 else None
+    # Within a day the order is often unknown. One high value among many equal ones is something else.
+    is_rising = _is_one_way([value for _, value in sorted(count[:2] for count in counts)])
+    is_varied = max(values.values()) <= len(counts) / 2 or last.value == highest.value
+    return highest.value if is_rising and is_varied else None
 
 
 def _number(figure: str) -> int:

@@ -77,10 +77,7 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
         return next(((member, line.text) for member, line in candidates), (members[0], ""))
     texts = [line.text for _, line in candidates]
     ranks = textrank([line for _, line in candidates], terms, linked=len(read) > 2)
-    ranks = [
-        rank * member.centrality * member.day_count**BUSY_DAY
-        for rank, (member, _) in zip(ranks, candidates, strict=True)
-    ]
+    ranks = [rank * member.day_count**BUSY_DAY for rank, (member, _) in zip(ranks, candidates, strict=True)]
     names = [term.root for term in islice(terms, RANKED_TERMS // 2) if term.kind >= Kind.NAME]
     stages = _stages(members) if len(members) >= 2 * STAGES else []
     best, highest = 0, -1.0

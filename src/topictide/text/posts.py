@@ -81,5 +81,7 @@ def plain_words(text: str) -> str:
     plain, _ = read_post(text)
     if plain == text:
         return text
+    if "@" in plain:  # A handle straight after another mark looked like an e-mail address.
+        plain, _ = read_post(plain)
     lines = (_SPACE_BY_MARK.sub("", " ".join(line.split())).strip(" :：/|-") for line in plain.splitlines())
     return "\n".join(filter(None, lines))
