@@ -59,6 +59,11 @@ def test_a_rising_toll_is_news_and_is_titled_with_the_highest(form, days, order)
     assert "86" not in topic.summary
 
 
+def test_a_tally_in_tens_of_thousands_is_news():
+    form = "桐溪县洪灾已造成{0}.2万人受灾，转移{0}.1万人，直接损失{0}.6亿元。"
+    assert not described(*map(form.format, (3, 5, 8, 9, 12)), days=DAYS[:5]).is_routine
+
+
 def test_a_toll_that_is_revised_down_is_titled_with_the_revision():
     assert (
         "119"

@@ -1,10 +1,11 @@
 """The description of one group of documents, from its sample."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
 from topictide.describe.figures import is_routine, without_outdated
-from topictide.describe.headlines import clean_title, is_restated, main_part, room, shorten
+from topictide.describe.headlines import clean_title, count_flaws, is_restated, main_part, room, shorten
 from topictide.describe.keywords import choose_keywords, find_phrases
 from topictide.describe.names import find_names
 from topictide.describe.places import find_subject
@@ -85,11 +86,18 @@ def describe(sample: Sample) -> Description:
     )
 
 
-def outline(title: str, text: str) -> tuple[str, str]:
+def outline(title: str, text: str, keywords: list[str]) -> tuple[str, str]:
     """A title and a summary from one document's first lines, which is much quicker than `describe`."""
     carried, body, _ = split_opening(text[: room(text, OUTLINE_LENGTH)])
     lead = sentences(body, 2)
-    return main_part(clean_title(title)) or carried or next(map(shorten, lead), ""), join_sentences(lead)
+    if line := main_part(clean_title(title)):
+        return line, join_sentences(lead)
+    first = ""
+    for line in filter(None, chain([carried], map(shorten, lead))):
+        if any(word in line for word in keywords[:4]) and not count_flaws(line):
+            return line, join_sentences(lead)
+        first = first or line
+    return first, join_sentences(lead)
 
 
 def find_title(sample: Sample) -> str:

@@ -35,8 +35,13 @@ OWN_SUBJECT, SAME_WORDING = 0.75, 0.5
 HEAD = 150
 
 # A date or a time is one figure.
-_FIGURE = re.compile(r"\d(?:\d|[.,:/-](?=\d)| ?[年月日] ?(?=\d))*(?:[年月日时点期]| ?[ap]\.?m\b)?")
-_WHOLE = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
+_FIGURE = re.compile(
+    r"\d(?:\d|[.,:/-](?=\d)| ?[年月日] ?(?=\d))*(?:[年月日时点期%万亿]| million| ?[ap]\.?m\b)?"
+)
+_SCALES = {"万": 1e4, " million": 1e6, "亿": 1e8}
+_AMOUNT = re.compile(r"((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(%|万|亿| million)?")
+# A price or a rate, and no count: it has a percent sign, or decimals and no scale.
+_RATE = re.compile(r".*(?:%|\.\d+)")
 # A count with what it counts, as in 86人遇难 and "86 dead". English also says "rises to 86".
 _COUNT = re.compile(
     r"(?<![A-Za-z0-9.,:/#@-])(?!(?:19|20)\d\d\b)(\d{1,3}(?:,\d{3})+|\d++)(?![.,:/-]\d|[年月日时点号分届%])"
@@ -49,7 +54,7 @@ Slots = dict[str, str]
 
 class Count(NamedTuple):
     day: date
-    value: int
+    value: float
     # The characters before it.
     before: str
     member: Member
@@ -91,28 +96,27 @@ def _refills(own: Slots, other: Slots) -> bool:
 
 
 def _is_tally(days: Sequence[date | None], slots: Sequence[Slots]) -> bool:
-    """Whether the figures that change are mostly whole numbers that move one way, as prices do not."""
+    """Whether the figures that change are mostly counts that move one way, as prices and rates do not."""
     columns: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for row, own in enumerate(slots):
         for slot, figure in own.items():
-            if not figure.strip("0123456789.,") or figure.isdecimal():
+            if _AMOUNT.fullmatch(figure):
                 columns[slot][row] = figure
-    changing = [each for each in columns.values() if 2 * len(each) > len(slots) and len({*each.values()}) > 1]
+    changing = [each for each in columns.values() if len(each) > 2 and len({*each.values()}) > 1]
     counts = [
         {row: _number(figure) for row, figure in each.items()}
         for each in changing
-        if all(map(_WHOLE.fullmatch, each.values()))
+        if not any(map(_RATE.fullmatch, each.values()))
     ]
     if not counts:
         return False
     # Within a day the order of reports is often unknown, so there the first count stands for time.
-    first = {day: row for row, day in reversed(list(enumerate(days)))}
-    times = [(first[day], counts[0].get(row, 0)) for row, day in enumerate(days)]
+    times = [(days.index(day), counts[0].get(row, 0)) for row, day in enumerate(days)]
     one_way = sum(_is_one_way([each[row] for row in sorted(each, key=times.__getitem__)]) for each in counts)
-    return 2 * one_way > len(changing) or (2 * one_way == len(changing) and len(counts) == len(changing))
+    return 2 * one_way > len(changing)
 
 
-def _is_one_way(values: Sequence[int]) -> bool:
+def _is_one_way(values: Sequence[float]) -> bool:
     steps = [1 if later > earlier else -1 for earlier, later in combinations(values, 2) if later != earlier]
     return abs(sum(steps)) >= ONE_WAY * len(steps)
 
@@ -144,7 +148,7 @@ def without_outdated(members: list[Member]) -> list[Member]:
     return [member for member in members if member not in outdated]
 
 
-def _standing_value(counts: list[Count]) -> int | None:
+def _standing_value(counts: list[Count]) -> float | None:
     """The value that counts of one thing have reached, or None if they are no running tally.
 
     It is the highest, unless a later day gives a new one in the very same words.
@@ -159,5 +163,6 @@ def _standing_value(counts: list[Count]) -> int | None:
     return highest.value if is_rising and is_varied else None
 
 
-def _number(figure: str) -> int:
-    return int(figure.replace(",", ""))
+def _number(figure: str) -> float:
+    found = _AMOUNT.fullmatch(figure)
+    return float(found[1].replace(",", "")) * _SCALES.get(found[2], 1) if found else 0

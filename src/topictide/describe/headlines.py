@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from topictide.describe.sentences import CREDIT, LABEL, sentences, split_opening, tidy
+from topictide.describe.sentences import CREDIT, LABEL, PURPOSE, sentences, split_opening, tidy
 from topictide.text.posts import plain_words
 from topictide.text.scripts import HAN, HAS_HAN, TIBETAN
 
@@ -24,7 +24,7 @@ LEAD_IN = re.compile(
     r"(?:(?:另?根?据|综合|来自)[^，,]{0,30}(?:报道|消息|悉|了解|介绍|通报|披露|显示)称?[，,：:] ?"
     r"|[^，,]{0,24}(?:获悉|了解到|日报道|日消息|之际)[，,] ?|\w{2,4}消息：|据[^，,]{2,20}[，,]"
     r"|(?:在[^，,]{4,40}[上中]|(?:根据|按照|针对|[对关]于|经)[^，,]{2,40})[，,](?=.{15})"
-    r"|(?:为[了进深贯落切有充全推加提做]|伴?随着)[^，,]{4,40}[，,](?=.{15})"
+    rf"|(?:{PURPOSE}|伴?随着)[^，,]{{4,40}}[，,](?=.{{15}})"
     rf"|{_TIME}[，,] ?"
     rf"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以和及])(?=[{HAN}]))*"
 )

@@ -123,11 +123,15 @@ def _shared_start(sides: Sequence[Side]) -> Side:
 
 def is_whole_word(word: str) -> bool:
     """Whether a term is sure to be no fragment. In Tibetan, a pair of syllables has to do."""
-    return rjieba.has_word(word) or (TSHEG in word if HAS_TIBETAN.match(word) else not HAS_HAN.search(word))
+    if HAS_HAN.search(word):
+        return not _may_be_fragment(word, Kind.WORD)
+    return TSHEG in word or not HAS_TIBETAN.match(word)
 
 
 def _may_be_fragment(word: str, kind: int) -> bool:
-    return kind == Kind.PERSON or not rjieba.has_word(word)
+    # The dictionary has the ends of longer places, as 白区 of 电白区.
+    is_short_place = len(word) == 2 and word[1] in "区县镇村"
+    return kind == Kind.PERSON or is_short_place or not rjieba.has_word(word)
 
 
 def _grow_chinese(text: str, word: str, kind: int, taken: str) -> str:

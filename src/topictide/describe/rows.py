@@ -25,7 +25,7 @@ def topic_rows(batch: Batch) -> Rows:
 
 
 def brief_rows(topic_ids: list[int], titles: list[str], texts: list[str], keywords: pa.Array) -> Rows:
-    lines, summaries = zip(*map(outline, titles, texts), strict=True)
+    lines, summaries = zip(*map(outline, titles, texts, keywords.to_pylist()), strict=True)
     columns = {"topic_id": topic_ids, "title": lines, "summary": summaries, "keywords": keywords}
     return {"descriptions": pa.table(columns)}
 

@@ -13,6 +13,8 @@ DATELINE_REACH = 140
 # Fewer Chinese characters than this are a label, not a title.
 SHORTEST_TITLE = 7
 
+# How a clause of purpose starts: 为了, 为进一步, 为贯彻.
+PURPOSE = "为[了进深贯落切有充全推加提做扎庆弘健]"
 ROLE = "记者|通讯员|评论员|实习生|编辑|作者|撰文|摄影|[文图]/"
 CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载| [图摄]$|(?:[新华民]网|闻网|[新华]社|[都报]讯)$")
 DATELINE = re.compile(
@@ -60,7 +62,7 @@ CLOSING_TAGS = re.compile(r"([.!?:|…-]|https?:\S+| #\w++(?!#))(?: ++(?:#\w++(?
 BODY_START = re.compile(
     r"\n|\s\s|【|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)于在至从自])\d{1,2}月\d{1,2}日|\d{4}-\d\d-"
     r"|近日|日前|连日来|近年来|今年以来|(?:近期|当前)，|随着"
-    r"|为(?:了|进一步|深入|贯彻|切实|扎实|全面|有效|做好|庆祝)"
+    rf"|(?<![成作认因称行以较极更最]){PURPOSE}"
     r"|本文|来源|(?<![数证依根占收票])据(?=[^，。]{0,20}(?:报道|消息|悉))"
 )
 TITLE_PART = re.compile(rf"[^。]{{12,40}}?(?:(?<=[{HAN}”])(?= [{HAN}“])|！)")

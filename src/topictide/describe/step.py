@@ -27,7 +27,7 @@ MOST_IN_FULL = 1000
 # Once retention has dropped some of a topic's texts, its description stands until it has this many again.
 LEAST_TEXTS = 5
 # Documents among which a thread's title is chosen. More find a slightly better one, at linear cost.
-THREAD_SAMPLE_SIZE = 9
+THREAD_SAMPLE_SIZE = 25
 # Fewer documents are described sooner than workers start.
 WORTH_SPREADING = 15_000
 # Unchanged topics that a run compares its own with, the latest first. It bounds the cost of a run.
