@@ -3,11 +3,11 @@
 These checks need only the store and the settings, so an idle step's libraries are never imported.
 """
 
-from topictide.describe.changed_topics import last_change
 from topictide.discover.progress import is_settled
 from topictide.report.store import is_outdated
 from topictide.step import Run
 from topictide.store.database import Store, query
+from topictide.store.runs import last_change
 
 # A smaller store is searched quickly without an index, and imported more quickly.
 FEWEST_INDEXED = 50_000

@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
+from topictide.describe.centroids import centralities, sum_groups, word_vectors
 from topictide.describe.description import describe
 from topictide.describe.sample import Member, Sample, terms_by_id
-from topictide.describe.weights import centralities, sum_groups, word_vectors
 from topictide.documents import Document
 from topictide.text.tokeniser import Tokeniser
 

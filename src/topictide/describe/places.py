@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import rjieba
 
-from topictide.describe.english_names import find_english_names
 from topictide.describe.headlines import clean_title, is_chinese
-from topictide.describe.names import kind_by_form
+from topictide.describe.names import find_english_names, kind_by_form
 from topictide.describe.sentences import split_opening
 from topictide.text.normalise import fold
 from topictide.text.scripts import HAN, HAS_TIBETAN, TIBETAN, TSHEG

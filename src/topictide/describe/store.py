@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from topictide.describe.centroids import centralities, first_entries, sum_groups, word_vectors
 from topictide.describe.keywords import KEYWORDS, is_whole_word
 from topictide.describe.sample import Batch
 from topictide.describe.sentences import OPENING
-from topictide.describe.weights import centralities, first_entries, sum_groups, word_vectors
 from topictide.store.database import Store, query
 from topictide.text.store import read_frequencies, read_names, read_tokens
 

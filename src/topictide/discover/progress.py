@@ -1,8 +1,8 @@
 """Topics, and how far discovery has got with them."""
 
-from topictide.describe.changed_topics import last_change
 from topictide.discover import parameters
 from topictide.store.database import Store, query
+from topictide.store.runs import last_change
 
 SEEDS_STAGE = "seeds"
 

@@ -1,4 +1,4 @@
-"""The record of runs."""
+"""The record of runs, and of when topics last changed."""
 
 from collections.abc import Mapping
 
@@ -40,3 +40,8 @@ def finish_run(
 
 def last_run_id(store: Store) -> int:
     return store.value("select max(run_id) from internal.runs") or 0
+
+
+def last_change(store: Store) -> int:
+    """The number of the last write that changed a topic."""
+    return store.value("select max(changed_write) from internal.topics") or 0
