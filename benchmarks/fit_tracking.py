@@ -3,8 +3,8 @@
 python benchmarks/fit_tracking.py --corpora FOLDER
 
 Each corpus gives trials of five kinds. In `stored` a sample is one of the documents. `misplaced` is the same
-with some topics fused and others in pieces. In `pasted` the sample is not stored, and half of the samples are
-only a title and a lead. In `absent` its story is not stored either, and in `alone` nothing but the sample is.
+with some topics fused and others in pieces. In `pasted` the sample is not stored, and may be
+only a sentence or a few words. In `absent` its story is not stored either, and in `alone` nothing but the sample is.
 """
 
 import argparse
@@ -34,7 +34,7 @@ from topictide.track.tracker import Collection
 
 # Samples in a trial, and the pairs of sample and document that it gives the fit.
 SAMPLES, PAIRS = 80, 4_000
-LEAST_SIZE = 4
+LEAST_SIZE, FEW_WORDS = 4, 5
 # The TDT cost makes false alarms almost free in a large collection. In the fit, this many cost one miss.
 FALSE_ALARMS_A_MISS = 30
 # What each kind of trial counts for.
@@ -97,7 +97,7 @@ def trials(collection: Collection, labels: Labels) -> Iterator[Trial]:
         stored, given = tokens.take(rows), tokens.take(samples)
         counts = np.bincount(stored.term_ids, minlength=len(collection.frequencies.document_counts))
         frequencies = replace(collection.frequencies, document_total=len(rows), document_counts=counts)
-        given = _half_shortened(given) if kind in ("pasted", "absent") else given
+        given = _shortened(given) if kind in ("pasted", "absent") else given
         evidence = Evidence(
             story_vectors(given, frequencies), Pool(story_vectors(stored, frequencies), topics[rows])
         )
@@ -110,36 +110,37 @@ def trials(collection: Collection, labels: Labels) -> Iterator[Trial]:
     gone, kept = np.split(names, [max(2, len(names) // 3)])
     rest, pasted = (
         np.flatnonzero(~np.isin(named, gone)),
-        draw(kept, max(len(kept), len(named) // 100))[:SAMPLES],
+        draw(kept, max(len(kept), len(named) // 30))[:SAMPLES],
     )
-    yield trial("pasted", np.setdiff1d(rest, pasted), topic_ids, pasted)
-    yield trial("absent", rest, topic_ids, draw(gone))
+    yield trial("pasted", np.setdiff1d(rest, pasted), misplaced, pasted)
+    yield trial("absent", rest, misplaced, draw(gone))
     alone = draw(gone, len(gone))[:SAMPLES]
     apart = np.where(np.isin(everything, alone), -1 - everything, topic_ids)
     yield trial("alone", np.union1d(rest, alone), apart, alone)
 
 
-def _half_shortened(tokens: Tokens) -> Tokens:
-    """Every second document keeps only its title and lead."""
-    is_whole = np.repeat(np.arange(len(tokens)) % 2 == 1, np.diff(tokens.starts))
-    is_kept = is_whole | (tokens.places & (Place.TITLE | Place.LEAD) > 0)
-    starts = np.searchsorted(np.flatnonzero(is_kept), tokens.starts)
-    return Tokens(
-        starts, *(each[is_kept] for each in (tokens.term_ids, tokens.weights, tokens.counts, tokens.places))
-    )
+def _shortened(tokens: Tokens) -> Tokens:
+    """In turn, a document stays whole, keeps its title and lead, or keeps the top few words of those."""
+    rows = np.repeat(np.arange(len(tokens)), np.diff(tokens.starts))
+    is_opening = tokens.places & (Place.TITLE | Place.LEAD) > 0
+    ranks = np.argsort(np.lexsort((-tokens.weights * is_opening, rows))) - tokens.starts[rows]
+    is_kept = np.choose(rows % 3, [True, is_opening, ranks < FEW_WORDS])
+    weights = np.where(rows % 3, np.float32(1), tokens.weights)
+    columns = (each[is_kept] for each in (tokens.term_ids, weights, tokens.counts, tokens.places))
+    return Tokens(np.searchsorted(np.flatnonzero(is_kept), tokens.starts), *columns)
 
 
 def _misplaced(topic_ids: np.ndarray, vectors: csr_array, random: np.random.Generator) -> np.ndarray:
-    """Fuse a third of the topics in pairs, and cut another third in three."""
+    """Fuse a third of the topics in pairs, and cut another third in three or into crumbs."""
     ids, sizes = np.unique(topic_ids, return_counts=True)
     large, topic_ids = random.permutation(ids[sizes >= LEAST_SIZE]), topic_ids.copy()
     count = 2 * max(1, len(large) // 6)
     for one, other in zip(large[:count:2], large[1:count:2], strict=False):
         topic_ids[topic_ids == one] = other
-    for topic_id in large[count : 2 * count]:
+    for number, topic_id in enumerate(large[count : 2 * count]):
         rows = np.flatnonzero(topic_ids == topic_id)
-        pieces = (vectors[rows] @ vectors[random.choice(rows, 3, replace=False)].T).argmax(axis=1)
-        topic_ids[rows] = topic_ids.max() + 1 + pieces
+        centres = random.choice(rows, 3 if number % 2 else len(rows) // 2, replace=False)
+        topic_ids[rows] = topic_ids.max() + 1 + (vectors[rows] @ vectors[centres].T).argmax(axis=1)
     return topic_ids
 
 

@@ -33,11 +33,11 @@ THRESHOLD = 0.5
 WEIGHTS = Weights((1.51, 2.81, 4.81, -0.95, -5.83), (0.79, 2.09, 2.75, 1.83, 2.42, -1.34, -1.49))
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
 # long stories.
-IDF_POWER = 0.5
+IDF_POWER = 0.6
 # A reach or a cosine below this is no evidence.
 FAINT = 0.02
 # A document votes for its topic with its cosine to this power. Higher leaves it to the nearest one.
-VOTING_POWER = 4
+VOTING_POWER = 3
 # The top terms by which a group is known, and the empty documents counted into the background that they stand
 # out from, so that a pool which is all one story has one.
 KEY_TERMS, BACKGROUND = 10, 10
@@ -89,17 +89,19 @@ class Evidence:
     def presence(self, chances: Table) -> list[NDArray]:
         """A walk always ends somewhere. For each sample, the features that tell whether that is its story."""
         pool, is_member = self.pool, (chances >= THRESHOLD) & ~self.is_copy
-        centres = csr_array(shares(chances * is_member).T) @ pool.vectors
+        members = csr_array(shares(chances * is_member).T)
+        centres = members @ pool.vectors
         centres.data -= pool.by_term.sum(axis=1)[centres.indices] / (pool.size + BACKGROUND)
         key_terms = unit_rows(top_k(centres, KEY_TERMS))
         return [
             # The sample is stored, and discovery gave it company.
             self.is_copy.any(axis=0),
             ((pool.topic_sum(self.is_copy) > 0) & ~self.is_copy).any(axis=0),
-            # Its neighbours agree on a topic, and it is as near to one as that one's own neighbours are.
+            # Its neighbours agree on a topic, and one of them is near.
             self.votes.max(axis=0),
-            np.log((self.cosines / pool.best[:, None]).max(axis=0) + FAINT),
-            # It has the terms that set the group apart.
+            np.log(self.cosines.max(axis=0) + FAINT),
+            # The group's documents have its terms, and it has the terms that set the group apart.
+            (self.samples.power(2) * (members @ pool.vectors.sign())).sum(axis=1),
             np.sqrt((key_terms.power(2) * self.samples.sign()).sum(axis=1)),
             # A larger group does more harm if it is the wrong one.
             np.minimum(is_member.sum(axis=0) / LARGE_GROUP, 1),

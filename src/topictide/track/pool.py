@@ -17,7 +17,7 @@ TINY = np.finfo(np.float32).tiny
 # Above this cosine, two documents are one text.
 COPY = 0.9
 # More neighbours or steps join the parts of a long story better, and cost time.
-NEIGHBOURS, STEPS = 12, 6
+NEIGHBOURS, STEPS = 10, 6
 # Documents are linked by their top terms: this many in all, shared out. More links better, and slowly.
 LINKING_TERMS, FEWEST_TERMS = 600_000, 30
 # A link weighs its cosine, relative to the two documents' best, to this power. Higher keeps events apart.
@@ -25,10 +25,10 @@ SHARPNESS = 3
 # Added to a document's best cosine, so that one with only chance neighbours is linked weakly.
 CHANCE = 0.1
 # The share that teleports within its topic at each step. More trusts discovery more.
-TELEPORT = 0.15
+TELEPORT = 0.2
 # The weight of a document's link to itself, and of a walk's start from the sample itself. More of either
 # keeps a walk from leaving a story of one.
-SELF_LINK, SELF_START = 0.5, 0.2
+SELF_LINK, SELF_START = 1.0, 0.2
 
 
 class Pool:
@@ -43,7 +43,7 @@ class Pool:
         self.by_term: csr_array = vectors.T.tocsr()
         self._topics = np.unique(topic_ids, return_inverse=True)[1]
         self._members = csr_array((np.ones(self.size, np.float32), (self._topics, np.arange(self.size))))
-        self._links, self.best = _link(vectors)
+        self._links, self._best = _link(vectors)
         self._degrees = self._links.sum(axis=1)[:, None]
 
     def cosines(self, queries: csr_array) -> Table:
@@ -64,7 +64,7 @@ class Pool:
         The walk fills whatever group holds the sample, whether that is five documents or five thousand,
         and this is why no threshold has to be set.
         """
-        starts = shares((cosines / np.sqrt(self.best)[:, None]) ** SHARPNESS)
+        starts = shares((cosines / np.sqrt(self._best)[:, None]) ** SHARPNESS)
         visits = (starts + SELF_START * shares(is_sample.astype(np.float32))) / self._degrees
         topic_degrees = self.topic_sum(self._degrees)
         for _ in range(STEPS):
