@@ -2,9 +2,10 @@
 
 python benchmarks/fit_tracking.py --corpora FOLDER
 
-Each corpus gives trials of five kinds. In `stored` a sample is one of the documents. `misplaced` is the same
-with some topics fused and others in pieces. In `pasted` the sample is not stored, and may be
-only a sentence or a few words. In `absent` its story is not stored either, and in `alone` nothing but the sample is.
+Each corpus gives trials of six kinds. In `first` a sample is its story's first document, and in `stored` any
+of them. In `alone` the rest of its story is removed. The other three have some topics fused and others in
+pieces: `misplaced` is otherwise like `stored`; in `pasted` the sample is not stored, and may be only a
+sentence or a few words; in `absent` its story is not stored either.
 """
 
 import argparse
@@ -38,7 +39,7 @@ LEAST_SIZE, FEW_WORDS = 4, 5
 # The TDT cost makes false alarms almost free in a large collection. In the fit, this many cost one miss.
 FALSE_ALARMS_A_MISS = 30
 # What each kind of trial counts for.
-KINDS = {"stored": 1.5, "misplaced": 0.7, "pasted": 0.7, "absent": 0.7, "alone": 0.2}
+KINDS = {"first": 1.0, "stored": 1.0, "misplaced": 0.7, "pasted": 0.7, "absent": 0.7, "alone": 0.2}
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ def trials(collection: Collection, labels: Labels) -> Iterator[Trial]:
         return Trial(kind, evidence, named[rows, None] == named[samples])
 
     everything = np.arange(len(named))
+    yield trial("first", everything, topic_ids, np.array([np.argmax(named == name) for name in names]))
     yield trial("stored", everything, topic_ids, draw(names))
     misplaced = _misplaced(topic_ids, story_vectors(tokens, collection.frequencies), random)
     yield trial("misplaced", everything, misplaced, draw(names))
@@ -161,7 +163,7 @@ def main(corpora: Path) -> None:
     rows = []
     for name, own in tried.items():
         unseen = fit([trial for other, theirs in tried.items() if other != name for trial in theirs])
-        rows.append([*(trial.costs(WEIGHTS).mean() for trial in own), own[0].costs(unseen).mean()])
+        rows.append([*(trial.costs(WEIGHTS).mean() for trial in own), own[1].costs(unseen).mean()])
         print(f"{name:15}", *(f"{cost:9.3f}" for cost in rows[-1]), flush=True)
     print(f"{'mean':15}", *(f"{cost:9.3f}" for cost in np.mean(rows, axis=0)))
     print("Fitted on all:", fit([trial for own in tried.values() for trial in own]))

@@ -30,7 +30,7 @@ class Weights(NamedTuple):
 
 THRESHOLD = 0.5
 # benchmarks/fit_tracking.py fits these.
-WEIGHTS = Weights((1.51, 2.81, 4.81, -0.95, -5.83), (0.79, 2.09, 2.75, 1.83, 2.42, -1.34, -1.49))
+WEIGHTS = Weights((1.39, 2.11, 5.82, -0.93, -5.64), (0.87, 1.9, 1.75, 1.57, 1.36, 2.8, -1.46, 0.09))
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
 # long stories.
 IDF_POWER = 0.6
