@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import as_file, files
@@ -31,6 +31,11 @@ class SiteServer(ThreadingHTTPServer):
 def port_path(workspace: Workspace) -> Path:
     """The file that marks a workspace as the demo's."""
     return workspace.private_folder / "demo-port.txt"
+
+
+def sample_site_if_demo(workspace: Workspace) -> AbstractContextManager[object]:
+    """Keep the sample site up if this is the demo's workspace, whose articles link to it."""
+    return sample_sources(workspace) if port_path(workspace).exists() else nullcontext()
 
 
 @contextmanager

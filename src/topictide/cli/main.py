@@ -31,13 +31,14 @@ COMMANDS = {
     "report": "Write a report, and print its path.",
     "run": "Collect, tokenise, discover, track and report.",
     "search": "Find topics and documents by their words.",
-    "serve": "Run the schedules, with the Prefect server and its UI.",
+    "serve": "Run the schedules, with the web app and the Prefect UI.",
     "show": "Show one topic, thread or document.",
     "sources": "Show each site's health, or add, check or remove one.",
     "sql": "Query the topics with read-only SQL.",
     "topic": "Correct topics. Later runs keep the corrections.",
     "topics": "Print the hot list.",
     "tune": "Find the granularity, threshold or number of topics that suits a file.",
+    "ui": "Open the web app.",
     "watch": "Follow a story, a topic or keywords.",
 }
 

@@ -27,7 +27,7 @@ from topictide.errors import InputError
 from topictide.guard import sign_in_link
 from topictide.orchestration.client import UNDER_WAY, connected, end_dead_runs, end_run, ui_address
 from topictide.orchestration.runs import CATCH_UP, is_scheduled
-from topictide.orchestration.server import Server
+from topictide.orchestration.server import Server, app_folder, shared_address
 from topictide.orchestration.timetable import CRAWL, Job
 from topictide.workspace import Workspace
 
@@ -55,6 +55,8 @@ def run_deployments(deployments: Sequence[Deployment], workspace: Workspace, ser
     """Print the UI's link, and serve until Ctrl-C or SIGTERM. An outage of the server is waited out."""
     link = sign_in_link(server.address, workspace.secret()) if server.address else ui_address()
     print(f"Prefect UI: {link}", flush=True)
+    if app := shared_address(app_folder(workspace)):
+        print(f"Web app: {sign_in_link(app, workspace.secret())}", flush=True)
     while True:
         try:
             with redirect_stdout(io.StringIO()):  # Where the runner prints its failed polls.
@@ -73,6 +75,7 @@ async def _run_until_stopped(deployments: Sequence[Deployment], workspace: Works
     # Prefect's own concurrency limit is not used: a killed run would keep its slot and block all others.
     runner = Runner(limit=1, query_seconds=POLL_SECONDS, prefetch_seconds=0, pause_on_shutdown=is_shared)
     now = datetime.now(UTC)
+    app = shared_address(app_folder(workspace))
     end_dead_runs(workspace)
     with get_client(sync_client=True) as client:
         for deployment in deployments:
@@ -86,6 +89,7 @@ async def _run_until_stopped(deployments: Sequence[Deployment], workspace: Works
                 schedules=[schedule_of(job, now, is_active)] if job.is_scheduled else [],
                 paused=is_paused,
                 version=VERSION,
+                description=app and f"Read, search and correct the topics in [the web app]({app}).",
                 parameters=deployment.parameters,
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from topictide.orchestration.server import app_folder, shared_address
 from topictide.orchestration.timetable import Job
 from topictide.report.build import build_report
 from topictide.report.markdown_page import artifacts
@@ -12,6 +13,7 @@ from topictide.report.writing import write_scheduled
 from topictide.scope import Span
 from topictide.store.access import reading, writing
 from topictide.store.database import Store
+from topictide.wording import Wording
 from topictide.workspace import Workspace
 
 Written = tuple[Report, list[Path]]
@@ -43,4 +45,6 @@ def run_artifacts(workspace: Workspace, failures: dict[str, str]) -> dict[str, s
         for name, cause in failures.items()
         if name not in known
     ]
-    return artifacts(report)
+    app = shared_address(app_folder(workspace))
+    link = f"\n\n[{Wording(report.language, 'web')('open_in_app')}]({app})" if app else ""
+    return {key: text and text + link for key, text in artifacts(report).items()}

@@ -5,7 +5,7 @@ import os
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -107,24 +107,38 @@ def shared_address(folder: Path) -> str | None:
     return None
 
 
+def app_folder(workspace: Workspace) -> Path:
+    """Where the web app shares its address."""
+    folder = workspace.private_folder / "web"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@contextmanager
+def sharing_address(folder: Path, port: int) -> Iterator[None]:
+    """Let `shared_address` find the server on this port."""
+    with FileLock(folder / "finding.lock"):
+        held = FileLock(folder / f"port-{port}.lock").acquire()
+    with held:
+        yield
+
+
 @contextmanager
 def _started(folder: Path, secret: str, lasting: bool, port: int | None) -> Iterator[Server]:
-    with _listen(port, USUAL_PORT if lasting else 0) as listener:
+    with listen(port, USUAL_PORT if lasting else 0) as listener:
         port = listener.getsockname()[1]
-        address, sharing = f"http://{LOOPBACK}:{port}", FileLock(folder / f"port-{port}.lock")
+        address = f"http://{LOOPBACK}:{port}"
         settings = environment.server_settings(address, lasting=lasting)
         process = ServerProcess(folder, settings, secret, listener)
         try:
-            if lasting:
-                with FileLock(folder / "finding.lock"):
-                    sharing.acquire()
-            yield Server(address, process)
+            with sharing_address(folder, port) if lasting else nullcontext():
+                yield Server(address, process)
         finally:
-            sharing.release()
             process.stop(at_once=not lasting)
 
 
-def _listen(required: int | None, preferred: int) -> socket.socket:
+def listen(required: int | None, preferred: int) -> socket.socket:
+    """A socket on loopback: on the required port, else the preferred one, else any that is free."""
     try:
         listener = socket.create_server((LOOPBACK, preferred if required is None else required))
     except OSError as error:

@@ -19,5 +19,6 @@ def command() -> None:
         outcome = resolve_name("topictide.orchestration.launch:run_flow")(workspace, sources)
     resolve_name("topictide.cli.summary:print_run")(workspace, outcome)
     option = naming(workspace)
-    click.echo(f"\nTo explore these topics: topictide show 1{option}")
-    click.echo(f"To see this run in the Prefect UI, and open the articles: topictide serve{option}")
+    click.echo(f"\nTo read one topic here: topictide show 1{option}")
+    click.echo(f"To see this run in the Prefect UI: topictide serve{option}")
+    click.echo(f"To explore the topics in your browser: topictide ui{option}")

@@ -1,13 +1,13 @@
 import logging
-from contextlib import nullcontext
 
 import click
 
 from topictide.alert.channels import connect
 from topictide.alert.transport import DeliveryError
 from topictide.cli.options import current_workspace, workspace_option
-from topictide.demo import port_path, sample_sources
+from topictide.demo import sample_site_if_demo
 from topictide.orchestration.launch import serve_flows
+from topictide.web.server import serving
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -15,19 +15,18 @@ log = logging.getLogger(__name__)
 
 @click.command("serve")
 @click.option(
-    "--port", type=click.IntRange(0, 65535), help="The UI's port.  [default: 4200, or any free one]"
+    "--port", type=click.IntRange(0, 65535), help="The Prefect UI's port.  [default: 4200, or any free one]"
 )
 @workspace_option
 def command(port: int | None) -> None:
-    """Run the schedules, with the Prefect server and its UI.
+    """Run the schedules, with the web app and the Prefect UI.
 
-    It prints a link that signs your browser in, and goes on until Ctrl-C.
+    It prints links that sign your browser in, and goes on until Ctrl-C.
     If PREFECT_API_URL is set, the schedules go to that server instead.
     """
     workspace = current_workspace()
     _check_channels(workspace)
-    # The demo's articles link to the sample site, so it is kept up too.
-    with sample_sources(workspace) if port_path(workspace).exists() else nullcontext():
+    with sample_site_if_demo(workspace), serving(workspace):
         serve_flows(workspace, port)
 
 

@@ -1,0 +1,135 @@
+"""Corrections: choosing one, seeing what it would do, applying it and undoing it.
+
+The preview's form carries the version of the topics that it showed, and is refused if they have changed.
+"""
+
+from contextlib import suppress
+
+from starlette.responses import Response
+
+from topictide.errors import InputError
+from topictide.ids import parse_id
+from topictide.services import browsing, corrections, showing, suggestions
+from topictide.services import search as searching
+from topictide.services.browsing import TopicName
+from topictide.services.corrections import Correction, Merge, Move, Mute, Rename, Split, Undo
+from topictide.store.database import Row
+from topictide.web.request import PageRequest, url
+
+ACTIONS = ("merge", "split", "move", "rename", "mute", "unmute", "undo")
+# How many of each a page lists.
+SAMPLES, CANDIDATES = 8, 10
+
+
+def overview(request: PageRequest) -> Response:
+    if not request.has_documents:
+        return request.render("empty", section="corrections")
+    log = corrections.list_corrections(request.reader)[::-1]
+    rows = log[request.paging["offset"] :][: request.paging["limit"]]
+    return request.render(
+        "corrections",
+        twins=request.remembered(suggestions.near_twins),
+        rows=rows,
+        total=len(log),
+        topics=browsing.name_topics(request.reader, [row["topic_id"] for row in rows]),
+    )
+
+
+def preview(request: PageRequest) -> Response:
+    """Ask for what the correction still lacks, or show what it would do."""
+    action, topic_id = request.get("action"), request.number("topic")
+    if action not in ACTIONS:
+        raise InputError("there is no such page")
+    if action in ("merge", "move") and not request.get("target"):
+        return _choose_target(request)
+    effect = None
+    try:
+        # A title can still be changed in the preview, which is of the topic alone.
+        correction = Mute(topic_id or 0) if action == "rename" else _correction(request)
+        if action != "split" or request.get("phrase") or _chosen(request):
+            effect = corrections.preview(request.reader, correction)
+    except InputError as error:
+        request.error = request.error or request.explain(error)
+    named = [*request.numbers("topic"), *request.numbers("target")]
+    topics = browsing.name_topics(request.reader, named)
+    return request.render(
+        "preview",
+        action=action,
+        effect=effect,
+        topic=topics.get(topic_id or 0),
+        merged_away=[each for each in named if each not in topics] if effect else [],
+        samples=browsing.read_listed(request.reader, effect.moved[:SAMPLES]) if effect else [],
+        undone=_logged(request, request.number("number")),
+    )
+
+
+def apply(request: PageRequest) -> str:
+    effect = corrections.correct(request.workspace, _correction(request), request.get("version"))
+    topic_id = next((part.topic_id for part in effect.parts if part.after), None)
+    # After a move, the reader goes on with the topic that they were checking.
+    if effect.action == "move" and len(givers := [part for part in effect.parts[1:] if part.after]) == 1:
+        topic_id = givers[0].topic_id
+    return url(f"/topics/{topic_id}", done=effect.number, outdated=len(effect.stale_reports))
+
+
+def latest_change(request: PageRequest) -> Row | None:
+    """The correction that led to this page, to say that it is done or undone."""
+    return _logged(request, request.number("done"))
+
+
+def _logged(request: PageRequest, number: int | None) -> Row | None:
+    rows = corrections.list_corrections(request.reader) if number else []
+    return next((row for row in rows if row["correction_id"] == number), None)
+
+
+def _chosen(request: PageRequest) -> bool:
+    return any(request.get(name) for name in ("document", "thread", "language"))
+
+
+def _correction(request: PageRequest) -> Correction:
+    topic_id, target = request.number("topic") or 0, request.number("target") or 0
+    documents, threads = request.numbers("document"), request.numbers("thread")
+    match request.get("action"):
+        case "merge":
+            return Merge((topic_id, target))
+        case "split":
+            return Split(topic_id, documents, threads, request.get("phrase"), request.get("language"))
+        case "move":
+            return Move(target, documents, threads)
+        case "rename":
+            return Rename(topic_id, request.get("title"))
+        case "mute" | "unmute" as action:
+            return Mute(topic_id, off=action == "unmute")
+        case "undo" if number := request.number("number"):
+            return Undo(number)
+    raise InputError("there is no such page")
+
+
+def _choose_target(request: PageRequest) -> Response:
+    """Offer the topics that a search finds, or else those that are related."""
+    topic_id, text, reader = request.number("topic"), request.get("find"), request.reader
+    chosen = browsing.read_listed(reader, request.numbers("document")[:SAMPLES])
+    if request.get("action") == "move" and not _chosen(request):
+        raise InputError(request.say("choose_documents_first"))
+    own = topic_id or next((each.article.topic_id for each in chosen), None)
+    ids = []
+    try:
+        if text:
+            with suppress(InputError):
+                ids.append(parse_id(text, "topic").number)
+            ids += [hit.topic_id for hit in searching.search(reader, text, limit=CANDIDATES).topics]
+        elif own:
+            ids = [related.topic_id for related in showing.related_topics(reader, own)]
+    except InputError as error:
+        request.error = request.explain(error)
+    names = browsing.name_topics(reader, [*ids, own or 0])
+    candidates: list[TopicName] = [
+        names[each] for each in dict.fromkeys(ids) if each in names and each != topic_id
+    ]
+    return request.render(
+        "target",
+        action=request.get("action"),
+        topic=names.get(own or 0),
+        samples=chosen,
+        candidates=candidates,
+    )

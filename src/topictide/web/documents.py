@@ -1,0 +1,103 @@
+"""The pages for reading: a topic or thread, one document, and search."""
+
+from contextlib import suppress
+
+from starlette.responses import Response
+
+from topictide.errors import InputError
+from topictide.ids import PRINTED
+from topictide.report import story_sections
+from topictide.report.blocks import Section
+from topictide.report.captions import Captions
+from topictide.services import browsing, showing, suggestions
+from topictide.services import search as searching
+from topictide.web.choices import choice_of, filters_of
+from topictide.web.corrections import latest_change
+from topictide.web.markup import address_of
+from topictide.web.request import PageRequest
+
+MOST_MISFITS = 5
+
+
+def story(request: PageRequest) -> Response:
+    subject = {name: request.number(name) for name in ("topic", "thread")}
+    shown = request.remembered(showing.read_topic, choice_of(request), **subject, documents=0)
+    story, say = shown.story, Captions(shown.story)
+    topic_id = story.topic_id or 0
+    ids, total = browsing.page_of_documents(
+        request.reader, story.scope, earliest_first=request.get("order") == "earliest", **request.paging
+    )
+    # The curve names its phases, so their table is left to the report.
+    curve = story_sections.curve(story, say)
+    sections = {
+        "overview": [Section("", story_sections.overview(story, say).blocks)],
+        "curve": [Section(curve.title, curve.blocks[::2], note=curve.note)],
+        "timeline": [story_sections.turning_points(story, say)],
+        "facts": [story_sections.names(story, say), story_sections.carriers(story, say)],
+    }
+    is_topic = story.thread_id is None
+    twins = request.remembered(suggestions.near_twins, topic_id) if is_topic else []
+    return request.render(
+        "story",
+        shown=shown,
+        story=story,
+        captions=say,
+        drawn={name: request.draw(each, filters_of(request)) for name, each in sections.items()},
+        subject={"topic": topic_id} if is_topic else {"thread": story.thread_id},
+        parent=None if is_topic else browsing.name_topics(request.reader, [topic_id])[topic_id],
+        listed=browsing.read_listed(request.reader, ids, search=request.get("q"), with_terms=True),
+        total=total,
+        twin_ids={pair.topic_ids[1] for pair in twins},
+        misfits=request.remembered(suggestions.misfits, topic_id, MOST_MISFITS) if is_topic else [],
+        filters=request.remembered(browsing.read_filters),
+        kept=filters_of(request),
+        change=latest_change(request),
+    )
+
+
+def document(request: PageRequest) -> Response:
+    document_id = request.number("document") or 0
+    shown = showing.read_document(request.reader, document_id)
+    (listed,) = browsing.read_listed(request.reader, [document_id], search=request.get("q"))
+    return request.render("document", shown=shown, listed=listed, article=listed.article)
+
+
+def search(request: PageRequest) -> Response:
+    """With no words, it lists all the documents of the chosen dates and filters."""
+    if not request.has_documents:
+        return request.render("empty", section="search")
+    text, order = request.get("q"), request.get("order")
+    results, listed, total = None, [], 0
+    try:
+        choice = choice_of(request, matching=False)
+        if text:
+            results = request.remembered(
+                searching.search, text, choice, order=order or "best", **request.paging
+            )
+            ids, total = [hit.document_id for hit in results.documents], results.page_total
+        else:
+            scope = browsing.scope_of(request.reader, choice)
+            ids, total = browsing.page_of_documents(
+                request.reader, scope, earliest_first=order == "earliest", **request.paging
+            )
+        listed = browsing.read_listed(request.reader, ids, search=text)
+    except InputError as error:
+        request.error = request.explain(error)
+    return request.render(
+        "search",
+        results=results,
+        hits={hit.document_id: hit for hit in results.documents} if results else {},
+        listed=listed,
+        total=total,
+        topics=browsing.name_topics(request.reader, [each.article.topic_id for each in listed]),
+        filters=request.remembered(browsing.read_filters),
+        kept=filters_of(request),
+        shortcut=_shortcut(text),
+    )
+
+
+def _shortcut(text: str) -> str | None:
+    """The page of a topic, thread or document, if the words are an id."""
+    with suppress(InputError):
+        return address_of(text.upper()) if PRINTED.fullmatch(text.upper()) and len(text) < 9 else None
+    return None

@@ -1,0 +1,84 @@
+"""The hot list, its divisions by theme, place, source or kept column, and downloads."""
+
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from topictide.errors import InputError
+from topictide.report import sections
+from topictide.report.breakdown import calls_for_themes
+from topictide.report.breakdown_sections import breakdown_details, breakdown_tables
+from topictide.report.captions import ListCaptions
+from topictide.report.choice import MOST_TOPICS
+from topictide.report.writing import report_name
+from topictide.scope import MEASURES
+from topictide.services import browsing, reports
+from topictide.services.sources import list_sites
+from topictide.web import sources
+from topictide.web.choices import NO_DATES, choice_of, dates_of, filters_of, neighbours
+from topictide.web.request import PageRequest, url
+
+
+def show(request: PageRequest) -> Response:
+    if not request.has_documents:
+        return sources.overview(request)
+    filters = request.remembered(browsing.read_filters)
+    try:
+        if request.get("part"):
+            return _division(request)
+        report = request.remembered(reports.hot_list, choice_of(request))
+    except InputError as error:
+        request.error = request.explain(error)
+        return request.render("refused_choice", filters=filters, measures=MEASURES)
+    say, kept = ListCaptions(report), filters_of(request)
+    span, dates = report.scope.span, dates_of(report.scope.span)
+    # A change of period stays at the last day of this one that has documents.
+    day = span.end and (report.totals.last_day or span.last_day)
+    drawn = {
+        name: request.draw([getattr(sections, name)(report, say)], kept)
+        for name in ("opening", "hot_list", "changes", "over_time")
+    }
+    return request.render(
+        "hot_list",
+        report=report,
+        captions=say,
+        drawn=drawn,
+        filters=filters,
+        kept=kept,
+        dates=dates,
+        measures=[name for name in MEASURES if name in say.measures],
+        periods={name: NO_DATES | {"period": name, "date": day} for name in ("day", "week", "month")}
+        | {"all": NO_DATES | {"period": "all"}},
+        neighbours=neighbours(report),
+        divisions=dict.fromkeys(["theme", "place", *["source"] * (len(filters.sources) > 1), *filters.kept]),
+        has_themes=calls_for_themes(report),
+        more=min(3 * report.top, MOST_TOPICS) if len(report.leaders) == report.top < MOST_TOPICS else None,
+        watches=browsing.count_matches(request.reader, report.scope),
+        troubled=[site for site in request.remembered(list_sites) if site["state"] not in ("ok", "new")],
+        documents_url=url("/search", kept | dates, q=request.get("q")),
+    )
+
+
+def _division(request: PageRequest) -> Response:
+    """The part of the page that can take seconds, which the browser asks for once it has the rest."""
+    report = request.remembered(reports.brief, choice_of(request), [request.get("by", "theme")])
+    say = ListCaptions(report)
+    parts = [breakdown_tables(report, say), breakdown_details(report, say)]
+    body = request.draw(parts, filters_of(request)) if report.breakdowns[0].parts else ""
+    return request.render("division", body=body)
+
+
+def download(request: PageRequest) -> Response:
+    """The report on the chosen period, or on one topic, thread or watch."""
+    choice, extension = choice_of(request), request.get("format", "html")
+    topic, thread, watch = request.number("topic"), request.number("thread"), request.fields.get("watch")
+    model = (
+        reports.story(request.reader, choice, topic=topic, thread=thread, watch=watch)
+        if topic or thread or watch
+        else request.remembered(reports.brief, choice, request.values("by"))
+    )
+    content = reports.render(request.reader, model, extension)
+    disposition = f"attachment; filename*=UTF-8''{quote(report_name(model))}.{extension}"
+    return Response(
+        content, media_type="application/octet-stream", headers={"content-disposition": disposition}
+    )

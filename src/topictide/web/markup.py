@@ -1,0 +1,56 @@
+"""The app's templates, and the filters by which text, ids and messages get into them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from topictide.ids import PRINTED, parse_id
+from topictide.report.articles import web_link
+from topictide.report.html_page import marked_text
+from topictide.wording import Wording, phrases
+
+
+def address_of(ref: str) -> str:
+    """The page of a topic, thread or document, from its printed id. Any other ref is a place on this page."""
+    if not PRINTED.fullmatch(ref):
+        return f"#{ref}"
+    kind, number = parse_id(ref, "topic", "thread", "document")
+    return f"/{kind}s/{number}"
+
+
+def highlighted(text: str, spans: Sequence[tuple[int, int]]) -> Markup:
+    """Users' text, escaped, with these stretches marked."""
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [
+            marked_text(text[position:start]),
+            Markup("<mark>%s</mark>") % marked_text(text[start:end]),
+        ]
+        position = end
+    return Markup().join([*pieces, marked_text(text[position:])])
+
+
+def explain(message: str, say: Wording) -> str:
+    """A service's message in the reader's language, and without advice on commands, if the table has it."""
+    for pattern, key in _messages():
+        if found := pattern.search(message):
+            return Wording(say.language, "web_messages")(key, *found.groups())
+    return message
+
+
+@cache
+def _messages() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(re.escape(key).replace(r"\{\}", "(.+?)")), key) for key in phrases("web_messages")]
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("topictide.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters |= {"text": marked_text, "highlighted": highlighted, "web_link": web_link}

@@ -1,0 +1,44 @@
+"""Serving the web app on loopback, beside whatever else the process does."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import uvicorn
+
+from topictide.guard import LOOPBACK, sign_in_link
+from topictide.orchestration.server import app_folder, listen, sharing_address
+from topictide.web.app import create_app, warm_up
+from topictide.web.state import AppState
+from topictide.workspace import Workspace
+
+# The same each day, so that bookmarks keep working.
+USUAL_PORT = 4280
+CLOSING_SECONDS = 2
+
+
+@contextmanager
+def serving(workspace: Workspace, port: int | None = None) -> Iterator[str]:
+    """Serve the app from a thread. Yields the link that signs a browser in, which works at once."""
+    with listen(port, USUAL_PORT) as listener, closing(AppState(workspace)) as state:
+        port = listener.getsockname()[1]
+        config = uvicorn.Config(
+            create_app(state),
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=CLOSING_SECONDS,
+        )
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        warming = threading.Thread(target=warm_up, args=[state], daemon=True)
+        warming.start()
+        try:
+            with sharing_address(app_folder(workspace), port):
+                yield sign_in_link(f"http://{LOOPBACK}:{port}", workspace.secret())
+        finally:
+            server.should_exit = True
+            thread.join()
+            warming.join()

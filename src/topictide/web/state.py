@@ -1,0 +1,56 @@
+"""The little that the app remembers between requests. All of it is lost harmlessly when the app stops."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from topictide.services.running import BackgroundRun
+from topictide.services.uploads import remove_abandoned
+from topictide.workspace import Workspace
+
+Result = TypeVar("Result")
+
+# More keeps Back instant through a longer visit, and costs about a megabyte each.
+MOST_MODELS = 40
+MOST_FORMS = 1000
+
+
+class Memo:
+    """Does the work for each key once, even if two threads ask together. A failure is not remembered."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._lock = size, threading.Lock()
+        self._entries: dict[Hashable, tuple[threading.Lock, list[Any]]] = {}
+
+    def get(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        with self._lock:
+            turn, results = self._entries[key] = self._entries.pop(key, None) or (threading.Lock(), [])
+            if len(self._entries) > self._size:
+                del self._entries[next(iter(self._entries))]
+        with turn:
+            if not results:
+                results.append(work())
+            return results[0]
+
+
+@dataclass(frozen=True)
+class FollowedRun:
+    run: BackgroundRun
+    name: str  # Of the file or site; empty for all the configured sources.
+    after_run_id: int  # The last run before it.
+    retry_url: str
+
+
+class AppState:
+    def __init__(self, workspace: Workspace) -> None:
+        self.folder = workspace.folder
+        self.models, self.forms = Memo(MOST_MODELS), Memo(MOST_FORMS)
+        self.runs: dict[str, FollowedRun] = {}
+        workspace.settings  # noqa: B018 (a mistake in them should stop the command)
+        workspace.create()
+        remove_abandoned(workspace)
+
+    def close(self) -> None:
+        for followed in self.runs.values():
+            followed.run.stop()

@@ -1,0 +1,113 @@
+// Conveniences only: every page and form works without this file.
+"use strict";
+
+const all = (selector) => document.querySelectorAll(selector);
+
+async function fetchMain(address) {
+  const response = await fetch(address);
+  return new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+}
+
+// Show the page at an address in place of this one, keeping the focus and what is unfolded.
+let latestRefresh = 0;
+async function refresh(address) {
+  const turn = ++latestRefresh;
+  const main = await fetchMain(address);
+  if (!main || turn !== latestRefresh) return;
+  const focused = document.activeElement.id;
+  all("main details").forEach((each, place) => {
+    if (each.open) main.querySelectorAll("details")[place]?.setAttribute("open", "");
+  });
+  main.querySelectorAll("noscript").forEach((each) => each.remove());
+  document.title = main.ownerDocument.title;
+  document.querySelector("main").replaceWith(main);
+  document.getElementById(focused)?.focus();
+}
+
+async function poll() {
+  while (document.querySelector("[data-poll]")) {
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    await refresh(location.href).catch(() => {});
+  }
+}
+
+function countTicked() {
+  const count = all("[name=document]:checked").length;
+  all(".selection output").forEach((each) => (each.value = count));
+}
+
+function sendFile(form) {
+  const [file] = form.file.files;
+  if (!file) return;
+  form.file.setCustomValidity(file.size > form.dataset.largest ? form.dataset.tooLarge : "");
+  form.saved.value = Math.floor(file.lastModified / 1000) || "";
+  form.requestSubmit();
+}
+
+function closeMenus(except) {
+  all(".menu[open]").forEach((menu) => menu.contains(except) || (menu.open = false));
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (target.type === "file") sendFile(target.form);
+  else if (target.type === "checkbox") countTicked();
+  else if (target.matches("[data-live] select")) {
+    const fields = new FormData(target.form);
+    fields.delete("once");
+    history.replaceState(null, "", `?${new URLSearchParams(fields)}`);
+    refresh(location.href);
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if ((event.submitter?.formMethod || form.method) !== "post") return;
+  if (form.ariaBusy) event.preventDefault();
+  form.ariaBusy = "true";
+  (event.submitter ?? form.querySelector(".drop"))?.classList.add("busy");
+});
+
+// An address is tidier without its empty fields.
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (target.method !== "get" || "live" in target.dataset) return;
+  for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+});
+
+document.addEventListener("click", ({ target }) => closeMenus(target));
+document.addEventListener("focusin", ({ target }) => closeMenus(target));
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    document.querySelector(".menu[open] summary")?.focus();
+    closeMenus(null);
+  } else if (event.key === "/" && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    document.querySelector("[data-slash]").focus();
+  }
+});
+
+// A file may be dropped anywhere on the page that takes one.
+for (const name of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(name, (event) => {
+    const form = document.querySelector("[data-largest]");
+    if (!form || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    form.classList.toggle("over", name === "dragover");
+    if (name !== "drop") return;
+    form.file.files = event.dataTransfer.files;
+    sendFile(form);
+  });
+}
+
+// This also runs after Back, when a browser may have kept a form as it was left.
+addEventListener("pageshow", () => {
+  all("[aria-busy]").forEach((form) => (form.ariaBusy = null));
+  all(".busy").forEach((each) => each.classList.remove("busy"));
+  countTicked();
+});
+
+all("[data-load]").forEach(async (place) => {
+  const main = await fetchMain(place.dataset.load);
+  if (main) place.replaceChildren(...main.children);
+});
+poll();

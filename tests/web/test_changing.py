@@ -1,0 +1,84 @@
+"""Corrections and watches, made through the app's forms."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from topictide.services.corrections import Merge, correct, list_corrections
+from topictide.store.access import reading
+
+pytestmark = pytest.mark.slow
+
+
+def test_merge_by_pointing_and_undo(editor):
+    flood, strike = editor.topic_of(1), editor.topic_of(5)
+    preview = editor.click(editor.get(f"/correct/merge?topic={flood}&find=crane"), "Choose")
+    assert preview.texts(".effect td.figure") == ["5 documents", "8 documents", "3 documents", "—"]
+    assert editor.topic_of(5) == strike
+    # A reader that still has the old copy open must not hold the page back.
+    with reading(editor.workspace):
+        merged = editor.send(preview.form())
+    assert merged.texts(".totals b")[0] == "8"
+    undone = editor.send(editor.click(merged, "Undo").form())
+    assert undone.texts(".notice") == ["The correction is undone."]
+    assert editor.topic_of(5) == strike
+
+
+def test_split_move_rename_and_mute(editor):
+    flood, strike = editor.topic_of(1), editor.topic_of(5)
+    editor.send(editor.get(f"/correct/split?topic={flood}&phrase=Engineers").form())
+    assert editor.topic_of(3) not in (flood, strike)
+    editor.send(editor.get(f"/correct/move?topic={flood}&document=2&target={strike}").form())
+    assert editor.topic_of(2) == strike
+    rename = editor.get(f"/correct/rename?topic={strike}").form()
+    refused = editor.send(rename, 400, title="x" * 301)
+    assert refused.form()[1]["title"] == ["x" * 301]
+    assert editor.send(refused.form(), title="<i>Port</i>").texts("h1") == ["<i>Port</i>"]
+    editor.send(editor.get(f"/correct/mute?topic={strike}").form())
+    assert "Port" not in "".join(editor.get("/?period=all").texts(".hot"))
+    assert len(editor.get("/corrections").select("[href^='/correct/undo']")) == 4
+
+
+def test_a_double_click_acts_once_and_both_clicks_see_it_done(editor):
+    form = editor.get(f"/correct/split?topic={editor.topic_of(1)}&document=3").form()
+    with ThreadPoolExecutor(2) as pool:
+        pages = list(pool.map(editor.send, [form, form]))
+    assert [page.texts(".notice span") for page in pages] == [["The topic is split."]] * 2
+    assert len(list_corrections(editor.workspace)) == 1
+
+
+def test_a_stale_page_corrects_nothing(editor):
+    flood, strike = editor.topic_of(1), editor.topic_of(5)
+    form = editor.get(f"/correct/rename?topic={strike}").form()
+    correct(editor.workspace, Merge((flood, strike)))
+    refused = editor.send(form, 400, title="Crane strike")
+    assert refused.texts(".error")[0].startswith("Nothing was done")
+    assert f"Topic {strike} has been merged" in refused.text
+    assert refused.form()[1]["title"] == ["Crane strike"]
+    editor.send(form, 400, title="Crane strike", version="")
+    assert len(list_corrections(editor.workspace)) == 1
+
+
+def test_a_watch_starts_from_anything(editor):
+    strike = editor.topic_of(5)
+    starts = {f"topic={strike}": "3", "search=crane": "3", f"topic={strike}&document=8": "3"}
+    for start, count in starts.items():
+        page = editor.send(editor.get(f"/watches/new?{start}").form(), name=start)
+        assert page.texts(".totals b") == [count], start
+    assert "搅拌站" in page.texts(".documents b")[0]
+    pasted = {"name": "search=crane", "text": "Crane drivers strike at Varn harbour over wages"}
+    refused = editor.send(editor.get("/watches/new").form(), 400, **pasted)
+    assert "already a watch" in refused.texts(".error")[0]
+    assert refused.textarea.text == pasted["text"]
+    assert editor.send(refused.form(), **pasted | {"name": "a/b"}).texts(".totals b") == ["3"]
+
+
+def test_matches_are_marked_and_a_watch_is_removed(editor):
+    page = editor.send(editor.get("/watches/new").form(), name="Port", keywords="crane，zeppelin")
+    page = editor.send(page.form("form:has(.documents)"), right=5)
+    assert page.select_one("#D5 [aria-pressed=true]")
+    page = editor.send(page.form("form:has(.documents)"), wrong=6)
+    assert not page.select("#D6")
+    page = editor.send(page.form(".notice"), clear=6)
+    assert page.select("#D6")
+    assert editor.send(page.form(".menu form"), remove=1).texts(".empty h2") == ["Nothing is watched yet"]
