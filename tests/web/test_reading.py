@@ -14,9 +14,9 @@ SOURCE = Path(request.__file__).resolve().parent.parent
 
 def test_the_hot_list_follows_its_address(reader):
     march = reader.get("/?period=month&date=2026-03-04")
-    assert march.texts("h1") == ["Mar 2026"]
+    assert march.texts("h1") == ["March 2026"]
     assert "Orlin" in march.texts(".hot td.title")[0]
-    assert reader.get(march.select_one("[rel=prev]")["href"]).texts("h1") == ["Feb 2026"]
+    assert reader.get(march.select_one("[rel=prev]")["href"]).texts("h1") == ["February 2026"]
     assert not march.select("[rel=next]")
     south = reader.get("/?period=all&where.district=South&source=courier")
     assert south.texts(".totals b")[0] == "2"

@@ -88,7 +88,7 @@ def name_topics(workspace: Workspace, topic_ids: Sequence[int]) -> dict[int, Top
     with reading(workspace) as store:
         rows = store.tuples(
             "select topic_id, title, document_count from topics"
-            " where topic_id in (from unnest($ids::bigint[]))",
+            " where merged_into is null and topic_id in (from unnest($ids::bigint[]))",
             ids=topic_ids,
         )
     return {each: TopicName(each, hide(title or f"#{each}"), count) for each, title, count in rows}

@@ -176,7 +176,7 @@ def progress(request: PageRequest) -> Response:
     return request.render(
         "run",
         followed=followed,
-        status=status,
+        exit_status=status,
         stages={name: any(line.startswith(end) for line in lines) for name, end in STAGES.items()},
         lines=lines,
         warnings=[line.removeprefix("Warning: ") for line in lines if line.startswith("Warning: ")],
