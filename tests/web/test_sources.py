@@ -9,7 +9,11 @@ from topictide.services.sql import run_sql
 from topictide.web import sources
 from topictide.workspace import Workspace
 
-TABLE = "姓名,甲,乙,区县\n张三,搅拌站噪音扰民,2026-03-02,东区\n李四,搅拌站夜间噪音扰民，请查处,2026-03-03,西区\n,,2026-03-04,西区\n"
+TABLE = """姓名,甲,乙,区县
+张三,搅拌站噪音扰民,2026-03-02,东区
+李四,搅拌站夜间噪音扰民，请查处,2026-03-03,西区
+,,2026-03-04,西区
+"""
 
 
 def drop(user, name, content, status=200):

@@ -38,6 +38,8 @@ shared as (
     where not regexp_matches(terms.word, '\d{3}')
     group by document_id, terms.term_id, terms.word, terms.document_count
 )
-select document_id, list(word order by score desc, word)[:8] as terms
-from shared
-group by document_id
+-- A name says all that its parts would.
+select document_id, list_filter(words, lambda word: not list_bool_or(
+    list_transform(words, lambda other: other != word and contains(other, word))
+))[:8] as terms
+from (select document_id, list(word order by score desc, word)[:12] as words from shared group by document_id)
