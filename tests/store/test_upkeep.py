@@ -29,16 +29,16 @@ def test_retention_drops_text_and_keeps_the_counts(workspace, cli, sql, jsonl):
     assert "FAULT" not in cli("doctor")
 
 
-def test_undated_and_future_rows_age_nothing(workspace, cli, sql, jsonl):
+def test_undated_and_future_rows_age_nothing_and_an_import_restores_text(workspace, cli, sql, jsonl):
     workspace.create()
     workspace.settings_path.write_text("keep_text_days = 365")
     dates = {"old": "2017-05-01", "archive": "2019-05-01", "undated": None, "future": "2099-01-01"}
-    cli(
-        "run",
-        "--direct",
-        jsonl([{"id": name, "text": f"An {name} row", "published": day} for name, day in dates.items()]),
-    )
+    path = jsonl([{"id": name, "text": f"An {name} row", "published": day} for name, day in dates.items()])
+    cli("run", "--direct", path)
     assert sql("select external_id from documents where text is null") == [{"external_id": "old"}]
+    workspace.settings_path.write_text("")
+    cli("run", "--direct", path)
+    assert sql("select count(text) as texts, count(*) as rows from documents") == [{"texts": 4, "rows": 4}]
 
 
 def test_the_next_backup_removes_what_a_killed_one_left(stories, workspace, tmp_path, monkeypatch):

@@ -49,7 +49,9 @@ def connected() -> Iterator[None]:
     """Use the server that the environment now names, and fail clearly if it does not answer."""
     # Prefect keeps what it read when imported, which may describe an earlier server.
     present = {each: os.environ.get(each.name) for each in (PREFECT_API_URL, PREFECT_API_AUTH_STRING)}
-    changed = {setting: value for setting, value in present.items() if value and setting.value() != value}
+    changed: dict = {
+        setting: value for setting, value in present.items() if value and setting.value() != value
+    }
     with temporary_settings(changed) if changed else nullcontext():
         try:
             with get_client(sync_client=True) as client:

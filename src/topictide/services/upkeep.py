@@ -72,7 +72,7 @@ def forget(
     require_store(workspace)
     journal = workspace.private_folder / JOURNAL
     with workspace.run_lock():  # A crawl holds titles in memory, and would write them back.
-        done = _resumed(workspace, journal)
+        done = _resume(workspace, journal)
         with amending(workspace) as store:
             found = forgetting.select_documents(store, workspace.folder, documents, source, file, run_id)
             missing = sorted(set(documents) - set(found))
@@ -96,7 +96,7 @@ def forget(
     return done
 
 
-def _resumed(workspace: Workspace, journal: Path) -> Forgotten:
+def _resume(workspace: Workspace, journal: Path) -> Forgotten:
     """The account of a forgetting that was cut short, or a new one."""
     if not journal.exists():
         return Forgotten()
@@ -170,7 +170,7 @@ def _report_named(workspace: Workspace, name: str) -> Report | Story | None:
                 for pair in ends
             )
             scope = next((scope for scope in scopes if file_name(scope) == name), None)
-            return scope and build_report(store, workspace.settings, scope)
+            return build_report(store, workspace.settings, scope) if scope else None
     # A month's name has no day.
     first, last = (text and date.fromisoformat(f"{text}-01"[:10]) for text in match.group("first", "last"))
     orders = name[match.end() :].split("-by-")[1:]
@@ -180,7 +180,8 @@ def _report_named(workspace: Workspace, name: str) -> Report | Story | None:
     kind, _, subject = (match["story"] or "").partition("-")
     model: Report | Story
     if kind:
-        model = reports.story(workspace, choice, **{kind: subject if kind == "watch" else int(subject)})
+        which: dict = {kind: subject if kind == "watch" else int(subject)}
+        model = reports.story(workspace, choice, **which)
     else:
         model = reports.brief(workspace, choice, orders)
     return model if report_name(model) == name else None
