@@ -59,20 +59,24 @@ def _find_places(text: str, title: str = "") -> list[str]:
         return _TIBETAN_PLACE.findall(text)
     if not is_chinese(text):
         return [name for kind, name in find_english_names(f"{title}\n{text}", [""]) if kind == Kind.PLACE]
-    named = [_full_name(word) for word, tag in rjieba.tag(text, False) if tag in ("ns", "nr", "nz", "nrt")]
+    named = [_usual_name(word) for word, tag in rjieba.tag(text, False) if tag in ("ns", "nr", "nz", "nrt")]
     return _LETTERED.findall(text) + list(filter(None, named))
 
 
 @lru_cache(50_000)
-def _full_name(word: str) -> str:
-    """One name for a country or an administrative area, as 涿州市 for 涿州. Any other word gives ""."""
+def _usual_name(word: str) -> str:
+    """One name for a country or an administrative area, as 涿州 for 涿州市. Any other word gives ""."""
     tag = rjieba.tag(word, False)[0][1]
     if len(word) < 2 or kind_by_form(word, Kind.PLACE if tag == "ns" else Kind.NAME) != Kind.PLACE:
         return ""
-    if word.endswith(("省", "市", "县", "区", "旗")):
+    if word.endswith(("省", "市")):
+        # 吉林市 is not 吉林.
+        is_namesake = word[-1] == "市" and rjieba.has_word(f"{word[:-1]}省")
+        return "" if len(word) == 2 else word if is_namesake else word[:-1]
+    if _is_district(word):
         return word if len(word) > 2 else ""
-    units = (unit for unit in "省市县" if rjieba.has_word(word + unit))
-    return word + next(units, "") if tag == "ns" and word[-1] not in "路街镇乡村道园" else ""
+    is_county = rjieba.has_word(f"{word}县") and not any(rjieba.has_word(word + unit) for unit in "省市")
+    return word + "县" * is_county if tag == "ns" and word[-1] not in "路街镇乡村道园" else ""
 
 
 def find_subject(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
