@@ -157,7 +157,7 @@ def test_the_subject_is_the_estate_or_group_and_not_only_the_city(title, keyword
         ("B市B2区路灯不亮", "比B3区还差。", ["B2区", "B市"]),
         ("路灯不亮", "我住在北京市海淀区。", ["海淀区", "北京"]),
         ("河北涿州市发生洪水", "", ["河北", "涿州"]),
-        ("小区路灯不亮", "没有人管。", []),
+        ("新城小区路灯不亮", "没有人管。", []),
         ("Bridge shut", "A flood closed a bridge in Elderbeck on Monday.", ["Elderbeck"]),
     ],
 )

@@ -19,7 +19,9 @@ MOST_PLACES = 4
 
 # A place known by a letter, as in published exports: A7县.
 _LETTERED = re.compile(r"(?<![A-Za-z0-9])[A-Z]\d{0,2}[市区县]")
-_TIBETAN_PLACE = re.compile(f"(?:[{TIBETAN}]+{TSHEG}){{2}}(?:རྫོང|ཁུལ|ཞིང{TSHEG}ཆེན|གྲོང{TSHEG}ཁྱེར)(?![{TIBETAN}])")
+_TIBETAN_PLACE = re.compile(
+    f"(?:[{TIBETAN}]+{TSHEG}){{2}}(?:རྫོང|ས{TSHEG}ཁུལ|ཞིང{TSHEG}ཆེན|གྲོང{TSHEG}ཁྱེར)(?![{TIBETAN}])"
+)
 _ADMINISTRATIVE = re.compile(rf"(?:[A-Z]\d{{0,2}}|[{HAN}]{{2,3}}?)(?:[省市县]|(?<![小社园片景校])区)")
 # What an address or a body ends with, and what a group of people does.
 _ENDING = re.compile(
@@ -75,8 +77,9 @@ def _usual_name(word: str) -> str:
         return "" if len(word) == 2 else word if is_namesake else word[:-1]
     if _is_district(word):
         return word if len(word) > 2 else ""
+    # Without its unit a county's name is often an ordinary word, as 新城 is.
     is_county = rjieba.has_word(f"{word}县") and not any(rjieba.has_word(word + unit) for unit in "省市")
-    return word + "县" * is_county if tag == "ns" and word[-1] not in "路街镇乡村道园" else ""
+    return word if tag == "ns" and not is_county and word[-1] not in "路街镇乡村道园" else ""
 
 
 def find_subject(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
