@@ -13,12 +13,13 @@ import numpy as np
 from python_calamine import CalamineWorkbook
 from scipy.sparse.csgraph import connected_components
 
-from topictide.discover.labels import group_sizes, renumber
+from topictide.discover.labels import renumber
 from topictide.documents import Document
+from topictide.evaluate.agreement import Agreement
 from topictide.sparse.neighbours import nearest
 from topictide.sparse.vectors import entry_rows, only, vectorise
 from topictide.text.recipe import Recipe
-from topictide.text.tokens import Frequencies, Tokens
+from topictide.text.tokens import Frequencies, Kind, Tokens
 
 UNLABELLED = -1
 RULES = tomllib.loads(Path(__file__).with_name("discovery_labels.toml").read_text(encoding="utf-8"))
@@ -61,15 +62,8 @@ class Sample:
         return Frequencies(len(self.days), holders, self.kinds)
 
 
-def credit(labels: np.ndarray, topics: np.ndarray) -> np.ndarray:
-    """Each document's B-cubed precision and recall; zero for an unlabelled one."""
-    shared = group_sizes(labels, topics) * (labels != UNLABELLED)
-    return np.stack([shared / group_sizes(topics), shared / group_sizes(labels)])
-
-
 def f1(labels: np.ndarray, topics: np.ndarray) -> float:
-    precision, recall = credit(labels, topics).sum(axis=1) / np.sum(labels != UNLABELLED)
-    return 2 * precision * recall / (precision + recall)
+    return Agreement([None if label == UNLABELLED else str(label) for label in labels], topics).bcubed().f1
 
 
 def corpus_names(shared: Path) -> list[str]:
@@ -117,7 +111,18 @@ def read_variants(shared: Path, name: str) -> list[Sample]:
         thinned = whole.take(np.flatnonzero(random.random(len(whole.days)) < 0.12))
         forms = [*(form.take(np.arange(len(form.days))[-6_000:]) for form in forms), thinned]
     alter = _open_parts if name in RULES else _parts
-    return forms + [variant for form in forms for variant in alter(form, random) if len(variant.days) > 3]
+    variants = [variant for form in forms for variant in alter(form, random) if len(variant.days) > 3]
+    if name.endswith("stories"):
+        variants += [_side_by_side(form, each, random) for form in forms for each in (8, 25, 80, 200)]
+    return forms + variants
+
+
+def _side_by_side(whole: Sample, each: int, random: np.random.Generator) -> Sample:
+    """So many documents of each story, as if all the stories had run through the same two years."""
+    stories = [np.flatnonzero(whole.labels == label) for label in np.unique(whole.labels)]
+    rows = [np.sort(random.permutation(story)[:each]) for story in stories]
+    days = np.concatenate([np.sort(random.random(len(story))) * 700 for story in rows])
+    return replace(whole.take(np.concatenate(rows)), days=days).take(np.argsort(days))
 
 
 def _open_parts(whole: Sample, random: np.random.Generator) -> Iterator[Sample]:
@@ -134,7 +139,7 @@ def _open_parts(whole: Sample, random: np.random.Generator) -> Iterator[Sample]:
 def _parts(whole: Sample, random: np.random.Generator) -> Iterator[Sample]:
     """A few of its stories or documents, and the collection itself. Some lose or gain dates."""
     count = whole.labels.max() + 1
-    for number, (stories, documents) in enumerate([*PARTS, (count, 1_500), (count, 1_500)]):
+    for number, (stories, documents) in enumerate([*PARTS, (count, 2_500), (count, 2_500)]):
         # Labels are numbered by name, which keeps a pair of look-alikes side by side.
         rows = np.flatnonzero((whole.labels - 2 * random.integers(count)) % count < stories)
         part = whole.take(np.sort(random.permutation(rows)[:documents]))
@@ -143,9 +148,25 @@ def _parts(whole: Sample, random: np.random.Generator) -> Iterator[Sample]:
         elif number % 3 == 0:
             yield part
         else:
-            starts, durations = random.random(count) * (20, 700)[number % 2], random.lognormal(0.3, 1, count)
+            # Stories begin at a few moments, so that some coincide and others lie far apart.
+            starts = random.choice(random.random(4) * (20, 700)[number % 2], count)
+            durations = random.lognormal(0.3, 1, count)
             days = starts[part.labels] + random.exponential(1, len(part.days)) ** 1.5 * durations[part.labels]
-            yield replace(part, days=days).take(np.argsort(days))
+            dated = replace(part, days=days).take(np.argsort(days))
+            yield _at_one_place(dated, starts) if number % 2 else dated
+
+
+def _at_one_place(sample: Sample, starts: np.ndarray) -> Sample:
+    """Give pairs of stories that lie months apart one leading name, as if they had happened in one town."""
+    vectors, kinds = vectorise(sample.tokens, sample.frequencies()), sample.kinds.copy()
+    stories, renamed = np.unique(sample.labels), np.arange(len(kinds), dtype=np.int32)
+    for one, other in zip(stories, stories[::-1][: len(stories) // 2], strict=False):
+        if abs(starts[one] - starts[other]) > 60:
+            names = [vectors[sample.labels == story].sum(axis=0).argmax() for story in (one, other)]
+            renamed[names[1]], kinds[names[0]] = names[0], Kind.PLACE
+    return replace(
+        sample, tokens=replace(sample.tokens, term_ids=renamed[sample.tokens.term_ids]), kinds=kinds
+    )
 
 
 def _sample(rows: list[dict]) -> Sample:

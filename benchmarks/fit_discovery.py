@@ -25,17 +25,22 @@ from topictide.discover.evidence import Features, Pairs, features
 from topictide.discover.groups import build_graph
 from topictide.discover.placing import first_working_set
 
-ROUNDS, PAIRS_EACH, HINGES = 4, 250, 3
-RIDGE, LASSO, LEAST_WEIGHT = 3e-5, 1e-4, 0.05
+ROUNDS, PAIRS_EACH, HINGES = 4, 200, 4
+RIDGE, LASSO, LEAST_WEIGHT = 1e-4, 1e-4, 0.05
 # Missing a merge of small parts of a large story costs little, since they can join it later.
 PATIENCE = 0.4
-# A fusion of two large groups, and a stray that would open a topic, cost this much more than another mistake.
-FUSION, STRAY = 1.0, 1.0
+# The cost of a wrong merge against that of a missed one: of single documents, and of two large groups.
+WRONG_PAIR, WRONG_FUSION = 0.35, 1.4
+# A stray that would open a topic costs up to this many times more.
+STRAY = 2.0
+# A document is tested many times and a pair of large groups once, so that pair counts this many times more.
+LARGE_PAIR = 8.0
 # Only the collections with rough labels hold one-offs and categories, so they count for more.
-OPEN_WEIGHT = 1.5
+OPEN_WEIGHT = 3.0
 # The way in which a feature may move the odds, where that is not in doubt.
-RAISES = {"mean cosine", "centroid cosine", "common thread", "exclusiveness", "shared names", "burstiness"}
-LOWERS = {"steadiness", "own names", "gap", "gap without names", "too early"}
+RAISES = {"log mean cosine", "centroid cosine", "log centroid cosine", "containment", "common term"}
+RAISES |= {"common term of groups", "exclusiveness", "shared names", "top shared name", "burstiness"}
+LOWERS = {"steadiness", "own names", "gap", "gap without names", "gap of groups", "too early"}
 
 Odds = Callable[[Features], np.ndarray]
 
@@ -80,7 +85,7 @@ class Collection:
         met = []
 
         def score(pairs: Pairs) -> np.ndarray:
-            met.append(self._label(pairs))
+            met.append(self._label(pairs, odds))
             return odds(met[-1].features)
 
         self.cluster(score)
@@ -95,7 +100,7 @@ class Collection:
         rows = np.flatnonzero(random.random(len(chances)) < chances)
         return [found.take(rows, 1 / chances[rows])]
 
-    def _label(self, pairs: Pairs) -> Examples:
+    def _label(self, pairs: Pairs, odds: Odds) -> Examples:
         """The costs follow B-cubed. A pair of unlabelled documents counts neither way."""
         sizes, small, large = pairs.groups.sizes, pairs.small, pairs.large
         truth = self.truth[pairs.groups.rows]
@@ -110,10 +115,18 @@ class Collection:
             @ np.bincount(self.truth[self.truth != UNLABELLED], None, held.shape[1])
             / np.maximum(same, 1)
         )
-        found, weight = features(pairs), 2 * self.weight / together
-        dread = (1 + FUSION * found["small certainty"] ** 2) * (1 + STRAY * np.minimum(found["too early"], 2))
+        found = features(pairs)
+        certainty = found["small certainty"]
+        weight = 2 * self.weight / together * (1 + LARGE_PAIR * certainty**2)
+        dread = WRONG_PAIR + (WRONG_FUSION - WRONG_PAIR) * certainty**1.5
+        dread *= 1 + np.minimum(found["too early"], STRAY)
         urgency = np.minimum(1, together / np.maximum(story, 1)) ** PATIENCE
-        return Examples(found, weight * same * urgency, weight * different * dread)
+        if_refused, if_merged = weight * same * urgency, weight * different * dread
+        # A group needs only one right partner, so only refusing its likeliest one costs anything.
+        right = np.flatnonzero(same > different / 4)
+        right = right[np.argsort(-odds(found)[right], kind="stable")]
+        is_needed = np.isin(np.arange(len(small)), right[np.unique(small[right], return_index=True)[1]])
+        return Examples(found, if_refused * is_needed, if_merged)
 
 
 def regress(examples: Examples, seed: int) -> Classifier:
@@ -169,12 +182,14 @@ def fit(collections: list[Collection], seed: int = 0) -> Classifier:
 
 
 def read_collections(folder: Path) -> dict[str, list[Collection]]:
-    """Each corpus and its variants. The corpora weigh alike, and the corpus itself thrice a variant."""
+    """Each corpus and its variants. The corpora weigh alike. The corpus itself has a quarter of its weight."""
     found = {}
     for name in [*corpus_names(folder), *RULES]:
         variants = read_variants(folder, name)
-        weight = (OPEN_WEIGHT if name in RULES else 1) / (len(variants) + 2)
-        found[name] = [Collection(each, weight * (1 if at else 3)) for at, each in enumerate(variants)]
+        shares = np.sqrt([len(each.days) for each in variants])
+        shares[0] = max(shares[0], shares[1:].sum() / 3)
+        weights = (OPEN_WEIGHT if name in RULES else 1) * shares / shares.sum()
+        found[name] = [Collection(*pair) for pair in zip(variants, weights, strict=True)]
     return found
 
 

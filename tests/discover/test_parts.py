@@ -61,5 +61,5 @@ def test_a_group_measures_the_same_as_its_documents_do(seed):
     graph = build_graph(working, np.arange(12))
     pairs = Pairs(graph, measure_groups(graph, np.arange(12), labels), np.array([0]), np.array([1]))
     cosines = (matrix @ matrix.T).toarray()
-    assert np.allclose(pairs.mean_cosines(), cosines[labels == 0][:, labels == 1].mean(), atol=1e-5)
+    assert np.allclose(pairs.mean_cosines, cosines[labels == 0][:, labels == 1].mean(), atol=1e-5)
     assert all(np.isfinite(values).all() for values in features(pairs).values())

@@ -50,7 +50,7 @@ def find_threads(working: WorkingSet, topics: Labels, threads: Labels) -> Labels
         groups = pairs.groups
         days = np.nan_to_num(np.abs(groups.middles[pairs.small] - groups.middles[pairs.large]))
         factors = 1 + (parameters.THREAD_TIME_FACTOR - 1) * days / (days + parameters.THREAD_DAYS)
-        odds = parameters.LEVELS[0] * np.log(pairs.mean_cosines() / (parameters.THREAD_COSINE * factors))
+        odds = parameters.LEVELS[0] * np.log(pairs.mean_cosines / (parameters.THREAD_COSINE * factors))
         return np.where(groups.topics[pairs.small] == groups.topics[pairs.large], odds, -np.inf)
 
     is_new, size = threads == UNPLACED, len(working)

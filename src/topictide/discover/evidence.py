@@ -42,70 +42,113 @@ class Pairs:
             in_large[at] / sizes[self.large][pairs],
         )
 
-    def total(self, values: Floats) -> Floats:
-        """Each pair's sum of a value that its shared terms have."""
-        return np.bincount(self.shared[0], values, len(self.small))
+    @cached_property
+    def products(self) -> Floats:
+        """What each shared term adds to its pair's mean cosine."""
+        return self.shared[2] * self.shared[3]
 
-    def highest(self, values: Floats) -> Floats:
+    @cached_property
+    def mean_cosines(self) -> Floats:
+        """The mean cosine between a document of one group and a document of the other: average linkage."""
+        return self.total(self.products) + 1e-6
+
+    @cached_property
+    def norms(self) -> Floats:
+        """The product of the lengths of the two centroids."""
+        return np.sqrt(self.groups.squared_norms[self.small] * self.groups.squared_norms[self.large])
+
+    def total(self, values: NDArray) -> Floats:
+        """Each pair's sum of a value that its shared terms have."""
+        return np.bincount(self.shared[0], values, len(self.small)).astype(np.float64)
+
+    def average(self, values: NDArray) -> Floats:
+        """Each pair's mean of such a value, in which a term counts by what it adds to the cosine."""
+        return self.total(self.products * values) / self.mean_cosines
+
+    def highest(self, values: NDArray) -> Floats:
         highest = np.zeros(len(self.small), values.dtype)
         np.maximum.at(highest, self.shared[0], values)
         return highest
 
-    def mean_cosines(self) -> Floats:
-        """The mean cosine between a document of one group and a document of the other: average linkage."""
-        _, _, in_small, in_large = self.shared
-        return self.total(in_small * in_large) + 1e-6
-
 
 def features(pairs: Pairs) -> Features:
     """One value for each pair, under each name. The small addends keep logarithms and ratios finite."""
-    graph, groups, small, large = pairs.graph, pairs.groups, pairs.small, pairs.large
-    pair, terms, in_small, in_large = pairs.shared
-    products, cosines = in_small * in_large, pairs.mean_cosines()
-    counts = [look_up(groups.document_counts, side[pair], terms) for side in (small, large)]
-    shares = [count / groups.sizes[side][pair] for count, side in zip(counts, (small, large), strict=True)]
-
-    is_name, norms, name_norms = graph.is_name[terms], groups.squared_norms, groups.squared_name_norms
-    by_names, scale = pairs.total(products * is_name), np.sqrt(norms[small] * norms[large])
-    name_cosines = (by_names + 0.02 * scale) / (np.sqrt(name_norms[small] * name_norms[large]) + 0.04 * scale)
-    matched = np.minimum(in_small, in_large) * is_name
-    unmatched = (name_norms[small] - pairs.total(in_small * matched)) * (
-        name_norms[large] - pairs.total(in_large * matched)
-    )
+    groups, small, large = pairs.groups, pairs.small, pairs.large
     certainty = 1 - groups.sizes**-0.5
-
-    spans = groups.ends - groups.starts
-    gaps = np.fmax(
-        np.maximum(groups.starts[small] - groups.ends[large], groups.starts[large] - groups.ends[small]), 0
-    )
-    head_starts = (groups.starts[large] - groups.middles[small]) / (
-        groups.middles[large] - groups.starts[large] + 1
-    )
-    return {
-        # The two groups themselves.
+    found = {
         "small certainty": certainty[small],
         "large certainty": certainty[large],
         "small cohesion": np.log(groups.cohesion[small]),
         "large cohesion": np.log(groups.cohesion[large]),
+        "closest neighbour": np.log(groups.closest[small]),
         "length": np.log1p((groups.lengths[small] + groups.lengths[large]) / 2),
-        # How alike they are, and whether that rests on one term, on a term that runs through both, or on
-        # terms that other documents lack.
-        "mean cosine": np.log(cosines + 0.003),
-        "centroid cosine": cosines / scale,
-        "top term": pairs.highest(products) / cosines,
-        "common thread": pairs.highest(np.minimum(*shares)),
-        "exclusiveness": pairs.total(products * (counts[0] + counts[1]) / graph.document_counts[terms])
-        / cosines,
-        # Two typhoons share their ordinary words, and each has names that the other lacks.
-        "shared names": by_names / cosines,
-        "own names": np.sqrt(np.maximum(unmatched, 0)) / scale * certainty[small],
-        # An event's words come in a burst, and those of a standing kind of news are always there.
-        "steadiness": pairs.total(products * graph.steadiness[terms]) / cosines,
-        "burstiness": pairs.total(products * graph.burstiness[terms]) / cosines,
-        "small span": np.log1p(np.nan_to_num(spans[small])),
-        # A story resumes under the same names, and nothing reports it before it begins.
+    }
+    found |= _likeness(pairs) | _names(pairs, certainty) | _times(pairs, certainty)
+    # Two groups are held to another standard than a document and a group.
+    found["length of groups"] = certainty[small] * (found["length"] - 3.3)
+    found["common term of groups"] = certainty[small] * (found["common term"] - 0.7)
+    return found
+
+
+def _likeness(pairs: Pairs) -> Features:
+    """How alike two groups are, and what that rests on."""
+    groups, sides = pairs.groups, (pairs.small, pairs.large)
+    pair, terms, *weights = pairs.shared
+    counts = [look_up(groups.document_counts, side[pair], terms) for side in sides]
+    shares = [count / groups.sizes[side][pair] for count, side in zip(counts, sides, strict=True)]
+    matched = [pairs.total(own * np.minimum(*weights)) for own in weights]
+    covered = [each / groups.squared_norms[side] for each, side in zip(matched, sides, strict=True)]
+    centroid_cosines = pairs.mean_cosines / pairs.norms
+    return {
+        "log mean cosine": np.log(pairs.mean_cosines + 0.003),
+        "centroid cosine": centroid_cosines,
+        "log centroid cosine": np.log(centroid_cosines + 0.02),
+        # How much of one centroid lies within the other.
+        "containment": np.maximum(*covered),
+        # The share of the likeness that one term gives.
+        "top term": pairs.highest(pairs.products) / pairs.mean_cosines,
+        # A story has a term that is in nearly all its documents.
+        "common term": pairs.highest(np.minimum(*shares)),
+        # The shared terms of a story are found in few other documents.
+        "exclusiveness": pairs.average((counts[0] + counts[1]) / pairs.graph.document_counts[terms]),
+    }
+
+
+def _names(pairs: Pairs, certainty: Floats) -> Features:
+    """Two typhoons share their ordinary words, and each has names that the other lacks."""
+    _, terms, *weights = pairs.shared
+    is_name, norms = pairs.graph.is_name[terms], pairs.groups.squared_name_norms
+    small, large = (
+        np.maximum(norms[side] - pairs.total(own * np.minimum(*weights) * is_name), 0)
+        for own, side in zip(weights, (pairs.small, pairs.large), strict=True)
+    )
+    return {
+        "shared names": pairs.average(is_name),
+        "top shared name": np.sqrt(pairs.highest(pairs.products * is_name)),
+        "own names": np.sqrt(small * large) / pairs.norms * certainty[pairs.small],
+    }
+
+
+def _times(pairs: Pairs, certainty: Floats) -> Features:
+    """An event's terms come in a burst, and those of a standing kind of news are always there.
+
+    A story resumes under the same names, and nothing reports it before it begins. Undated pairs get zeros.
+    """
+    graph, groups, small, large = pairs.graph, pairs.groups, pairs.small, pairs.large
+    starts, middles, ends, terms = groups.starts, groups.middles, groups.ends, pairs.shared[1]
+    spans = np.nan_to_num(ends - starts)
+    gaps = np.fmax(np.maximum(starts[small] - ends[large], starts[large] - ends[small]), 0)
+    silences = np.log1p(gaps / (spans[small] + spans[large] + 1))
+    head_starts = np.fmax(starts[large] - middles[small], 0) / np.fmax(middles[large] - starts[large] + 1, 1)
+    by_names = pairs.total(pairs.products * graph.is_name[terms]) / pairs.norms
+    in_names = np.sqrt(groups.squared_name_norms[small] * groups.squared_name_norms[large]) / pairs.norms
+    name_cosines = (by_names + 0.02) / (in_names + 0.04)
+    return {
+        "burstiness": pairs.average(graph.burstiness[terms]),
+        "steadiness": pairs.average(graph.steadiness[terms]),
+        "small span": np.log1p(spans[small]),
         "gap": np.log1p(gaps),
-        "gap without names": np.log1p(np.nan_to_num(gaps / (spans[small] + spans[large] + 1)))
-        * (1 - name_cosines),
-        "too early": np.log1p(np.fmax(head_starts, 0)) * certainty[large],
+        "gap without names": silences * (1 - name_cosines),
+        "gap of groups": silences * certainty[small] * (1 - pairs.mean_cosines / pairs.norms),
+        "too early": np.log1p(head_starts) * certainty[large],
     }

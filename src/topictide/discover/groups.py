@@ -108,6 +108,7 @@ class Groups:
     squared_norms: Floats  # Of its centroid.
     squared_name_norms: Floats  # Of the part of its centroid that is names.
     cohesion: Floats  # The mean cosine between two of its documents.
+    closest: Floats  # The mean cosine of a document with its nearest neighbour.
     lengths: Floats  # The mean number of terms in a document.
     starts: Floats  # The days by which a tenth, half and nine tenths of it had appeared, so that strays
     middles: Floats  # do not decide them. NaN if it is undated.
@@ -145,6 +146,7 @@ def measure_groups(graph: Graph, rows: Labels, labels: Labels) -> Groups:
         squared_norms / sizes**2 + 1e-9,
         squares @ graph.is_name.astype(np.float32) / sizes**2,
         cohesion,
+        closest,
         np.bincount(labels, np.diff(vectors.indptr)[rows]) / sizes,
         starts,
         middles,

@@ -14,11 +14,11 @@ from topictide.text.tokens import Frequencies, Kind, Tokens
 TERMS_KEPT = 80
 # IDF is tempered by this power, or the name of a story that fills the collection would count for nothing.
 IDF_POWER = 0.7
-# IDF is computed as if this many unrelated documents were stored too, and no term counts as commoner than
-# one in COMMONEST. Otherwise a collection on one event would have no terms in common.
-UNSEEN_DOCUMENTS, COMMONEST = 50, 2
+# IDF is computed as if this many unrelated documents were stored too, and no word or name counts as commoner than
+# one in so many documents. Otherwise a collection on one story would have no terms in common.
+UNSEEN_DOCUMENTS, COMMONEST_WORD, COMMONEST_NAME = 50, 2, 20
 # A term that its documents repeat is what they are about. More joins long stories, and look-alikes too.
-REPETITION_POWER = 0.15
+REPETITION_POWER = 0.25
 # A term of one document links nothing, and a number links by chance. Both still tell documents apart.
 LONE_TERM, NUMBER = 0.5, 0.7
 # A product with fewer entries than this is done sooner than threads start.
@@ -29,7 +29,8 @@ def vectorise(tokens: Tokens, frequencies: Frequencies, count: int = TERMS_KEPT)
     """One row a document, top term first. A document with no tokens gets an empty row."""
     counts, size = frequencies.document_counts, len(frequencies.kinds)
     one_in = (frequencies.document_total + UNSEEN_DOCUMENTS) / (counts + 0.5)
-    idf = (np.log(np.maximum(one_in, COMMONEST)) ** IDF_POWER).astype(np.float32)
+    commonest = np.where(frequencies.kinds >= Kind.NAME, COMMONEST_NAME, COMMONEST_WORD)
+    idf = (np.log(np.maximum(one_in, commonest)) ** IDF_POWER).astype(np.float32)
     idf[counts == 1] *= LONE_TERM
     idf[frequencies.kinds == Kind.NUMBER] *= NUMBER
     weights = tokens.weights * idf[tokens.term_ids]
