@@ -182,7 +182,7 @@ def fit(collections: list[Collection], seed: int = 0) -> Classifier:
 
 
 def read_collections(folder: Path) -> dict[str, list[Collection]]:
-    """Each corpus and its variants. The corpora weigh alike. The corpus itself has a quarter of its weight."""
+    """Each corpus and its variants. The corpora weigh alike. A corpus itself has a quarter of that."""
     found = {}
     for name in [*corpus_names(folder), *RULES]:
         variants = read_variants(folder, name)

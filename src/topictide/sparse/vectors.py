@@ -14,8 +14,8 @@ from topictide.text.tokens import Frequencies, Kind, Tokens
 TERMS_KEPT = 80
 # IDF is tempered by this power, or the name of a story that fills the collection would count for nothing.
 IDF_POWER = 0.7
-# IDF is computed as if this many unrelated documents were stored too, and no word or name counts as commoner than
-# one in so many documents. Otherwise a collection on one story would have no terms in common.
+# IDF is computed as if so many more documents were stored too, and no word or name counts as commoner
+# than one in so many. Otherwise a collection on one story would have no terms in common.
 UNSEEN_DOCUMENTS, COMMONEST_WORD, COMMONEST_NAME = 50, 2, 20
 # A term that its documents repeat is what they are about. More joins long stories, and look-alikes too.
 REPETITION_POWER = 0.25
