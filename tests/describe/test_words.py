@@ -129,6 +129,10 @@ def test_a_keyword_has_its_first_character_and_no_half_word(texts, keyword):
     assert "预警信" not in keywords
 
 
+def test_half_a_hashtag_and_a_row_of_handles_are_in_no_title():
+    assert described("桐溪县大桥垮塌# 伤者送医15@ann@bob@cat").title == "桐溪县大桥垮塌 伤者送医15"
+
+
 def test_a_quotation_is_speech_that_adds_to_the_title():
     said = '"We will hold the Ysel bridge until the flood drops," the mayor said.'
     sample = sample_of(

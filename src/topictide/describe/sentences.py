@@ -58,6 +58,8 @@ ORIGINAL_TITLE = re.compile(rf"\s*[（(]?原标题[：:](?:{LABEL})*")
 # A post gives its title in brackets. Shorter brackets hold a label, and those with a role a byline.
 BRACKETED_TITLE = re.compile(rf"[^【。]{{0,20}}【(?![^】]*(?:{ROLE}|报道】))([^】]{{{SHORTEST_TITLE},60}})】")
 CLOSING_TAGS = re.compile(r"([.!?:|…-]|https?:\S+| #\w++(?!#))(?: ++(?:#\w++(?!#)|https?:\S++))++\s*$")
+# Half of a hashtag, but not the sign in C#, 5#楼 or #2.
+STRAY_TAG_MARK = re.compile(r"#(?<![A-Za-z0-9]#)(?!\d)")
 # Where a title that lost its line break runs into the article.
 BODY_START = re.compile(
     r"\n|\s\s|【|(?:当地时间|北京时间|截至)?(?:\d{4}年)?(?<![\d）)于在至从自])\d{1,2}月\d{1,2}日|\d{4}-\d\d-"
@@ -96,6 +98,8 @@ def split_opening(text: str) -> Opening:
         tags = [tag for tag in read_post(text)[1] if len(tag) >= SHORTEST_TITLE and HAS_HAN.search(tag)]
         text, title = CLOSING_TAGS.sub(r"\1", text), max(tags, key=len, default="")
     text = SIGNATURE.sub("", plain_words(text))
+    if "#" in text:
+        text = STRAY_TAG_MARK.sub("", text)
     if marker := ORIGINAL_TITLE.match(text):
         title, text = _split_title(text[marker.end() :])
     elif bracketed := BRACKETED_TITLE.match(text):

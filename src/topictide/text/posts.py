@@ -6,7 +6,8 @@ import re
 from topictide.text.scripts import HAN, HAS_HAN, SPELLED, TIBETAN, TSHEG
 
 _NAME = rf"[\w{TIBETAN}{TSHEG}·-]{{1,30}}"
-_HANDLE = rf"(?<![A-Za-z0-9_])[@＠]{_NAME}"
+# After a letter, one @ is an e-mail address's, and several in a row are handles.
+_HANDLE = rf"(?<![A-Za-z0-9_])(?:[@＠]{_NAME})+|(?:[@＠]{_NAME}){{2,}}"
 # The signs of a repost or a reply, which stand before a handle.
 _REPOST = r"(?:(?<![A-Za-z])(?i:RT|MT|HT|v[ií]a|cc)[:：]? ?|//\s?|回[复覆]|(?<!\S)\.)"
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
