@@ -3,6 +3,7 @@
 These checks need only the store and the settings, so an idle step's libraries are never imported.
 """
 
+from topictide.crosslingual.progress import has_work
 from topictide.discover.progress import is_settled
 from topictide.report.store import is_outdated
 from topictide.step import Run
@@ -31,6 +32,10 @@ def tokens(store: Store, run: Run) -> bool:
 
 def topics(store: Store, run: Run) -> bool:
     return not is_settled(store)
+
+
+def languages(store: Store, run: Run) -> bool:
+    return has_work(store, run.workspace.settings)
 
 
 def descriptions(store: Store, run: Run) -> bool:

@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 PLACING = (
     Step("tokenise", "topictide.text.step:tokenise_documents", due.tokens),
     Step("discover topics", "topictide.discover.step:discover_topics", due.topics),
+    Step("join languages", "topictide.crosslingual.step:join_languages", due.languages),
 )
 DESCRIBING = Step("describe topics", "topictide.describe.step:describe_topics", due.descriptions)
 # The steps that work on what is stored. They also follow a change made by hand.

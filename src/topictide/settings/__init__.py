@@ -16,6 +16,7 @@ class Settings(Section, frozen=True):
     segmenter: Literal["rjieba", "jieba"] = "rjieba"
     user_words: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
+    glossary: tuple[Annotated[tuple[str, ...], msgspec.Meta(min_length=2)], ...] = ()
     granularity: Literal["finer", "normal", "broader"] = "normal"
     method: Literal["vote", "single-pass-star"] = "vote"
     threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] | None = None

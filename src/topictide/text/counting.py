@@ -14,6 +14,9 @@ from topictide.text.weights import weigh
 LEAD_LENGTH = 40
 # Capitals say nothing in a field where more words than this have one, as in Title Case.
 MOST_CAPITALS = 0.6
+# What a spelled term counts for in telling a document's language. Chinese and Tibetan pages often hold
+# foreign names, code or a translation, while English ones seldom hold another script.
+SPELLED_VOTE = 0.25
 
 _FIELD_PLACES = np.array([Place.TITLE, Place.KEYWORDS, Place.DESCRIPTION, 0], np.uint8)
 FIELDS = len(_FIELD_PLACES)
@@ -119,5 +122,5 @@ def _main_languages(tokens: Tokens, languages: NDArray[np.uint8]) -> list[str | 
         np.repeat(np.arange(len(tokens)) * len(CODES), np.diff(tokens.starts)) + languages[tokens.term_ids]
     )
     votes = np.bincount(cells, minlength=len(tokens) * len(CODES)).reshape(-1, len(CODES))
-    votes[:, 0] = 0
+    votes = votes * np.array([0, *(SPELLED_VOTE if code == "en" else 1 for code in CODES[1:])])
     return [CODES[position] for position in votes.argmax(axis=1).tolist()]
