@@ -1,4 +1,4 @@
-"""Rerun paper 5's comparisons, with 1, 2 and 4 samples. docs/reference/tracking.md reads the results.
+"""Rerun paper 5's comparisons, with 1, 2 and 4 samples. docs/how-it-works/tracking.md reads the results.
 
 python benchmarks/tracking.py [--corpora FOLDER]
 """

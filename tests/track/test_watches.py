@@ -94,6 +94,10 @@ def test_keywords_match_however_the_text_is_written_or_cut(stories, cli, jsonl, 
 def test_a_topic_watch_follows_merges_and_splits(stories, cli, bring, matched, sql):
     cli("watch", "add", "topic", "--topic", stories()["strike0"])
     assert matched("topic") == STRIKE
+    assert all(
+        "harbour" in row["terms"] or "crane" in row["terms"]
+        for row in json.loads(cli("watch", "show", "topic", "--format", "json"))
+    )
     cli("topic", "merge", stories()["strike0"], stories()["flood0"])
     assert matched("topic", "is_backfill") == STRIKE | FLOOD
     assert sql("select topic_id from watches") == [{"topic_id": stories()["flood0"]}]

@@ -1,7 +1,9 @@
 """What a search asks for, which documents match it, and how well."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -40,17 +42,30 @@ class Query:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The start and end of each stretch of a text that the search found, in order."""
-        phrases = sorted((*self.compounds, *self.phrases), key=len, reverse=True)
-        found = [span.span(1) for phrase in phrases for span in re.finditer(phrase_pattern(phrase), text)]
-        initials = {term[0] for term in self.terms}
-        words = [word for word in _SPELLED_WORD.finditer(text) if normalise(word[0])[0] in initials]
-        found += [word.span() for word in words if set(self.terms) & set(_terms(self.recipe, word[0]))]
+        found = [match.span(1) for pattern in self._patterns for match in pattern.finditer(text)]
+        if self.terms:
+            found += [word.span() for word in _SPELLED_WORD.finditer(text) if self._is_sought(word[0])]
         spans: list[tuple[int, int]] = []
         for start, end in sorted(found):
             if spans and start <= spans[-1][1]:
                 start, end = spans[-1][0], max(end, spans.pop()[1])
             spans.append((start, end))
         return spans
+
+    @cached_property
+    def _patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(phrase_pattern(phrase)) for phrase in self.phrases + self.compounds]
+
+    @cached_property
+    def _is_sought(self) -> Callable[[str], bool]:
+        """Tokenising a word is slow, so only one that starts like a term is tried, and only once."""
+        starts, terms = tuple(term[:2] for term in self.terms), set(self.terms)
+        return cache(
+            lambda word: (
+                (word.lower().startswith(starts) or not word.isascii())
+                and not terms.isdisjoint(_terms(self.recipe, word))
+            )
+        )
 
 
 def parse(recipe: Recipe, text: str) -> Query:
@@ -60,7 +75,10 @@ def parse(recipe: Recipe, text: str) -> Query:
             f"a search takes up to {MOST_WORDS} words and {LONGEST_SEARCH:,} characters;"
             " to match a whole story, use `watch add --text`"
         )
-    terms, phrases, compounds, stop_words = [], [], [], []
+    terms: list[str] = []
+    phrases: list[str] = []
+    compounds: list[str] = []
+    stop_words: list[str] = []
     for quoted, plain in parts:
         part = normalise(quoted or plain)
         if not quoted and _IS_LATIN.fullmatch(part):

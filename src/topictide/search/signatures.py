@@ -74,7 +74,7 @@ def _signed(rows: pa.Table) -> pa.Table:
     return pa.table({"document_id": rows["document_id"], "bits": arrays})
 
 
-def _address(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def _address(codes: NDArray) -> NDArray:
     """Fibonacci hashing."""
     return codes * np.uint32(2_654_435_769) >> (32 - ADDRESS_BITS)
 

@@ -116,8 +116,8 @@ def _within(
 
 
 def _hit(row: Row, asked: Query, hide: Callable[[str], str]) -> Hit:
-    text = " ".join(hide(row["text"] or "").split())
-    title = headline(hide(row["title"] or ""), hide(row["text"] or ""))
+    masked = hide(row["text"] or "")
+    title, text = headline(hide(row["title"] or ""), masked), " ".join(masked.split())
     excerpt = _excerpt(text, min(asked.spans(text), default=(0, 0))[0])
     return Hit(
         **{name: row[name] for name in ("document_id", "topic_id", "thread_id", "score", "day")},

@@ -95,8 +95,8 @@ class Evidence:
         key_terms = unit_rows(top_k(centres, KEY_TERMS))
         return [
             # The sample is stored, and discovery gave it company.
-            self.is_copy.any(axis=0),
-            ((pool.topic_sum(self.is_copy) > 0) & ~self.is_copy).any(axis=0),
+            self.is_copy.max(axis=0),
+            ((pool.topic_sum(self.is_copy) > 0) & ~self.is_copy).max(axis=0),
             # Its neighbours agree on a topic, and one of them is near.
             self.votes.max(axis=0),
             np.log(self.cosines.max(axis=0) + FAINT),

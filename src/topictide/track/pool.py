@@ -74,7 +74,7 @@ class Pool:
         return visits / np.maximum(usual, TINY)
 
 
-def shares(values: Table) -> Table:
+def shares(values: NDArray) -> Table:
     """Each column scaled to sum to 1."""
     return values / np.maximum(values.sum(axis=0), TINY)
 
