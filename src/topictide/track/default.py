@@ -8,6 +8,7 @@ it lies in pieces, or shares a topic with another.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -126,15 +127,13 @@ class Evidence:
 
 
 def judge(stories: Sequence[Story], pool: Pool, weights: Weights = WEIGHTS) -> Table:
-    """Score each document of the pool for each story, from 0 to 1. The sample that it fits best decides."""
+    """Score each document of the pool for each story, from 0 to 1."""
     samples = vstack([story.samples for story in stories], "csr")
-    owners = np.repeat(np.arange(len(stories)), [story.samples.shape[0] for story in stories])
+    groups = (samples[first : first + GROUP] for first in range(0, samples.shape[0], GROUP))
+    by_sample = (column for group in groups for column in Evidence(group, pool).scores(weights).T)
     scores = np.zeros((len(stories), pool.size), np.float32)
-    for first in range(0, len(owners), GROUP):
-        found = Evidence(samples[first : first + GROUP], pool).scores(weights)
-        for owner, column in zip(owners[first : first + GROUP], found.T, strict=True):
-            scores[owner] = np.maximum(scores[owner], column)
     for story, row in zip(stories, scores, strict=True):
+        row[:] = _combine(np.array(list(islice(by_sample, story.samples.shape[0]))))
         if story.wrong is not None and story.wrong.shape[0]:
             row[_is_like_wrong(story.samples, story.wrong, pool)] = 0
     return scores.T
@@ -161,6 +160,13 @@ class DefaultTracker:
 def logistic(features: Sequence[NDArray], weights: Sequence[float]) -> NDArray:
     *slopes, constant = weights
     return expit(sum(each * slope for each, slope in zip(features, slopes, strict=True)) + constant)
+
+
+def _combine(scores: NDArray) -> NDArray:
+    """One row from a row for each sample. Samples that find the same documents vote; the others add theirs."""
+    matches = (scores >= THRESHOLD).astype(np.float32)
+    voted = shares(matches @ matches.T + np.eye(len(scores))).T @ scores
+    return np.where(scores.max(axis=0) == 1, 1, voted.max(axis=0))
 
 
 def _is_like_wrong(samples: csr_array, wrong: csr_array, pool: Pool) -> NDArray[np.bool_]:
