@@ -163,7 +163,7 @@ def logistic(features: Sequence[NDArray], weights: Sequence[float]) -> NDArray:
 
 
 def _combine(scores: NDArray) -> NDArray:
-    """One row from a row for each sample. Samples that find the same documents vote; the others add theirs."""
+    """Join a row for each sample. Samples that find the same documents vote, and the others add theirs."""
     matches = (scores >= THRESHOLD).astype(np.float32)
     voted = shares(matches @ matches.T + np.eye(len(scores))).T @ scores
     return np.where(scores.max(axis=0) == 1, 1, voted.max(axis=0))
