@@ -2,6 +2,7 @@ import json
 import shutil
 import time
 import warnings
+from html import escape
 
 import pytest
 from bs4 import BeautifulSoup
@@ -21,8 +22,8 @@ MORE_ROWS = [
     story_rows()[0] | {"id": "reprint", "source": "gazette", "published": "2026-03-03 12:00"},
     {
         "id": "hostile",
-        "title": "<script>alert(1)</script> Broken lift, call 13812345678",
-        "text": '<img src=x onerror="alert(2)"> The lift in Fenn tower is broken. Call 13812345678.',
+        "title": escape("<script>alert(1)</script> Broken lift, call 13812345678"),
+        "text": escape('<img src=x onerror="alert(2)"> The lift in Fenn tower is broken. Call 13812345678.'),
         "url": "javascript:alert(3)",
         "published": "2026-03-04 10:00",
     },

@@ -60,6 +60,7 @@ def test_search_marks_its_matches_within_dates(reader):
 @pytest.mark.slow
 def test_text_stays_text_and_numbers_are_masked(reader):
     topic = reader.topic_of(12)
+    assert reader.get("/documents/12").texts(".text")[0].startswith("<img src=x")
     for address in (
         "/documents/12",
         f"/topics/{topic}",
