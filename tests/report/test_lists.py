@@ -135,6 +135,14 @@ def test_a_topic_is_told_in_the_readers_language_with_who_reported_first(archive
     )
 
 
+def test_a_timeline_begins_with_whichever_language_was_first(archive):
+    archive.add(1, "2024-03-02 08:00", title="Ferry sinks off Port Ellis with forty aboard")
+    archive.add(1, "2024-03-04 11:00", 6, title="埃利斯港渡轮沉没，四十人获救")
+    for language in ("zh", "en"):
+        (topic,) = archive.report(settings={"language": language}).hot
+        assert [step.day.day for step in topic.timeline] == [2, 4]
+
+
 def test_filters_measure_within_what_they_pass(archive):
     archive.add(1, "2024-03-04 10:00", 5, source="a", kept={"区": "东", "kind": "x"})
     archive.add(2, "2024-03-04 10:00", 3, source="b", kept={"区": "东"})

@@ -53,7 +53,7 @@ def _add_details(store: Store, report: Report, hide: Callable[[str], str]) -> No
     groups = measures.read_topic_groups(store, scope, "thread", topic_ids)
     wanted = {topic_id: rows[:THREADS] for topic_id, rows in groups.items() if len(rows) > 1}
     threads = read_threads(store, [row for rows in wanted.values() for row in rows], report.language, hide)
-    so_far = measures.read_members(store, scope.so_far(), topic_ids)
+    so_far = measures.read_topic_groups(store, scope.so_far(), "language", topic_ids)
     # The timeline of a topic whose documents are all listed would only repeat them.
     longer = {t.topic_id: so_far[t.topic_id] for t in report.leaders if t.total_count > len(t.articles)}
     timelines = read_timelines(store, longer, report.language, hide)

@@ -122,7 +122,8 @@ class Captions(Wording):
     def when(self, article: Article) -> str:
         if article.counted_at is None:
             return ""
-        return self.day(article.counted_at) if article.is_date_only else self.moment(article.counted_at)
+        # Exports write a date with no time as midnight.
+        return self.moment(article.counted_at).removesuffix(" 00:00")
 
     def byline(self, article: Article, *, with_time: bool = True) -> str:
         counts = {

@@ -295,7 +295,8 @@ class Story(Edition, kw_only=True):
     people: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     organisations: list[str] = field(default_factory=list)
-    first: Article | None = None
+    first: Article | None = None  # The first that plainly tells the story.
+    earlier_count: int = 0
     phases: list[Phase] = field(default_factory=list)
     timeline: list[Milestone] = field(default_factory=list)
     thread_count: int = 0

@@ -27,6 +27,8 @@ DOCUMENTS = 30
 LIKED = 10
 # The curve has no table under it, so it can be finer than a brief's chart.
 MOST_COLUMNS = 100
+# The share of a story's documents that a language needs to tell its timeline, and to have begun it.
+TELLING_SHARE, STRAY_SHARE = 0.25, 0.01
 
 
 class Subject(NamedTuple):
@@ -86,7 +88,8 @@ def build_story(
     for name in ("keywords", "people", "places", "organisations"):
         setattr(story, name, [hide(word) for word in getattr(words, name)])
     _add_curve(store, story)
-    story.timeline = read_timelines(store, {0: ids}, story.language, hide).get(0, [])
+    languages = measures.read_groups(store, scope, "language")
+    story.timeline = read_timelines(store, {0: languages}, story.language, hide).get(0, [])
     threads = measures.read_groups(store, scope, "thread")
     story.thread_count = len(threads)
     if len(threads) > 1:
@@ -94,7 +97,7 @@ def build_story(
         _add_quotations(store, story, threads[:THREADS], hide)
     sources = shares(measures.read_groups(store, scope, "source")[:SOURCES])
     story.sources = [replace(source, name=hide(source.name)) for source in sources]
-    story.languages = shares(measures.read_groups(store, scope, "language"))
+    story.languages = shares(languages)
     if latest is None:
         story.articles = choose_articles(store, scope, DOCUMENTS, words.typical_ids, hide)[None]
     _add_documents(store, story, ids, latest or 0, hide)
@@ -102,16 +105,30 @@ def build_story(
 
 
 def read_timelines(
-    store: Store, groups: Mapping[int, Sequence[int]], language: str, hide: Callable[[str], str]
+    store: Store, stories: Mapping[int, Sequence[Row]], language: str, hide: Callable[[str], str]
 ) -> dict[int, list[Milestone]]:
-    """How each group's story began, and its turning points."""
-    found = find_timelines(store, groups, language)
-    articles = read_articles(
-        store, (event.document_id for events in found.values() for event in events), hide
-    )
+    """How each story began, and its turning points. A story is its groups by language, the largest first.
+
+    It is told in the reader's language if that carries enough of it, but begins with whichever came first.
+    """
+    groups, told_in = {}, {}
+    for key, rows in stories.items():
+        total = sum(len(row["document_ids"]) for row in rows)
+        parts = {row["name"]: len(row["document_ids"]) / total for row in rows}
+        told_in[key] = language if parts.get(language, 0) >= TELLING_SHARE else next(iter(parts), None)
+        groups |= {
+            (key, row["name"]): row["document_ids"] for row in rows if parts[row["name"]] > STRAY_SHARE
+        }
+    found, timelines = find_timelines(store, groups), {}
+    for key, name in told_in.items():
+        events = found.get((key, name), [])
+        beginnings = [each[0] for (owner, _), each in found.items() if owner == key and each]
+        first = min([*events[:1], *beginnings], key=lambda event: event.day, default=None)
+        timelines[key] = [first, *events] if first and first not in events else events
+    articles = read_articles(store, (e.document_id for events in timelines.values() for e in events), hide)
     return {
         key: [Milestone(e.day, hide(e.headline), e.document_count, articles[e.document_id]) for e in events]
-        for key, events in found.items()
+        for key, events in timelines.items()
     }
 
 
@@ -167,5 +184,6 @@ def _add_documents(
     first = story.timeline[0].article.document_id if story.timeline else ids[0]
     articles = read_articles(store, [first, *listed, *liked], hide)
     story.first = articles[first] if dated else None
+    story.earlier_count = ids.index(first)
     story.liked = [articles[each] for each in liked]
     story.articles += [articles[each] for each in listed]

@@ -82,7 +82,8 @@ def first_report(story: Story, say: Captions) -> Section:
     if story.first is None or story.totals.document_count == 1:
         return Section("", [])
     name = "first_report" if story.context.first_day == story.totals.first_day else "first_in_period"
-    return Section(say(name), [say.documents([story.first], "open")], "first")
+    note = Paragraph(say("earlier", story.earlier_count) * bool(story.earlier_count), "note")
+    return Section(say(name), [say.documents([story.first], "open"), note], "first")
 
 
 def curve(story: Story, say: Captions) -> Section:

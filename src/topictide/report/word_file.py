@@ -151,12 +151,12 @@ class _Writer:
 
     def entries(self, block: Entries) -> None:
         for entry in block.entries:
-            title, excerpt = entry.title, block.excerpt(entry)
+            excerpt = block.excerpt(entry)
             paragraph = self.paragraph(
                 "", "Quote" if block.style == "quotes" else "List Bullet", keep=bool(excerpt)
             )
             _write(paragraph, entry.when and f"{entry.when}  ", colour=TIDE, is_bold=True)
-            self.link(paragraph, f"“{title}”" if block.style == "quotes" else title, entry.ref, entry.url)
+            self.link(paragraph, entry.title, entry.ref, entry.url)
             _write(paragraph, f"  {entry.note}", colour=QUIET, size=8.5)
             if excerpt:
                 self.paragraph(excerpt, "Excerpt")
