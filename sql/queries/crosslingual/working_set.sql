@@ -36,9 +36,25 @@ recalled as (
     qualify row_number() over (
         partition by wanted.topic_id order by sum(wanted.weight * champions.weight) desc, champions.topic_id
     ) <= $recalled
+),
+split_sides as (
+    select distinct correction_id, memberships.topic_id, if(language in ('zh', 'bo'), language, 'en') as language
+    from internal.corrected
+    join internal.corrections using (correction_id)
+    join internal.memberships using (document_id)
+    join internal.tokens using (document_id)
+    where corrections.action = 'split' and language is not null
+),
+-- The parts of a user's split that left each language in one part only.
+parted as (
+    select unnest(list(topic_id)) as topic_id
+    from split_sides
+    group by correction_id
+    having count(distinct topic_id) > 1 and count(*) = count(distinct language)
 )
 select
     topic_id, language, document_count, is_pinned, days, keys, weights,
+    topic_id in (from parted) as is_parted,
     topic_id in (from changed) as is_changed
 from internal.sides
 where topic_id in (from changed union from recent union from recalled)

@@ -54,6 +54,7 @@ def find_stories(sides: Sides) -> list[list[int]]:
     named = scores * scorer.name_discounts(left, right)
     is_clear = named - BACKGROUND * np.maximum(background[own], background[other]) >= LEAST_MARGIN
     is_clear &= is_taken[links] | (named >= LOOK_ALIKE * np.minimum(look_alike[own], look_alike[other]))
+    is_clear &= ~(sides.is_parted[left] | sides.is_parted[right])
     return _join(sides, left[is_clear], right[is_clear])
 
 

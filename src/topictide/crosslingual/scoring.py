@@ -36,6 +36,7 @@ class Sides:
     days: NDArray[np.float64]  # A few quantiles of its documents' times; NaN if they have none.
     is_changed: NDArray[np.bool_]
     is_pinned: NDArray[np.bool_]  # A user has corrected its topic.
+    is_parted: NDArray[np.bool_]  # A user has split its topic from its other languages.
 
 
 class Scorer:

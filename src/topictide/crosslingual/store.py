@@ -63,6 +63,7 @@ def read_sides(store: Store, after: int) -> Sides:
         days.reshape(len(rows), -1),
         rows["is_changed"].to_numpy(),
         rows["is_pinned"].to_numpy(),
+        rows["is_parted"].to_numpy(),
     )
 
 
