@@ -23,13 +23,13 @@ TIMELINE_SAMPLE_SIZE = 600
 
 
 def describe_groups(
-    store: Store, groups: Mapping[Key, Sequence[int]], language: str | None = None
+    store: Store, groups: Mapping[Key, Sequence[int]], language: str | None = None, size: int = SAMPLE_SIZE
 ) -> dict[Key, Description]:
-    """Describe each group of document ids. An empty group is left out.
+    """Describe each group of document ids, from a sample of about `size`. An empty group is left out.
 
     A group is described from its documents in `language` if it has any, and else in its commonest language.
     """
-    return {key: describe(sample) for key, sample in _samples(store, groups, language)}
+    return {key: describe(sample) for key, sample in _samples(store, groups, language, size)}
 
 
 def quote_groups(

@@ -27,6 +27,8 @@ DOCUMENTS = 30
 LIKED = 10
 # The curve has no table under it, so it can be finer than a brief's chart.
 MOST_COLUMNS = 100
+# Documents read for the title and summary. One story can afford more than each topic of a hot list.
+SAMPLE_SIZE = 150
 # The share of a story's documents that a language needs to tell its timeline, and to have begun it.
 TELLING_SHARE, STRAY_SHARE = 0.25, 0.01
 
@@ -81,7 +83,7 @@ def build_story(
     ids = measures.read_ids(store, scope)
     if not ids:
         return story
-    words = describe_groups(store, {0: ids}, story.language)[0]
+    words = describe_groups(store, {0: ids}, story.language, SAMPLE_SIZE)[0]
     story.title, story.summary = story.title or hide(words.title), hide(words.summary)
     if not story.title and story.topic_id:
         story.title = hide(measures.read_stored_title(store, story.topic_id))
