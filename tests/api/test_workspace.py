@@ -1,4 +1,3 @@
-import ast
 import json
 from pathlib import Path
 
@@ -34,17 +33,14 @@ def test_python_and_the_command_line_share_a_workspace(workspace, cli, sql):
         news.sql("delete from internal.documents")
 
 
-def test_the_example_notebook_runs(monkeypatch, tmp_path):
-    pytest.importorskip("pandas")
+def test_the_example_notebook_runs_in_a_kernel(monkeypatch, tmp_path):
+    _, nbformat, nbclient = map(pytest.importorskip, ("pandas", "nbformat", "nbclient"))
     monkeypatch.chdir(tmp_path)
-    notebook = json.loads((Path(__file__).parents[2] / "examples" / "sample_site.ipynb").read_bytes())
-    names, outputs = {}, []
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            *statements, last = ast.parse("".join(cell["source"])).body
-            exec(compile(ast.Module(statements, []), "cell", "exec"), names)
-            value = eval(compile(ast.Expression(last.value), "cell", "eval"), names)
-            show = getattr(value, "_repr_html_", None) or getattr(value, "_repr_svg_", value.__repr__)
-            outputs.append(show())
-    assert sum("Harrowfell" in output for output in outputs) >= 4
+    for name in "IPYTHONDIR", "JUPYTER_DATA_DIR":
+        monkeypatch.setenv(name, str(tmp_path / "jupyter"))
+    notebook = nbformat.read(Path(__file__).parents[2] / "examples" / "sample_site.ipynb", 4)
+    nbclient.NotebookClient(notebook).execute()
+    results = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())]
+    drawn = [result.get("text/html") or result.get("image/svg+xml", "") for result in results]
+    assert sum("Harrowfell" in each for each in drawn) >= 4
     assert (tmp_path / "attention.svg").read_text(encoding="utf-8").startswith("<svg")

@@ -6,7 +6,7 @@ import shutil
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,7 +49,9 @@ def connect(path: Path, timezone: str, *, read_only: bool) -> Iterator[Store]:
                 connection.execute(f"attach '{quoted}' as topics (read_only, type duckdb); use topics")
                 connection.execute("set enable_external_access = false")
             connection.execute("set timezone = ?", [timezone])
-            connection.execute("set enable_progress_bar = false")
+            # In Jupyter without ipywidgets the bar is off already, and DuckDB refuses to set it.
+            with suppress(duckdb.InvalidInputException):
+                connection.execute("set enable_progress_bar = false")
             yield Store(connection)
     except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
         raise TopictideError(f"{path}: {str(error).splitlines()[0]}") from error
