@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from topictide.services.corrections import Merge, correct, list_corrections
+from topictide.services.corrections import Merge, Move, correct, list_corrections
 from topictide.store.access import reading
 
 pytestmark = pytest.mark.slow
@@ -82,3 +82,10 @@ def test_matches_are_marked_and_a_watch_is_removed(editor):
     page = editor.send(page.form(".notice"), clear=6)
     assert page.select("#D6")
     assert editor.send(page.form(".menu form"), remove=1).texts(".empty h2") == ["Nothing is watched yet"]
+
+
+def test_a_misfiled_document_is_offered_the_topic_that_it_fits(editor):
+    flood, strike = editor.topic_of(1), editor.topic_of(5)
+    correct(editor.workspace, Move(strike, (2,)))
+    offered = editor.get(f"/correct/move?topic={strike}&document=2")
+    assert offered.select_one(".rows a")["href"] == f"/topics/{flood}"

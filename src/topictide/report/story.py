@@ -69,6 +69,7 @@ def build_story(
     """All that is told of a story, from its documents in the scope, which must be limited to them.
 
     It lists the `latest` documents if that is given, else those that stand for the story best.
+    If it is to list none, it also quotes none.
     """
     hide = masker(settings)
     story = Story(
@@ -96,7 +97,8 @@ def build_story(
     story.thread_count = len(threads)
     if len(threads) > 1:
         story.threads = read_threads(store, threads[:THREADS], story.language, hide)
-        _add_quotations(store, story, threads[:THREADS], hide)
+        if latest != 0:
+            _add_quotations(store, story, threads[:THREADS], hide)
     sources = shares(measures.read_groups(store, scope, "source")[:SOURCES])
     story.sources = [replace(source, name=hide(source.name)) for source in sources]
     story.languages = shares(languages)

@@ -53,27 +53,22 @@ def read_topic(
 ) -> ShownTopic:
     """A topic or a thread, for all time unless dates are chosen, with its latest `documents`."""
     story = reports.story(workspace, choice, topic=topic, thread=thread, documents=documents)
-    with reading(workspace) as store:
-        (facts,) = measures.read_in_scope(store, "show/topic", story.scope, id=story.topic_id)
-    related = related_topics(workspace, story.topic_id) if story.topic_id and thread is None else []
-    return ShownTopic(story, **facts, related=related)
-
-
-def related_topics(workspace: Workspace, topic_id: int) -> list[Related]:
     hide = masker(workspace.settings)
     with reading(workspace) as store:
-        rows = store.rows(query("show/related"), id=topic_id)
-    return [msgspec.structs.replace(Related(**row), title=hide(row["title"] or "")) for row in rows]
+        (facts,) = measures.read_in_scope(store, "show/topic", story.scope, id=story.topic_id)
+        related = store.rows(query("show/related"), id=story.topic_id) if thread is None else []
+    relatives = [msgspec.structs.replace(Related(**row), title=hide(row["title"] or "")) for row in related]
+    return ShownTopic(story, **facts, related=relatives)
 
 
 def read_document(workspace: Workspace, document_id: int) -> ShownDocument:
     hide = masker(workspace.settings)
     with reading(workspace) as store:
-        if not (rows := store.rows(query("show/document"), id=document_id)):
+        if not (article := read_articles(store, [document_id], hide, whole=True).get(document_id)):
             raise InputError(f"there is no document D{document_id}; `topictide search` finds documents")
-        article = read_articles(store, [document_id], hide, whole=True)[document_id]
+        place = {"topic_id": article.topic_id, "thread_id": article.thread_id}
+        (row,) = store.rows(query("show/document"), id=document_id, **place)
         terms = dict(store.tuples(query("show/terms"), ids=[document_id])).get(document_id, [])
-    (row,) = rows
     topic, thread = (hide(row[name] or "") for name in ("topic_title", "thread_title"))
     return ShownDocument(article, topic, thread, row["language"], row["reprint_ids"] or [], terms)
 

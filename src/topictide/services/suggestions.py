@@ -1,5 +1,6 @@
 """Corrections that are likely to be wanted: topics that are near twins, and documents that fit badly."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,6 +54,19 @@ def near_twins(workspace: Workspace, topic_id: int | None = None, limit: int = 1
         )
     titles, counts = {row[0]: row[1] or "" for row in rows}, {row[0]: row[2] for row in rows}
     return [Twins((a, b), (titles[a], titles[b]), (counts[a], counts[b]), alike) for a, b, alike in pairs]
+
+
+def destinations(
+    workspace: Workspace,
+    topic_id: int | None = None,
+    document_ids: Sequence[int] = (),
+    thread_ids: Sequence[int] = (),
+    limit: int = 10,
+) -> list[int]:
+    """The topics that a topic, or some documents or threads, most likely belong with."""
+    chosen = {"topic_id": topic_id, "document_ids": list(document_ids), "thread_ids": list(thread_ids)}
+    with reading(workspace) as store:
+        return [row[0] for row in store.tuples(query("corrections/destinations"), **chosen, limit=limit)]
 
 
 def misfits(workspace: Workspace, topic_id: int, limit: int = 10) -> list[Misfit]:

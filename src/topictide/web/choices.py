@@ -13,7 +13,7 @@ NO_DATES = dict.fromkeys(DATE_FIELDS)
 WHERE = "where."
 
 
-def choice_of(request: PageRequest, *, matching: bool = True) -> Choice:
+def choice_of(request: PageRequest) -> Choice:
     """The fields are named as the options of `topictide report`. A range overrules a period."""
     first, last = request.day("from"), request.day("to")
     is_range = bool(first or last)
@@ -23,11 +23,11 @@ def choice_of(request: PageRequest, *, matching: bool = True) -> Choice:
         first=first,
         last=last,
         since=None if is_range else request.get("since") or None,
-        sources=request.values("source"),
+        sources=tuple(request.values("source")),
         where={
             name.removeprefix(WHERE): request.get(name) for name in filters_of(request) if name != "source"
         },
-        matching=(matching and request.get("q")) or None,
+        matching=request.get("q") or None,
         rank_by=request.get("rank", "heat"),
         top=request.number("top"),
         language=request.say.language,

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from topictide.errors import InputError
 from topictide.ids import parse_id
-from topictide.services import browsing, corrections, showing, suggestions
+from topictide.services import browsing, corrections, suggestions
 from topictide.services import search as searching
 from topictide.services.browsing import TopicName
 from topictide.services.corrections import Correction, Merge, Move, Mute, Rename, Split, Undo
@@ -106,7 +106,7 @@ def _correction(request: PageRequest) -> Correction:
 
 
 def _choose_target(request: PageRequest) -> Response:
-    """Offer the topics that a search finds, or else those that are related."""
+    """Offer the topics that a search finds, or else the likeliest."""
     topic_id, text, reader = request.number("topic"), request.get("find"), request.reader
     chosen = browsing.read_listed(reader, request.numbers("document")[:SAMPLES])
     if request.get("action") == "move" and not _chosen(request):
@@ -118,8 +118,12 @@ def _choose_target(request: PageRequest) -> Response:
             with suppress(InputError):
                 ids.append(parse_id(text, "topic").number)
             ids += [hit.topic_id for hit in searching.search(reader, text, limit=CANDIDATES).topics]
-        elif own:
-            ids = [related.topic_id for related in showing.related_topics(reader, own)]
+        elif _chosen(request):
+            ids = suggestions.destinations(
+                reader, None, request.numbers("document"), request.numbers("thread")
+            )
+        else:
+            ids = suggestions.destinations(reader, topic_id)
     except InputError as error:
         request.error = request.explain(error)
     names = browsing.name_topics(reader, [*ids, own or 0])

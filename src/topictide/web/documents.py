@@ -1,6 +1,7 @@
 """The pages for reading: a topic or thread, one document, and search."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from starlette.responses import Response
 
@@ -69,7 +70,7 @@ def search(request: PageRequest) -> Response:
     text, order = request.get("q"), request.get("order")
     results, listed, total = None, [], 0
     try:
-        choice = choice_of(request, matching=False)
+        choice = replace(choice_of(request), matching=None, language=None)
         if text:
             results = request.remembered(
                 searching.search, text, choice, order=order or "best", **request.paging
