@@ -61,7 +61,9 @@ class Chinese:
         )
 
     def learn_names(self, openings: Sequence[str]) -> list[str]:
-        return [run for run in find_recurring_runs(openings) if self._is_unknown_name(run)]
+        names = set(filter(self._is_unknown_name, find_recurring_runs(openings)))
+        # A name with one character before it has taken the end of another word.
+        return sorted(name for name in names if name[1:] not in names)
 
     def _is_unknown_name(self, run: str) -> bool:
         """A phrase of whole dictionary words, or with a particle, or a verb at its edge, is no name."""
