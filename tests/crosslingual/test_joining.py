@@ -3,16 +3,18 @@
 import pytest
 
 CHINESE = {
-    "zh-luding": "四川泸定发生6.8级地震。据中国地震台网测定，四川甘孜州泸定县发生6.8级地震，已造成46人死亡、50人受伤，多处房屋倒塌。",
-    "zh-ship": "瓦尔纳港一艘货轮起火。瓦尔纳港一艘货轮周二起火，消防员用六个小时将火扑灭，船长科瓦连科和17名船员已撤离。",
+    "zh-luding": "四川泸定发生6.8级地震。据中国地震台网测定，"
+    "四川甘孜州泸定县发生6.8级地震，已造成46人死亡、50人受伤，多处房屋倒塌。",
+    "zh-ship": "瓦尔纳港一艘货轮起火。瓦尔纳港一艘货轮周二起火，消防员用六个小时将火扑灭，"
+    "船长科瓦连科和17名船员已撤离。",
     "zh-choir": "中学生合唱团的方言童谣专辑走红，音乐老师说孩子们排练了整整一个学期。",
 }
 ENGLISH = {
-    "en-luding": "A magnitude 6.8 earthquake struck Luding county in China's Sichuan province, killing 46 people and"
-    " injuring 50. Many houses collapsed.",
+    "en-luding": "A magnitude 6.8 earthquake struck Luding county in China's Sichuan province, killing"
+    " 46 people and injuring 50. Many houses collapsed.",
     "en-otters": "Otters have returned to the river after fifty years, volunteers say.",
-    "en-ship": "Firefighters took six hours to put out a fire on a cargo ship in the port of Varna on Tuesday."
-    " Captain Kovalenko and 17 crew were evacuated.",
+    "en-ship": "Firefighters took six hours to put out a fire on a cargo ship in the port of Varna on"
+    " Tuesday. Captain Kovalenko and 17 crew were evacuated.",
 }
 TIBETAN = {"bo-ship": "ཝར་ན་གྲུ་ཁར་དོས་གྲུ་ཞིག་ལ་མེ་ཤོར། མེ་གསོད་པས་མེ་བསད་ཅིང་གྲུ་པ་༡༧ ཕྱིར་འཐེན་བྱས།"}
 GLOSSARY = """glossary = [

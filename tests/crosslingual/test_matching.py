@@ -8,7 +8,10 @@ from topictide.crosslingual.scoring import Sides
 from topictide.documents import Document
 from topictide.text.recipe import Recipe
 
-LUDING_ZH = "据中国地震台网测定，四川泸定县发生6.8级地震，震源深度16千米，已造成46人死亡、50人受伤，房屋倒塌，救援队伍赶赴灾区。"
+LUDING_ZH = (
+    "据中国地震台网测定，四川泸定县发生6.8级地震，震源深度16千米，"
+    "已造成46人死亡、50人受伤，房屋倒塌，救援队伍赶赴灾区。"
+)
 NOTO_ZH = "日本气象厅称，石川县能登半岛发生6.3级地震，造成1人死亡、22人受伤，部分房屋倒塌，救援人员正在搜救。"
 QINGHAI_ZH = (
     "据中国地震台网测定，青海门源县发生5.9级地震，震源深度10千米，造成9人受伤，房屋受损，救援队伍赶赴灾区。"

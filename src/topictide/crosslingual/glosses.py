@@ -53,8 +53,8 @@ def english_keys(phrase: str) -> list[str]:
 
 @lru_cache(100_000)
 def _word_key(word: str) -> str | None:
-    term = _ENGLISH.read(word) if word[0].isalpha() else None
-    return term and key_of(term.term)
+    reading = _ENGLISH.read(word) if word[0].isalpha() else None
+    return key_of(reading[0]) if reading else None
 
 
 def _gloss_chinese(term: str, is_name: bool) -> Gloss:

@@ -47,13 +47,15 @@ def find_stories(sides: Sides) -> list[list[int]]:
     look_alike = _ranked(own[is_taken], scores[is_taken], 1, size)
 
     # Each link is judged from the side whose best it is.
-    is_best = (scores == best[own]) & (scores >= np.maximum(SECOND * best[other], LEAST_MARGIN))
+    is_best = (scores == best[own]) & (scores >= LEAST_MARGIN)
     links = np.flatnonzero(is_best & (sides.is_changed[left] | sides.is_changed[right]))
     links = links[np.argsort(-scores[links], kind="stable")]
-    left, right, scores, own, other = (column[links] for column in (left, right, scores, own, other))
+    left, right, scores, own, other = left[links], right[links], scores[links], own[links], other[links]
     named = scores * scorer.name_discounts(left, right)
     is_clear = named - BACKGROUND * np.maximum(background[own], background[other]) >= LEAST_MARGIN
-    is_clear &= is_taken[links] | (named >= LOOK_ALIKE * np.minimum(look_alike[own], look_alike[other]))
+    # A second topic must keep up with the first, and a first must beat the look-alikes.
+    rival = np.minimum(look_alike[own], look_alike[other])
+    is_clear &= named >= np.where(is_taken[links], SECOND * best[other], LOOK_ALIKE * rival)
     is_clear &= ~(sides.is_parted[left] | sides.is_parted[right])
     return _join(sides, left[is_clear], right[is_clear])
 

@@ -29,8 +29,8 @@ class Recipe:
     boilerplate: Boilerplate = field(default_factory=dict)
 
     def learn(self, sample: Sequence[Document]) -> "Recipe":
-        """Add the sample's names, and take its boilerplate."""
-        boilerplate = find_boilerplate(sample)
+        """Add the sample's names and boilerplate."""
+        boilerplate = self.boilerplate | find_boilerplate(sample)
         stripped = (strip_boilerplate(document, boilerplate) for document in sample)
         openings = list(dict.fromkeys(map(_opening, stripped)))
         names = [name for language in LANGUAGES.values() for name in language.learn_names(openings)]

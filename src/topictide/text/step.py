@@ -4,6 +4,7 @@ import logging
 import math
 from collections import Counter, deque
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from topictide.step import Outcome, Run
 from topictide.store.database import Store
@@ -15,9 +16,12 @@ from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-# Documents in one transaction, and in one worker's batch. Larger is faster and takes more memory.
-ROUND, BATCH = 50_000, 5_000
-# Names and boilerplate are learned from about this many documents, and from no fewer than CONTEXT.
+# Documents that one recipe and one set of workers serve, and those in one transaction.
+# Larger is faster, and takes more memory.
+ROUND, COMMIT = 400_000, 50_000
+# A worker's batch has about this many characters, counting DOCUMENT_COST for each document.
+BATCH_CHARACTERS, DOCUMENT_COST = 3_500_000, 100
+# Names and boilerplate are learned from SAMPLE of each COMMIT documents, and from no fewer than CONTEXT.
 SAMPLE, CONTEXT = 5_000, 1_000
 
 
@@ -28,33 +32,23 @@ def stored_recipe(store: Store, workspace: Workspace) -> Recipe:
 
 
 def tokenise_documents(store: Store, run: Run) -> Outcome:
-    outcome = Outcome()
-    others: Counter[str] = Counter()
+    languages: Counter[str | None] = Counter()
     while revisions := stored.untokenised(store, ROUND):
-        with store.transaction():
-            languages = _tokenise_round(store, run, revisions)
-            store.advance(stored.STAGE, revisions[-1])
-        outcome.counts["tokenised"] += len(revisions)
-        others.update({code: count for code, count in languages.items() if code and code not in LANGUAGES})
+        languages += _tokenise_round(store, run, revisions)
+    others = Counter({code: count for code, count in languages.items() if code and code not in LANGUAGES})
     if others:
-        outcome.counts["in partly supported languages"] = others.total()
-        log.info(
-            "Partly supported languages: %s", ", ".join(f"{code} {n:,}" for code, n in others.most_common())
-        )
-    return outcome
+        listed = ", ".join(f"{code} {count:,}" for code, count in others.most_common())
+        log.info("Partly supported languages: %s", listed)
+    return Outcome(+Counter({"tokenised": languages.total(), "in other languages": others.total()}))
 
 
 def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> Counter[str | None]:
-    """Learn from the documents and store their tokens. Gives how many are in each language."""
-    first = min(revisions[0], revisions[-1] - CONTEXT)
-    stride = max(1, (revisions[-1] - first) // SAMPLE)
-    _, sample = stored.read_revisions(store, range(revisions[-1], first - 1, -stride))
-    recipe = stored_recipe(store, run.workspace).learn(list(sample))
-    stored.add_names(store, recipe.names)
-    sent: deque[tuple[list[int], list[int]]] = deque()
-
+    """Read, tokenise and store batches side by side. Gives how many documents are in each language."""
+    recipe, characters = _learn(store, run.workspace, revisions)
     # Batches are equal, so that workers end together.
-    size = math.ceil(len(revisions) / math.ceil(len(revisions) / BATCH))
+    count = math.ceil(len(revisions) * (characters + DOCUMENT_COST) / BATCH_CHARACTERS)
+    size = math.ceil(len(revisions) / count)
+    sent: deque[tuple[list[int], list[int]]] = deque()
 
     def batches() -> Iterator[Packed]:
         for start in range(0, len(revisions), size):
@@ -64,9 +58,28 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> Counter[str
             yield documents
 
     languages: Counter[str | None] = Counter()
-    for number, found in enumerate(run.spread(recipe.tokenise, batches()), 1):
-        stored.add_tokens(store, *sent.popleft(), found)
-        languages.update(found.languages)
-        if number % 2 == 0 and number * size < len(revisions):
-            log.info("Tokenised %s of %s documents", f"{number * size:,}", f"{len(revisions):,}")
+    results = run.spread(recipe.tokenise, batches())
+    for first in results:
+        with store.transaction():
+            stored.add_names(store, recipe.names)
+            for found in chain([first], islice(results, COMMIT // size)):
+                document_ids, batch = sent.popleft()
+                stored.add_tokens(store, document_ids, batch, found)
+                languages.update(found.languages)
+                if languages.total() < len(revisions):
+                    log.info("Tokenised %s of %s documents", f"{languages.total():,}", f"{len(revisions):,}")
+            store.advance(stored.STAGE, batch[-1])
     return languages
+
+
+def _learn(store: Store, workspace: Workspace, revisions: list[int]) -> tuple[Recipe, float]:
+    """The recipe for these documents, and about how many characters each has."""
+    recipe, lengths = stored_recipe(store, workspace), []
+    for start in range(0, len(revisions), COMMIT):
+        last = revisions[min(start + COMMIT, len(revisions)) - 1]
+        first = min(revisions[start], last - CONTEXT)
+        _, packed = stored.read_revisions(store, range(last, first - 1, -max(1, (last - first) // SAMPLE)))
+        sample = list(packed)
+        recipe = recipe.learn(sample)
+        lengths += [len(document.text) for document in sample]
+    return recipe, sum(lengths) / len(lengths)

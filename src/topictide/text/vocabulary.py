@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress, count
+from itertools import chain, compress, count
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topictide.text.languages.base import LONGEST_WORD, Term
+from topictide.text.languages.base import LONGEST_WORD, Reading
 from topictide.text.languages.chinese import name_kind, name_parts
 from topictide.text.languages.english import stem
 from topictide.text.languages.supported import LANGUAGES, STOP_WORDS, language_of
@@ -26,9 +27,6 @@ _MARKS = frozenset(':"“\n').union(*(language.sentence_ends for language in LAN
 _NUMBER = re.compile(r"\d+(?:[.,-]\d+)*%?")
 _DIGITS = str.maketrans("༠༡༢༣༤༥༦༧༨༩", "0123456789", ",%")
 
-# A term, and the code of its language.
-Reading = tuple[Term, str | None]
-
 
 class Lexicon:
     """Reads a word by the workspace's own words and learned names, and otherwise by its language."""
@@ -43,21 +41,21 @@ class Lexicon:
         """A learned name also gives its parts, which link it to documents from before it was learned."""
         if self._user_words and (written := self._user_words.get(" ".join(word.lower().split()))):
             language = language_of(word)
-            return [(Term(normalise(written), written, Kind.NAME), language and language.code)]
+            return [(normalise(written), written, Kind.NAME, language.code if language else None)]
         if word in self._names:
             parts = [reading for part in name_parts(word) for reading in self._read_by_language(part)]
-            return [(Term(word, word, name_kind(word)), "zh"), *parts]
+            return [(word, word, name_kind(word), "zh"), *parts]
         return self._read_by_language(word)
 
     def _read_by_language(self, word: str) -> list[Reading]:
         if not 0 < len(word) <= LONGEST_WORD or not (word[0].isalnum() or is_tibetan(word)):
             return []
         if language := language_of(word):
-            term = language.read(word)
-            return [(term, language.code)] if term and term.term not in self._stop_terms else []
+            reading = language.read(word)
+            return [reading] if reading and reading[0] not in self._stop_terms else []
         number = word.translate(_DIGITS)
         is_term = len(number) > 1 and _NUMBER.fullmatch(word) and number not in self._stop_terms
-        return [(Term(number, number, Kind.NUMBER), None)] if is_term else []
+        return [(number, number, Kind.NUMBER, None)] if is_term else []
 
 
 class Vocabulary:
@@ -85,13 +83,13 @@ class Vocabulary:
         added["first"] = len(self.readings) + added["size"].cumsum() - added["size"]
         added["is_capital"] = [word[:1].isupper() for word in words]
         added["is_mark"] = [word in _MARKS for word in words]
-        found = [reading for readings in by_word for reading in readings]
-        terms = [term.term for term, _ in found]
+        found = list(chain.from_iterable(by_word))
+        terms, spellings, kinds, codes = (list(map(itemgetter(column), found)) for column in range(4))
         readings = np.empty(len(found), READING)
         readings["term_id"] = list(map(self._term_ids.__getitem__, terms))
-        readings["kind"] = bytearray(term.kind for term, _ in found)
-        readings["language"] = bytearray(CODES.index(code) for _, code in found)
+        readings["kind"] = bytearray(kinds)
+        readings["language"] = bytearray(map(CODES.index, codes))
         self.words = np.concatenate([self.words, added])
         self.readings = np.concatenate([self.readings, readings])
         self.terms += terms
-        self.spellings += [term.word for term, _ in found]
+        self.spellings += spellings

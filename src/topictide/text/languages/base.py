@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from importlib.resources import files
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from topictide.text.tokens import Kind
 
@@ -11,10 +11,8 @@ from topictide.text.tokens import Kind
 LONGEST_WORD = 40
 
 
-class Term(NamedTuple):
-    term: str  # Normalised: lower case, simplified, stemmed.
-    word: str  # As it was written.
-    kind: Kind
+# A term (in lower case, simplified and stemmed), the word as written, its kind and its language's code.
+Reading = tuple[str, str, Kind, str | None]
 
 
 class Language(Protocol):
@@ -30,7 +28,7 @@ class Language(Protocol):
     def segmenter(self, engine: str, whole_words: Sequence[str]) -> Callable[[str], list[str]]:
         """A function that cuts folded text in this script into words and punctuation, in order."""
 
-    def read(self, word: str) -> Term | None:
+    def read(self, word: str) -> Reading | None:
         """The term that a word stands for, or None for a function word."""
 
     def learn_names(self, openings: Sequence[str]) -> list[str]:

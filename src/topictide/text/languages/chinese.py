@@ -6,7 +6,7 @@ from importlib import import_module
 
 import rjieba
 
-from topictide.text.languages.base import Term, read_stop_words
+from topictide.text.languages.base import Reading, read_stop_words
 from topictide.text.languages.chinese_names import UNITS, find_recurring_runs
 from topictide.text.scripts import HAS_HAN
 from topictide.text.tokens import Kind
@@ -45,20 +45,18 @@ class Chinese:
             dictionary.add_word(word, None, None)
         return dictionary.lcut if engine == "jieba" else dictionary.cut
 
-    def read(self, word: str) -> Term | None:
+    def read(self, word: str) -> Reading | None:
         if len(word) < 2 or word in self.stop_words:
             return None
-        if not rjieba.has_word(word):
+        if rjieba.has_word(word):
+            tag = rjieba.tag(word, False)[0][1]
+            if tag[0] in _FUNCTION_TAGS:
+                return None
+            kind = Kind.NUMBER if tag[0] in _NUMBER_TAGS else _NAME_TAGS.get(tag, Kind.WORD)
+        else:
             # The segmenter's guesses are names, unless they swallowed a particle.
-            return Term(
-                word.lower(), word, name_kind(word) if self.stop_words.isdisjoint(word) else Kind.WORD
-            )
-        tag = rjieba.tag(word, False)[0][1]
-        if tag[0] in _FUNCTION_TAGS:
-            return None
-        return Term(
-            word.lower(), word, Kind.NUMBER if tag[0] in _NUMBER_TAGS else _NAME_TAGS.get(tag, Kind.WORD)
-        )
+            kind = name_kind(word) if self.stop_words.isdisjoint(word) else Kind.WORD
+        return word.lower(), word, kind, self.code
 
     def learn_names(self, openings: Sequence[str]) -> list[str]:
         names = set(filter(self._is_unknown_name, find_recurring_runs(openings)))

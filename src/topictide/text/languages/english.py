@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 import Stemmer
 
-from topictide.text.languages.base import Term, read_stop_words
+from topictide.text.languages.base import Reading, read_stop_words
 from topictide.text.scripts import SPELLED
 from topictide.text.tokens import Kind
 
@@ -33,14 +33,14 @@ class English:
     def segmenter(self, engine: str, whole_words: Sequence[str]) -> Callable[[str], list[str]]:
         return _WORDS.findall
 
-    def read(self, word: str) -> Term | None:
+    def read(self, word: str) -> Reading | None:
         if word.endswith(("'s", "'S")):
             word = word[:-2]
         lower = word.lower()
         is_stop_word = lower in self.stop_words and word not in _ACRONYMS
         if is_stop_word or len(lower) < 2 or word in _FOREIGN_PARTICLES:
             return None
-        return Term(stem(lower), word, Kind.WORD)
+        return stem(lower), word, Kind.WORD, self.code
 
     def learn_names(self, openings: Sequence[str]) -> list[str]:
         return []

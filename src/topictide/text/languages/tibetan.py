@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from topictide.text.languages.base import Term, read_stop_words
+from topictide.text.languages.base import Reading, read_stop_words
 from topictide.text.scripts import HAS_TIBETAN, SHAD, TIBETAN, TSHEG
 from topictide.text.tokens import Kind
 
@@ -24,8 +24,8 @@ class Tibetan:
     def segmenter(self, engine: str, whole_words: Sequence[str]) -> Callable[[str], list[str]]:
         return self._cut
 
-    def read(self, word: str) -> Term | None:
-        return None if word in self.stop_words else Term(word, word, Kind.WORD)
+    def read(self, word: str) -> Reading | None:
+        return None if word in self.stop_words else (word, word, Kind.WORD, self.code)
 
     def learn_names(self, openings: Sequence[str]) -> list[str]:
         return []
