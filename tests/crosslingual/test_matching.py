@@ -50,6 +50,7 @@ def stories(*texts, sizes=None, pinned=()):
         sizes=np.array(sizes or [1] * count),
         days=np.zeros((count, 1)),
         is_changed=np.ones(count, bool),
+        is_parted=np.zeros(count, bool),
         is_pinned=np.isin(np.arange(count), pinned),
     )
     return sorted(map(sorted, find_stories(sides)))

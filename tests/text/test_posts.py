@@ -19,6 +19,7 @@ def tokenise(text):
     [
         ("RT @ann_b: Ferry &amp;amp; bridge closed https://example.org/a via @bob", "Ferry & bridge closed"),
         ("Ferry stuck at #PortAverly, says captain http://exam…", "Ferry stuck at Port Averly, says captain"),
+        ("Ferry closed #storm@ann@bob", "Ferry closed storm"),
         ("转发微博//@小岚同学:电梯又坏了[允悲][doge] O网页链接", "电梯又坏了"),
         ("回复@青岚-居民:【#电梯故障#】九次 L青岚日报的微博视频", "【电梯故障】九次"),
         ("电梯又坏了...展开全文c", "电梯又坏了..."),

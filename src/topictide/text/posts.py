@@ -6,40 +6,32 @@ import re
 from topictide.text.scripts import HAN, HAS_HAN, SPELLED, TIBETAN, TSHEG
 
 _NAME = rf"[\w{TIBETAN}{TSHEG}·-]{{1,30}}"
-# After a letter, one @ is an e-mail address's, and several in a row are handles.
-_HANDLE = rf"(?<![A-Za-z0-9_])(?:[@＠]{_NAME})+|(?:[@＠]{_NAME}){{2,}}"
+# Between a letter and a domain, the sign is an e-mail address's.
+_HANDLE = rf"[@＠](?!(?<=[A-Za-z0-9_].)[A-Za-z0-9-]+\.[A-Za-z]){_NAME}"
 # The signs of a repost or a reply, which stand before a handle.
 _REPOST = r"(?:(?<![A-Za-z])(?i:RT|MT|HT|v[ií]a|cc)[:：]? ?|//\s?|回[复覆]|(?<!\S)\.)"
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
-# Each kind of mark, with strings of which it holds one. Looking for those first spares most articles.
-_MARKS = [
-    (cues, re.compile(pattern))
-    for cues, pattern in [
-        # A link, whole or cut short.
-        (
-            ("htt", "www.", "pic."),
-            r"https?:/[!-~]*…?|\bhtt(?:ps?:?)? ?(?:…|\.\.\.)|(?:www|pic(?=\.\w+\.com/))\.[!-~]+",
-        ),
-        # A handle, with its repost sign and its colon.
-        (("@", "＠"), rf"(?:{_REPOST}[@＠]{_NAME}|{_HANDLE}) ?[:：]?"),
-        (("RT",), r"^RT\b:?"),
-        # An emoticon's code: [允悲], [doge], [笑cry].
-        (("[",), rf"\[(?:[{HAN}]{{1,5}}|[{HAN}]{{0,2}}[a-z]{{2,8}}[{HAN}]{{0,2}}|OK|NO)\]"),
-        # Labels of a repost, a video, a link or a fold. A Latin letter beside one stands for its icon.
-        (
-            ("微博", "秒拍"),
-            rf"[转轉][发發]微博|(?:(?:L|(?<!\S)){_NAME}?的|L)?(?:微博|秒拍)(?:视频|直播(?!\w))",
-        ),
-        (("链接", "图片"), r"O?网页链接|(?:查看|分享|评论)图片"),
-        (
-            ("全文", "展开", "收起"),
-            r"(?:展开|收起|阅读|查看)全文[cd]?|(?:展开c|收起d)\b|(?<=[.…]) ?(?:全文|展开)(?!\w)",
-        ),
-        (("more", "More"), r"(?:Read|Show|See) [Mm]ore\b(?=\W*$|:)"),
-    ]
-]
+# Each kind of mark, after strings of which it holds one. Looking for those first spares most articles, and
+# spares most commands the compiling.
+_MARKS = {
+    # A link, whole or cut short.
+    ("htt", "www.", "pic."): (
+        r"https?:/[!-~]*…?|\bhtt(?:ps?:?)? ?(?:…|\.\.\.)|(?:www|pic(?=\.\w+\.com/))\.[!-~]+"
+    ),
+    # A handle, with its repost sign and its colon.
+    ("@", "＠"): rf"(?:{_REPOST}[@＠]{_NAME}|{_HANDLE}) ?[:：]?",
+    ("RT",): r"^RT\b:?",
+    # An emoticon's code: [允悲], [doge], [笑cry].
+    ("[",): rf"\[(?:[{HAN}]{{1,5}}|[{HAN}]{{0,2}}[a-z]{{2,8}}[{HAN}]{{0,2}}|OK|NO)\]",
+    # Labels of a repost, a video, a link or a fold. A Latin letter beside one stands for its icon.
+    ("微博", "秒拍"): rf"[转轉][发發]微博|(?:(?:L|(?<!\S)){_NAME}?的|L)?(?:微博|秒拍)(?:视频|直播(?!\w))",
+    ("链接", "图片"): r"O?网页链接|(?:查看|分享|评论)图片",
+    ("全文",): r"(?:展开|收起|阅读|查看)全文[cd]?|(?<=[.…]) ?全文(?!\w)",
+    ("展开", "收起"): r"(?:展开c|收起d)\b|(?<=[.…]) ?展开(?!\w)",
+    (" more", " More"): r"(?:Read|Show|See) [Mm]ore\b(?=\W*$|:)",
+}
 # Chinese platforms close a tag, #like this#. A sign after a digit is a number's: 92#汽油, 5#楼.
-_HASHTAG = re.compile(
+_HASHTAG = (
     rf"#(?!(?<=[0-9]#)[^#]*[0-9]#)(?=[^#\n]*[{HAN}{TIBETAN}])([^#\s](?:[^#\n。]{{0,46}}[^#\s])?)#"
     rf"|#(?<![0-9]#)(?=[0-9]*[^\W0-9])([\w{SPELLED}{TIBETAN}{TSHEG}]{{2,40}})"
 )
@@ -55,10 +47,10 @@ def read_post(text: str) -> tuple[str, list[str]]:
     """
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
-    for cues, mark in _MARKS:
+    for cues, mark in _MARKS.items():
         for cue in cues:
             if cue in text:
-                text = mark.sub(" ", text)
+                text = re.sub(mark, " ", text)
                 break
     hashtags: list[str] = []
 
@@ -66,7 +58,7 @@ def read_post(text: str) -> tuple[str, list[str]]:
         hashtags.append(found[1] or found[2])
         return f" {spell_hashtag(hashtags[-1])} "
 
-    return (_HASHTAG.sub(spell_out, text) if "#" in text else text), hashtags
+    return (re.sub(_HASHTAG, spell_out, text) if "#" in text else text), hashtags
 
 
 def spell_hashtag(hashtag: str) -> str:
@@ -82,7 +74,5 @@ def plain_words(text: str) -> str:
     plain, _ = read_post(text)
     if plain == text:
         return text
-    if "@" in plain:  # A handle straight after another mark looked like an e-mail address.
-        plain, _ = read_post(plain)
     lines = (_SPACE_BY_MARK.sub("", " ".join(line.split())).strip(" :：/|-") for line in plain.splitlines())
     return "\n".join(filter(None, lines))
