@@ -48,6 +48,8 @@ LARGE_GROUP = 30
 CLOSE = 0.3
 # The most that a document scores for sharing a topic with matches in another language.
 BY_TOPIC = 0.6
+# That topic has a document with this share of the best cosine. Lower multiplies a false match by its topic.
+NEAR = 0.7
 # Samples judged at once. More is little quicker, and each takes about a megabyte.
 GROUP = 64
 
@@ -66,7 +68,9 @@ class Evidence:
     def __init__(self, samples: csr_array, pool: Pool) -> None:
         self.samples, self.pool = samples, pool
         cosines = pool.cosines(samples)
-        self.nearest, self.is_copy = cosines.argmax(axis=0), cosines > COPY
+        self.is_copy = cosines > COPY
+        # In the sample's language, which is that of the document nearest to it.
+        self.is_alike = pool.languages[:, None] == pool.languages[cosines.argmax(axis=0)]
         self.cosines = cosines * ~self.is_copy
         self.reach = pool.reach(self.cosines, self.is_copy)
         # For each document, its topic's share of the votes of the sample's neighbours.
@@ -97,7 +101,7 @@ class Evidence:
         return [
             # The sample is stored, and discovery gave it company.
             self.is_copy.max(axis=0),
-            ((pool.topic_sum(self.is_copy) > 0) & ~self.is_copy).max(axis=0),
+            ((pool.topic_sum(self.is_copy) > 0) & ~self.is_copy & self.is_alike).max(axis=0),
             # Its neighbours agree on a topic, and one of them is near.
             self.votes.max(axis=0),
             np.log(self.cosines.max(axis=0) + FAINT),
@@ -119,11 +123,12 @@ class Evidence:
         return np.maximum(scores, self._across_languages(scores))
 
     def _across_languages(self, scores: Table) -> Table:
-        """A document in another language matches if most of its topic in the sample's language does."""
-        is_alike = self.pool.languages[:, None] == self.pool.languages[self.nearest]
-        matched = self.pool.topic_sum((scores >= THRESHOLD) & is_alike)
-        share = matched / np.maximum(self.pool.topic_sum(is_alike), 1)
-        return np.minimum(share, BY_TOPIC) * ~is_alike
+        """A document in another language matches if its topic does in the sample's, and is near the sample."""
+        pool, nearness = self.pool, self.cosines + self.is_copy
+        is_near = pool.topic_sum(nearness >= NEAR * nearness.max(axis=0)) > 0
+        matched = pool.topic_sum((scores >= THRESHOLD) & self.is_alike)
+        share = matched / np.maximum(pool.topic_sum(self.is_alike), 1)
+        return np.minimum(share, BY_TOPIC) * (is_near & ~self.is_alike)
 
 
 def judge(stories: Sequence[Story], pool: Pool, weights: Weights = WEIGHTS) -> Table:

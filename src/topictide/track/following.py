@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from topictide.crosslingual.progress import STRAY_SHARE
 from topictide.search.phrases import Ids, id_table
 from topictide.sparse.vectors import top_k, unit_rows
 from topictide.store.database import Store, query
@@ -22,6 +23,7 @@ from topictide.text.tokens import Tokens
 from topictide.track.default import THRESHOLD, Story, judge, story_vectors
 from topictide.track.pool import Pool
 from topictide.track.store import Found, Watch, best_matches, record, watch_table
+from topictide.track.translating import Translator, language_of
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +41,8 @@ FULL = 0.1
 # The likeliest texts, or the best matches, that stand for a story when its terms are wanted.
 TYPICAL = 100
 TERMS_SHOWN = 6
+# The commonest terms that a sample is translated into. More finds rarer names, and slows every run.
+VOCABULARY = 40_000
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ class Follower:
 
     def __init__(self, store: Store, watches: Sequence[Watch]) -> None:
         self._store = store
-        self._examples = store.arrow(query("watches/examples"), wanted=watch_table(watches))
+        examples = store.arrow(query("watches/examples"), wanted=watch_table(watches))
+        self._examples = pa.concat_tables([examples, _translations(store, examples)])
         self._vectors = self._example_vectors()
         self._owners, is_right = (self._examples[name].to_numpy() for name in ("watch_id", "is_right"))
         self._stories = {
@@ -179,6 +184,23 @@ class Follower:
     def _next_revisions(self, after: int) -> Ids:
         sql = "select revision from internal.memberships where revision > $after order by all limit $limit"
         return self._store.arrow(sql, after=after, limit=LARGEST_POOL)["revision"].to_numpy()
+
+
+def _translations(store: Store, examples: pa.Table) -> pa.Table:
+    """The samples from outside, in the other language. A stored one reaches it through its topic."""
+    outside, rows = examples.filter(examples["document_id"].is_null()).to_pylist(), []
+    for language in ("zh", "en"):
+        if not (own := [row for row in outside if language_of(row["terms"]) != language]):
+            continue
+        vocabulary = store.tuples(
+            query("watches/vocabulary"), language=language, stray_share=STRAY_SHARE, limit=VOCABULARY
+        )
+        translator = Translator(vocabulary, language)
+        for row in own if vocabulary else ():
+            translated = translator.translate(row["terms"], row["weights"])
+            if language_of(list(translated)) == language:
+                rows.append(row | {"terms": list(translated), "weights": list(translated.values())})
+    return pa.Table.from_pylist(rows, examples.schema)
 
 
 def _flatten(lists: pa.ChunkedArray) -> tuple[NDArray[np.int64], NDArray]:
