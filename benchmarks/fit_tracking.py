@@ -35,7 +35,7 @@ from topictide.track.tracker import Collection
 
 # Samples in a trial, and the pairs of sample and document that it gives the fit.
 SAMPLES, PAIRS = 80, 4_000
-LEAST_SIZE, FEW_WORDS = 4, 5
+LEAST_SIZE, FEW_WORDS = 2, 5
 # The TDT cost makes false alarms almost free in a large collection. In the fit, this many cost one miss.
 FALSE_ALARMS_A_MISS = 30
 # What each kind of trial counts for.
@@ -135,7 +135,7 @@ def _shortened(tokens: Tokens) -> Tokens:
 def _misplaced(topic_ids: np.ndarray, vectors: csr_array, random: np.random.Generator) -> np.ndarray:
     """Fuse a third of the topics in pairs, and cut another third in three or into crumbs."""
     ids, sizes = np.unique(topic_ids, return_counts=True)
-    large, topic_ids = random.permutation(ids[sizes >= LEAST_SIZE]), topic_ids.copy()
+    large, topic_ids = random.permutation(ids[sizes > 3]), topic_ids.copy()
     count = 2 * max(1, len(large) // 6)
     for one, other in zip(large[:count:2], large[1:count:2], strict=False):
         topic_ids[topic_ids == one] = other

@@ -226,3 +226,9 @@ def test_show_masks_numbers(cli, bring):
     cli("watch", "add", "plant", "--document", 1, "--document", 2)
     shown = cli("watch", "show", "plant")
     assert "搅拌站" in shown and "12345678" not in shown and "4321" not in shown
+
+
+def test_a_pasted_sample_finds_a_story_that_only_the_other_language_has(stories, cli, matched):
+    cli("watch", "add", "strike", "--text", "港口起重机司机罢工，要求提高夜班工资")
+    cli("watch", "add", "plant", "--text", "Noise and dust pollution at night: owners complain")
+    assert (matched("strike"), matched("plant")) == (STRIKE, PLANT)

@@ -31,7 +31,10 @@ class Weights(NamedTuple):
 
 THRESHOLD = 0.5
 # benchmarks/fit_tracking.py fits these.
-WEIGHTS = Weights((1.39, 2.11, 5.82, -0.93, -5.64), (0.87, 1.9, 1.75, 1.57, 1.36, 2.8, -1.46, 0.09))
+WEIGHTS = Weights(
+    membership=(1.41, 0.68, 2.18, 5.18, -0.77, -5.54),
+    presence=(0.5, 1.93, 2.43, 1.43, 1.17, 2.28, -1.94, 0.25),
+)
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
 # long stories.
 IDF_POWER = 0.6
@@ -73,6 +76,7 @@ class Evidence:
         self.is_alike = pool.languages[:, None] == pool.languages[cosines.argmax(axis=0)]
         self.cosines = cosines * ~self.is_copy
         self.reach = pool.reach(self.cosines, self.is_copy)
+        self.is_home = pool.topic_sum(self.is_copy) > 0  # In the topic of a sample that is stored.
         # For each document, its topic's share of the votes of the sample's neighbours.
         self.votes = pool.topic_sum(shares(self.cosines**VOTING_POWER))
         # How far each document is fed back.
@@ -85,6 +89,7 @@ class Evidence:
         """The features that tell whether a document is in the sample's group. Each broadcasts to a table."""
         return [
             np.log(self.reach + FAINT),
+            self.is_home,
             np.sqrt(self.votes),
             np.sqrt(self.pool.neighbour_mean(self.to_feedback)),
             # The nearer the sample is to everything, the less being near it says.
@@ -101,7 +106,7 @@ class Evidence:
         return [
             # The sample is stored, and discovery gave it company.
             self.is_copy.max(axis=0),
-            ((pool.topic_sum(self.is_copy) > 0) & ~self.is_copy & self.is_alike).max(axis=0),
+            (self.is_home & ~self.is_copy & self.is_alike).max(axis=0),
             # Its neighbours agree on a topic, and one of them is near.
             self.votes.max(axis=0),
             np.log(self.cosines.max(axis=0) + FAINT),
@@ -123,7 +128,7 @@ class Evidence:
         return np.maximum(scores, self._across_languages(scores))
 
     def _across_languages(self, scores: Table) -> Table:
-        """A document in another language matches if its topic does in the sample's, and is near the sample."""
+        """A document in another language matches if its topic does in the sample's, and is near it."""
         pool, nearness = self.pool, self.cosines + self.is_copy
         is_near = pool.topic_sum(nearness >= NEAR * nearness.max(axis=0)) > 0
         matched = pool.topic_sum((scores >= THRESHOLD) & self.is_alike)
