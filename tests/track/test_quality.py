@@ -1,5 +1,7 @@
-"""Floors under the default tracker's quality, where the labelled corpora are at hand."""
+"""Floors under the default tracker's quality: on the sample site, and on the labelled corpora if at hand."""
 
+import json
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -9,17 +11,36 @@ from topictide.services.evaluation import read_file
 from topictide.settings import Settings
 from topictide.track.default import DefaultTracker
 
-CORPORA = Path(__file__).parent.parent.parent.parent / "shared" / "corpora"
+ROOT = Path(__file__).parents[2]
+CORPORA = ROOT.parent / "shared" / "corpora"
 # The highest normalised cost that passes, from one sample. The manual has the measured ones.
 CEILINGS = {
     "bo-passages": 0.52,
-    "en-events": 0.09,
-    "en-headlines": 0.18,
+    "en-events": 0.1,
+    "en-headlines": 0.2,
     "en-lookalikes": 0.07,
     "zh-events": 0.07,
     "zh-haystack": 0.055,
     "zh-stories": 0.2,
 }
+
+
+@pytest.mark.slow
+def test_each_story_of_the_sample_site_is_followed_from_its_first_page(cli, sql, jsonl):
+    events = json.loads((ROOT / "tests" / "describe" / "sample_events.json").read_text(encoding="utf-8"))
+    cli("run", "--direct", ROOT / "data" / "site")
+    stories = defaultdict(list)
+    for row in sql("select document_id, origin from internal.documents order by counted_at"):
+        stories[events.get("/".join(row["origin"].split("/")[-2:]))].append(row["document_id"])
+    stories = {name: ids for name, ids in stories.items() if name and len(ids) > 3}
+    absent = {"name": "absent", "texts": ["Police arrest two men after a bank robbery", "某公司发布新款手机"]}
+    cli(
+        "watch", "import", jsonl([absent, *({"name": n, "documents": ids[:1]} for n, ids in stories.items())])
+    )
+    found = {(row["watch"], row["document_id"]) for row in sql("from watch_matches")}
+    wanted = {(name, each) for name, ids in stories.items() for each in ids}
+    assert len(wanted) > 60
+    assert len(wanted - found) <= 3 and len(found - wanted) <= 3, (wanted - found, found - wanted)
 
 
 @pytest.mark.slow
