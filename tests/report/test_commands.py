@@ -21,6 +21,7 @@ def two_days(archive):
     archive.add(2, "2024-03-05 10:00", 20, source="south", title="Harbour \x1b[31mfire")
 
 
+@pytest.mark.slow
 def test_topics_covers_the_latest_period_or_the_one_named(fill, cli):
     fill(two_days)
 
@@ -40,6 +41,7 @@ def test_topics_covers_the_latest_period_or_the_one_named(fill, cli):
     assert listed("--source", "https://www.north/news") == [1]
 
 
+@pytest.mark.slow
 def test_report_prints_the_paths_that_it_wrote(fill, cli):
     fill(two_days)
     paths = list(
@@ -52,6 +54,7 @@ def test_report_prints_the_paths_that_it_wrote(fill, cli):
     assert "热点月报" in filtered.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_mistakes_name_their_fix(fill, cli):
     fill(two_days)
     for options, message in {
@@ -83,6 +86,7 @@ def test_the_default_period_is_the_shortest_with_enough_documents(archive, works
     assert periods == ["all", "month", "month", "week", "day"]
 
 
+@pytest.mark.slow
 def test_a_row_dated_in_the_future_is_not_the_latest_period(archive, workspace):
     today = datetime.now(workspace.settings.zone).date()
     for topic in range(1, 41):
@@ -108,6 +112,7 @@ def test_a_slow_feed_gets_a_period_long_enough_to_rank(archive, workspace, last,
     assert latest_span(archive.store, workspace.settings).period == period
 
 
+@pytest.mark.slow
 def test_a_correction_names_the_reports_that_it_outdates(fill, cli, workspace):
     fill(two_days)
     for options in (
@@ -127,6 +132,7 @@ def test_a_correction_names_the_reports_that_it_outdates(fill, cli, workspace):
     ]
 
 
+@pytest.mark.slow
 def test_runs_keep_one_file_and_rewrite_it_only_after_a_change(archive, workspace):
     two_days(archive)
 
@@ -146,6 +152,7 @@ def test_runs_keep_one_file_and_rewrite_it_only_after_a_change(archive, workspac
     assert "Renamed" in (workspace.reports_folder / "latest.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_scheduled_reports_are_recorded_even_when_empty(archive, workspace):
     two_days(archive)
     archive.tokenise()

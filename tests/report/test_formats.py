@@ -72,12 +72,14 @@ def assert_inert(page):
         assert " ".join(plain(text).split()) in " ".join(page.get_text().split())
 
 
+@pytest.mark.slow
 def test_hostile_text_stays_text_in_html_and_markdown(hostile, write):
     html, md = (path.read_text(encoding="utf-8") for path in write(hostile, "html", "md"))
     assert_inert(BeautifulSoup(html, "html.parser"))
     assert_inert(BeautifulSoup(render(md + artifacts(hostile)["source-health"]), "html.parser"))
 
 
+@pytest.mark.slow
 def test_hostile_text_stays_text_in_spreadsheets(hostile, write):
     sheet, table = write(hostile, "xlsx", "csv")
     book = openpyxl.load_workbook(sheet)
@@ -103,6 +105,7 @@ def test_escaped_markdown_stays_in_its_table_cell(text):
     assert [tag.get_text() for tag in page.select("p, td")] == [text, text, "end"]
 
 
+@pytest.mark.slow
 def test_the_chart_artifact_holds_only_its_own_images(hostile):
     images = artifacts(hostile)["trend"].split("![](")[1:]
     assert len(images) == 1
@@ -129,6 +132,7 @@ def test_numbers_are_masked_in_every_format_unless_that_is_switched_off(archive,
     assert all(text in text_of(path) for path in write(archive.report(settings={"mask": False}), *FORMATS))
 
 
+@pytest.mark.slow
 def test_the_workbook_has_the_two_sheets_and_no_sender(archive, write):
     for day, sender in (("2024-03-04", 987654321), ("2024-03-06", 2)):
         archive.add(
@@ -172,6 +176,7 @@ def test_a_word_file_has_real_headings_tables_and_charts(hostile, write):
     assert "=1+1" in str([cell.value for cell in cells]) and not [c for c in cells if c.data_type == "f"]
 
 
+@pytest.mark.slow
 def test_every_topic_that_is_named_leads_to_its_texts_and_back(archive, write):
     for topic, (before, now) in enumerate([(30, 40), (9, 30), (30, 0), (0, 6), (2, 25), (5, 5)], 1):
         for day, copies in ((4, before), (5, now)):

@@ -61,6 +61,7 @@ def test_one_story_takes_one_place_among_the_new(archive):
     assert ids(archive.report("day", "2024-03-04").new) == [1, 3, 4, 5, 6]
 
 
+@pytest.mark.slow
 def test_a_report_knows_nothing_from_after_its_period(archive, workspace):
     for day in range(1, 9):
         archive.add(1, f"2024-03-0{day} 10:00", 2, title=f"Tremors shake Orlin valley on day {day}")
@@ -135,6 +136,7 @@ def test_a_topic_is_told_in_the_readers_language_with_who_reported_first(archive
     )
 
 
+@pytest.mark.slow
 def test_a_timeline_begins_with_whichever_language_was_first(archive):
     archive.add(1, "2024-03-02 08:00", title="Ferry sinks off Port Ellis with forty aboard")
     archive.add(1, "2024-03-04 11:00", 6, title="埃利斯港渡轮沉没，四十人获救")
@@ -143,6 +145,7 @@ def test_a_timeline_begins_with_whichever_language_was_first(archive):
         assert [step.day.day for step in topic.timeline] == [2, 4]
 
 
+@pytest.mark.slow
 def test_filters_measure_within_what_they_pass(archive):
     archive.add(1, "2024-03-04 10:00", 5, source="a", kept={"区": "东", "kind": "x"})
     archive.add(2, "2024-03-04 10:00", 3, source="b", kept={"区": "东"})

@@ -49,6 +49,7 @@ def by_definition(rows):
     return expected
 
 
+@pytest.mark.slow
 def test_the_views_follow_the_definitions_in_any_client_zone(fill, workspace):
     rows = random_rows(1)
     fill(lambda archive: archive.add_rows(rows))

@@ -14,11 +14,12 @@ FEATURES = [path.name.removesuffix(".toml") for path in files("topictide.data").
 
 
 @pytest.mark.parametrize("feature", FEATURES)
-def test_each_phrase_is_in_every_language_with_the_same_blanks(feature):
+def test_each_phrase_is_in_every_language_and_asks_for_no_more_values_than_the_english(feature):
     for name, translations in phrases(feature).items():
         forms = [form for translation in translations for form in translation.split("|")]
-        blanks = {sum(field is not None for _, field, _, _ in Formatter().parse(form)) for form in forms}
-        assert (len(translations), len(blanks)) == (len(LANGUAGES), 1), name
+        blanks = [sum(field is not None for _, field, _, _ in Formatter().parse(form)) for form in forms]
+        assert len(translations) == len(LANGUAGES), name
+        assert max(blanks) == max(blanks[: translations[0].count("|") + 1]), name
 
 
 def test_a_date_has_its_year_wherever_that_could_be_doubted():

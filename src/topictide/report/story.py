@@ -115,11 +115,12 @@ def read_timelines(
 
     It is told in the reader's language if that carries enough of it, but begins with whichever came first.
     """
-    groups, told_in = {}, {}
+    groups: dict[tuple[int, str], list[int]] = {}
+    told_in = {}
     for key, rows in stories.items():
         total = sum(len(row["document_ids"]) for row in rows)
         parts = {row["name"]: len(row["document_ids"]) / total for row in rows}
-        told_in[key] = language if parts.get(language, 0) >= TELLING_SHARE else next(iter(parts), None)
+        told_in[key] = language if parts.get(language, 0) >= TELLING_SHARE else next(iter(parts), "")
         groups |= {
             (key, row["name"]): row["document_ids"] for row in rows if parts[row["name"]] > STRAY_SHARE
         }
