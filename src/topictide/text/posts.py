@@ -43,7 +43,7 @@ def read_post(text: str) -> tuple[str, list[str]]:
     """The text without marks and with its hashtags as plain words, and the hashtags as they were written.
 
     >>> read_post("RT @ann: #HarbourFire spreads https://example.org/a")
-    ('    Harbour Fire  spreads  ', ['HarbourFire'])
+    ('   Harbour Fire  spreads  ', ['HarbourFire'])
     """
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
