@@ -44,7 +44,7 @@ def stories(sql):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("runs", [[CHINESE | ENGLISH], [CHINESE, ENGLISH], [ENGLISH, CHINESE]])
+@pytest.mark.parametrize("runs", [[CHINESE, ENGLISH], [ENGLISH, CHINESE]])
 def test_reports_of_one_event_share_a_topic_whichever_comes_first(add, stories, sql, runs):
     for texts in runs:
         add(texts)

@@ -13,7 +13,9 @@ from topictide.sparse.neighbours import nearest_among
 from topictide.sparse.vectors import entry_rows, top_k
 
 # The margin that joins two sides. Lower finds more counterparts, and joins other news of the same subject.
-LEAST_MARGIN = 0.06
+LEAST_MARGIN = 0.05
+# That is for profiles of up to this many keys. Longer ones share more by chance, and need more.
+BRIEF_KEYS = 20
 # A pair's margin is its score less BACKGROUND times that of either side's RANK-th neighbour.
 BACKGROUND, RANK = 1.5, 10
 # A side that scores this many times better elsewhere is a look-alike, and a link must beat it by as much.
@@ -52,7 +54,9 @@ def find_stories(sides: Sides) -> list[list[int]]:
     links = links[np.argsort(-scores[links], kind="stable")]
     left, right, scores, own, other = left[links], right[links], scores[links], own[links], other[links]
     named = scores * scorer.name_discounts(left, right)
-    is_clear = named - BACKGROUND * np.maximum(background[own], background[other]) >= LEAST_MARGIN
+    keys = np.diff(sides.profiles.starts)
+    least = LEAST_MARGIN * np.sqrt(np.maximum(np.minimum(keys[left], keys[right]) / BRIEF_KEYS, 1))
+    is_clear = named - BACKGROUND * np.maximum(background[own], background[other]) >= least
     # A second topic must keep up with the first, and a first must beat the look-alikes.
     rival = np.minimum(look_alike[own], look_alike[other])
     is_clear &= named >= np.where(is_taken[links], SECOND * best[other], LOOK_ALIKE * rival)

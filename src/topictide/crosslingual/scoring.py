@@ -19,7 +19,7 @@ FULL_KEYS = 10
 # A score falls to FAR of itself as the sides' documents lie more than about DAYS apart.
 FAR, DAYS = 0.4, 10.0
 # A score falls to UNNAMED of itself as the share of names that the sides have in common falls below NAMED.
-UNNAMED, NAMED = 0.3, 0.3
+UNNAMED, NAMED = 0.25, 0.3
 
 Rows = NDArray[np.integer]
 Scores = NDArray[np.float64]

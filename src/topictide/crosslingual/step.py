@@ -44,7 +44,7 @@ def join_languages(store: Store, run: Run) -> Outcome:
             _profile(store, after, frequencies, glossary)
         store.advance(STAGE, last_change(store))
         store.advance(GLOSSARY_STAGE, digest)
-    return Outcome(Counter({"stories joined": len(stories)}))
+    return Outcome(Counter({"merges": sum(len(story) - 1 for story in stories)}))
 
 
 def _profile(
