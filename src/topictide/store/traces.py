@@ -13,14 +13,16 @@ from pathlib import Path
 
 from ahocorasick import Automaton
 
+from topictide.text.scripts import SHAD, TIBETAN
+
 # In UTF-8, where a Chinese character counts as three letters. A shorter clause is too often anyone's, and
 # a report may have cut a longer one short.
 SHORTEST_CLAUSE_BYTES = 15
 LONGEST_CLAUSE_BYTES = 30
 
 # Tibetan vowel signs and stacked letters are marks, which \w leaves out.
-NOT_LETTERS = re.compile(r"(?:[^\w\u0f71-\u0fbc]|_)+")
-CLAUSE_END = re.compile(r"[\n\u0f0d，。；：！？、,.;:!?]")
+NOT_LETTERS = re.compile(rf"(?:[^\w{TIBETAN}]|_)+")
+CLAUSE_END = re.compile(rf"[\n{SHAD}，。；：！？、,.;:!?]")
 UNSPACED = re.compile("[\u2e80-\U0003ffff]")
 # What belongs to a format, not to a document: styles, tags, and JSON's keys and escapes.
 MARKUP = re.compile(r'<style.*?</style>|<[a-zA-Z/?!][^<>]*>|(?<=[{,\s])"\w+":|\\[nrt]', re.DOTALL)

@@ -10,12 +10,13 @@ from itertools import islice, product
 from topictide.collect.clean import rules
 from topictide.collect.clean.layout import Box, Layout, Line, size_of, tidy
 from topictide.collect.clean.metadata import Metadata
+from topictide.text.scripts import HAN, TIBETAN_BLOCK
 
 TITLE_TAGS = ("articletitle", "ogtitle", "twittertitle", "headline", "title", "dctitle")
 # A bare hyphen separates only beside Chinese or Tibetan: elsewhere it joins words.
 SEPARATOR = re.compile(
     r" [-–—·•»/]+ |[|｜_]|--+|>>|::"
-    r"|(?<=[\u0f00-\u0fff\u3400-\u9fff？！”》）])-(?!\d)|(?<!\d)-(?=[\u3400-\u9fff])"
+    rf"|(?<=[{TIBETAN_BLOCK}{HAN}？！”》）])-(?!\d)|(?<!\d)-(?=[{HAN}])"
 )
 NOT_LETTERS = re.compile(r"[\W_]+")
 MAX_LENGTH = 600

@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 from topictide.text.normalise import fold, normalise
+from topictide.text.scripts import TIBETAN
 
 # The likeliest first, in simplified script and lower case.
 NAMES = {
@@ -83,7 +84,7 @@ NOT_OWN_ADDRESS = re.compile(rf"{_PERSON}|avatar|profile|im(a?g|age)|pic|photo|c
 PERSONAL_NUMBER = re.compile(r"card|passport|national|phone|mobile|device|证|电话|手机")
 
 REMARK = re.compile(r"(?<=\S)\s*[(\[【].*[)\]】]")
-NOT_LETTERS = re.compile(r"[^\w\u0f40-\u0fbc]|_")
+NOT_LETTERS = re.compile(rf"[^\w{TIBETAN}]|_")
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_A-Za-z]+")
 
 # A field, and how likely a name is for it: the lower the likelier.
