@@ -109,6 +109,8 @@ def test_a_view_or_a_story_downloads_in_every_format(reader):
         assert answer.headers["content-disposition"].endswith(f"all.{extension}")
     story = reader.click(reader.get(f"/topics/{reader.topic_of(5)}"), "Table").source
     assert story.count("Varn harbour") >= 3 and "Orlin" not in story
+    found = reader.click(reader.get("/search?q=lift"), "All these documents").source
+    assert len(found.splitlines()) == 2 and "138********" in found
 
 
 @pytest.mark.parametrize(

@@ -70,13 +70,13 @@ def test_a_site_is_added_after_a_preview_and_removed(newcomer, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         failing = newcomer.send(check, address=f"http://127.0.0.1:{closed.getsockname()[1]}/")
-    assert failing.select(".state.failing") and not failing.select("[action='/sources']")
+    assert failing.select(".is-failing") and not failing.select("[action='/sources']")
     with sample_sources(Workspace(tmp_path / "demo")) as (site,):
         preview = newcomer.send(check, address=site.location)
-        assert preview.select(".state.ok") and len(preview.select(".rows b")) > 3
+        assert preview.select(".is-ok") and len(preview.select(".rows b")) > 3
         assert not newcomer.workspace.store_path.exists()
         newcomer.wait_for_run(newcomer.send(preview.form(), address=site.location))
     assert newcomer.get("/").select(".hot")
     page = newcomer.get("/sources")
-    assert page.select(".state.ok")
-    assert not newcomer.send(page.form(".menu form"), remove=site.location).select(".state.ok")
+    assert page.select(".is-ok")
+    assert not newcomer.send(page.form(".menu form"), remove=site.location).select(".is-ok")

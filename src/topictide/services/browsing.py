@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from topictide.report import measures
+from topictide.errors import InputError
+from topictide.report import measures, records
 from topictide.report.articles import read_articles
 from topictide.report.choice import Choice, resolve
 from topictide.report.masking import masker
@@ -19,6 +20,8 @@ from topictide.workspace import Workspace
 
 # The reprints that are named under a document, and the values that a filter offers.
 MOST_REPRINTS, MOST_CHOICES = 10, 300
+# They are all held in memory.
+MOST_EXPORTED = 50_000
 
 
 class Listed(msgspec.Struct):
@@ -80,6 +83,15 @@ def read_listed(
         original.reprints.append(articles[row["document_id"]])
         original.article.reprint_count = row["reprint_count"]
     return list(listed.values())
+
+
+def documents_as_csv(workspace: Workspace, scope: Scope) -> bytes:
+    """All the documents in a scope, reprints too, in time order."""
+    with reading(workspace) as store:
+        if len(ids := measures.read_ids(store, scope)) > MOST_EXPORTED:
+            raise InputError(f"a download holds up to {MOST_EXPORTED:,} documents; choose fewer days")
+        articles = read_articles(store, ids, masker(workspace.settings), whole=True)
+    return records.to_csv(records.DOCUMENT_HEADER, records.document_rows([articles[each] for each in ids]))
 
 
 def name_topics(workspace: Workspace, topic_ids: Sequence[int]) -> dict[int, TopicName]:

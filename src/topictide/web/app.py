@@ -22,7 +22,7 @@ from starlette.staticfiles import StaticFiles
 from topictide.errors import InputError, TopictideError
 from topictide.guard import Guard
 from topictide.report.html_page import STYLESHEET
-from topictide.web import corrections, documents, hot_list, sources, watches
+from topictide.web import corrections, documents, downloads, hot_list, sources, watches
 from topictide.web.request import PageRequest, redirect
 from topictide.web.state import AppState
 from topictide.wording import LANGUAGES
@@ -44,7 +44,8 @@ LARGEST_FORM = 5_000_000
 
 PAGES: dict[str, Page] = {
     "/": hot_list.show,
-    "/download": hot_list.download,
+    "/download": downloads.report,
+    "/download/documents": downloads.documents,
     "/search": documents.search,
     "/topics/{topic}": documents.story,
     "/threads/{thread}": documents.story,

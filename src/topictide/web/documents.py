@@ -1,12 +1,11 @@
 """The pages for reading: a topic or thread, one document, and search."""
 
-from contextlib import suppress
+import re
 from dataclasses import replace
 
 from starlette.responses import Response
 
 from topictide.errors import InputError
-from topictide.ids import PRINTED
 from topictide.report import story_sections
 from topictide.report.blocks import Section
 from topictide.report.captions import Captions
@@ -18,6 +17,8 @@ from topictide.web.markup import address_of
 from topictide.web.request import PageRequest
 
 MOST_MISFITS = 5
+# A longer number is more likely one to search for.
+SHORT_ID = re.compile("[DdTt]?[1-9][0-9]{0,6}")
 
 
 def story(request: PageRequest) -> Response:
@@ -99,6 +100,4 @@ def search(request: PageRequest) -> Response:
 
 def _shortcut(text: str) -> str | None:
     """The page of a topic, thread or document, if the words are an id."""
-    with suppress(InputError):
-        return address_of(text.upper()) if PRINTED.fullmatch(text.upper()) and len(text) < 9 else None
-    return None
+    return address_of(text.upper()) if SHORT_ID.fullmatch(text) else None

@@ -1,6 +1,4 @@
-"""The hot list, its divisions by theme, place, source or kept column, and downloads."""
-
-from urllib.parse import quote
+"""The hot list, and its divisions by theme, place, source or kept column."""
 
 from starlette.responses import Response
 
@@ -10,7 +8,6 @@ from topictide.report.breakdown import calls_for_themes
 from topictide.report.breakdown_sections import breakdown_details, breakdown_tables
 from topictide.report.captions import ListCaptions
 from topictide.report.choice import MOST_TOPICS
-from topictide.report.writing import report_name
 from topictide.scope import MEASURES
 from topictide.services import browsing, reports
 from topictide.services.sources import list_sites
@@ -66,19 +63,3 @@ def _division(request: PageRequest) -> Response:
     parts = [breakdown_tables(report, say), breakdown_details(report, say)]
     body = request.draw(parts, filters_of(request)) if report.breakdowns[0].parts else ""
     return request.render("division", body=body)
-
-
-def download(request: PageRequest) -> Response:
-    """The report on the chosen period, or on one topic, thread or watch."""
-    choice, extension = choice_of(request), request.get("format", "html")
-    topic, thread, watch = request.number("topic"), request.number("thread"), request.fields.get("watch")
-    model = (
-        reports.story(request.reader, choice, topic=topic, thread=thread, watch=watch)
-        if topic or thread or watch
-        else request.remembered(reports.brief, choice, request.values("by"))
-    )
-    content = reports.render(request.reader, model, extension)
-    disposition = f"attachment; filename*=UTF-8''{quote(report_name(model))}.{extension}"
-    return Response(
-        content, media_type="application/octet-stream", headers={"content-disposition": disposition}
-    )

@@ -35,7 +35,7 @@ def overview(request: PageRequest) -> Response:
         "sources",
         sites=sources.list_sites(reader),
         runs=running.list_runs(reader, RECENT_RUNS) if request.is_published else [],
-        under_way={key: each for key, each in request.state.runs.items() if each.run.status is None},
+        under_way={key: each for key, each in request.state.runs.copy().items() if each.run.status is None},
         can_collect=bool(request.workspace.settings.sources),
         largest=LARGEST_UPLOAD,
     )
@@ -64,7 +64,7 @@ def change(request: PageRequest) -> str:
         sources.add_sites(request.workspace, [_address(request)])
         site = Source(_address(request))
         return _start(request, [site], site.site_name)
-    for key, followed in list(request.state.runs.items()):
+    for key, followed in request.state.runs.copy().items():
         if not followed.name and followed.run.status is None:
             return f"/runs/{key}"
     return _start(request, [], "")

@@ -25,7 +25,7 @@ class Memo:
 
     def get(self, key: Hashable, work: Callable[[], Result]) -> Result:
         with self._lock:
-            turn, results = self._entries[key] = self._entries.pop(key, None) or (threading.Lock(), [])
+            turn, results = self._entries[key] = self._entries.pop(key, (threading.Lock(), []))
             if len(self._entries) > self._size:
                 del self._entries[next(iter(self._entries))]
         with turn:

@@ -3,25 +3,24 @@
 
 const all = (selector) => document.querySelectorAll(selector);
 
-async function fetchMain(address) {
-  const response = await fetch(address);
+async function fetchMain(address, options) {
+  const response = await fetch(address, options);
   return new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
 }
 
 // Show the page at an address in place of this one, keeping the focus and what is unfolded.
 let latestRefresh = 0;
-async function refresh(address) {
+async function refresh(address, options) {
   const turn = ++latestRefresh;
-  const main = await fetchMain(address);
+  const main = await fetchMain(address, options);
   if (!main || turn !== latestRefresh) return;
   const focused = document.activeElement.id;
-  all("main details").forEach((each, place) => {
-    if (each.open) main.querySelectorAll("details")[place]?.setAttribute("open", "");
-  });
+  for (const each of all("main details[open][id]")) main.querySelector(`#${each.id}`)?.setAttribute("open", "");
   main.querySelectorAll("noscript").forEach((each) => each.remove());
   document.title = main.ownerDocument.title;
   document.querySelector("main").replaceWith(main);
-  document.getElementById(focused)?.focus();
+  document.getElementById(focused)?.focus({ preventScroll: true });
+  main.querySelector(".error")?.scrollIntoView({ block: "nearest" });
 }
 
 async function poll() {
@@ -62,9 +61,15 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if ((event.submitter?.formMethod || form.method) !== "post") return;
-  if (form.ariaBusy) event.preventDefault();
+  if (form.ariaBusy) return event.preventDefault();
   form.ariaBusy = "true";
   (event.submitter ?? form.querySelector(".drop"))?.classList.add("busy");
+  // Marking one match after another should not lose the reader's place.
+  if ("stay" in form.dataset) {
+    event.preventDefault();
+    const body = new URLSearchParams(new FormData(form, event.submitter));
+    refresh(form.action, { method: "POST", body }).catch(() => location.reload());
+  }
 });
 
 // An address is tidier without its empty fields.

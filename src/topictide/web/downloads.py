@@ -1,0 +1,33 @@
+"""The present view as a file."""
+
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from topictide.report.writing import file_name, report_name
+from topictide.services import browsing, reports
+from topictide.web.choices import choice_of
+from topictide.web.request import PageRequest
+
+
+def report(request: PageRequest) -> Response:
+    """The report on the chosen period, or on one topic, thread or watch."""
+    choice, extension = choice_of(request), request.get("format", "html")
+    topic, thread, watch = request.number("topic"), request.number("thread"), request.fields.get("watch")
+    model = (
+        reports.story(request.reader, choice, topic=topic, thread=thread, watch=watch)
+        if topic or thread or watch
+        else request.remembered(reports.brief, choice, request.values("by"))
+    )
+    return _attachment(reports.render(request.reader, model, extension), f"{report_name(model)}.{extension}")
+
+
+def documents(request: PageRequest) -> Response:
+    """Every document that a search lists."""
+    scope = browsing.scope_of(request.reader, choice_of(request))
+    return _attachment(browsing.documents_as_csv(request.reader, scope), f"documents-{file_name(scope)}.csv")
+
+
+def _attachment(content: bytes, name: str) -> Response:
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(content, media_type="application/octet-stream", headers=headers)
