@@ -144,6 +144,13 @@ def test_the_ui_is_served_to_whoever_has_the_link(serve):
         assert client.post("/api/flows/filter", headers={"Origin": "https://news.example"}).status_code == 403
 
 
+def test_the_web_app_and_the_ui_link_to_each_other(serve):
+    link = serve.stdout.partition("Web app: ")[2].split()[0]
+    with httpx.Client(trust_env=False, follow_redirects=True, timeout=60) as client:
+        assert f'href="{serve.address}/runs"' in client.get(link).text
+    assert f"({link.partition('/?')[0]})" in serve.deployments()["daily-report"]["description"]
+
+
 def test_a_second_serve_is_refused_and_a_copy_does_not_share_the_server(serve, start, workspace, tmp_path):
     second = start(workspace, "serve")
     assert second.finish() == 1

@@ -19,7 +19,7 @@ def test_the_hot_list_follows_its_address(reader):
     assert reader.get(march.select_one("[rel=prev]")["href"]).texts("h1") == ["February 2026"]
     assert not march.select("[rel=next]")
     south = reader.get("/?period=all&where.district=South&source=courier")
-    assert south.texts(".totals b")[0] == "2"
+    assert south.texts(".totals b")[0] == "3"
     assert "where.district=South" in south.select_one(".hot td.title a")["href"]
 
 

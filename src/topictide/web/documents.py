@@ -61,7 +61,10 @@ def document(request: PageRequest) -> Response:
     document_id = request.number("document") or 0
     shown = showing.read_document(request.reader, document_id)
     (listed,) = browsing.read_listed(request.reader, [document_id], search=request.get("q"))
-    return request.render("document", shown=shown, listed=listed, article=listed.article)
+    article = listed.article
+    size = browsing.name_topics(request.reader, [article.topic_id])[article.topic_id].document_count
+    is_alone = size == 1 + article.reprint_count
+    return request.render("document", shown=shown, listed=listed, article=article, is_alone=is_alone)
 
 
 def search(request: PageRequest) -> Response:
