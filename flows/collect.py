@@ -25,7 +25,7 @@ def crawl_and_cluster(sources: Sequence[str] = ()) -> State:
     def collect(request: Request) -> Outcome:
         def publish(workspace: Workspace) -> None:
             request.tracked(publish_copy)(workspace)
-            request.tracked(show_results)(workspace, request.failure_notes())
+            request.tracked(show_results)(workspace, request.failure_notes(), request.so_far.report)
 
         request.sources = request.sources or chosen_sources(request.workspace, sources)
         with spreading(request.workspace.settings.dask_scheduler) as spread:

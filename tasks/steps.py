@@ -8,6 +8,7 @@ from topictide.errors import InputError
 from topictide.orchestration.client import attach, logs_in_ui
 from topictide.orchestration.reports import run_artifacts
 from topictide.pipeline import perform
+from topictide.report.model import Report
 from topictide.step import Outcome, Run, Step
 from topictide.store.access import publish
 from topictide.workspace import Workspace
@@ -44,6 +45,6 @@ def publish_copy(workspace: Workspace) -> None:
 
 
 @task(name="show results", task_run_name="show results", cache_policy=NO_CACHE, persist_result=False)
-def show_results(workspace: Workspace, failures: dict[str, str]) -> None:
+def show_results(workspace: Workspace, failures: dict[str, str], report: Report | None) -> None:
     with logs_in_ui():
-        attach(run_artifacts(workspace, failures))
+        attach(run_artifacts(workspace, failures, report))

@@ -1,6 +1,7 @@
 """A run from start to end. `run --direct` and the Prefect flow both go through here."""
 
 import logging
+import os
 import re
 import time
 from collections.abc import Callable, Sequence
@@ -14,9 +15,9 @@ from topictide.collect.sources import SOURCE_KINDS
 from topictide.errors import InputError, TopictideError
 from topictide.settings.sources import Source
 from topictide.step import Outcome, Run, Step
-from topictide.store.access import locked_store, open_store, prepare_store, publish
+from topictide.store.access import locked_store, open_store, prepared_store, publish
 from topictide.store.runs import finish_run, start_run
-from topictide.workers import Spread, spread_locally
+from topictide.workers import Spread, Workers
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -46,17 +47,20 @@ STEPS: tuple[Step, ...] = (
     *(kind.store for kind in SOURCE_KINDS),
     *AFTER_COLLECTING,
 )
+# For files of more bytes than this, workers start at once, and import these modules while the files are read.
+LARGE_IMPORT, WORKERS_NEED = 4_000_000, ("topictide.text.recipe", "topictide.describe.rows")
 
 
 def perform(step: Step, run: Run) -> Outcome:
+    """Take a step that is due. It has a connection of its own, and so its own temporary tables."""
     began = time.perf_counter()
     if step.is_fetch:
-        with locked_store(run.workspace) as store:
-            is_due = step.is_due(store, run)
-        outcome = step.load()(run) if is_due else Outcome()
-    else:
-        with open_store(run.workspace) as store:
-            outcome = step.work(store, run)
+        return _logged(step, step.load()(run), began)
+    with open_store(run.workspace) as store:
+        return _logged(step, step.load()(store, run), began)
+
+
+def _logged(step: Step, outcome: Outcome, began: float) -> Outcome:
     counts = ", ".join(_counted(count, name) for name, count in outcome.counts.items() if count)
     log.info("%s: %s (%.1f s)", step.name.capitalize(), counts or "nothing new", time.perf_counter() - began)
     return outcome
@@ -84,41 +88,57 @@ def run_pipeline(
     *,
     perform: Callable[[Step, Run], Outcome] = perform,
     publish: Callable[[Workspace], None] = publish,
-    spread: Spread = spread_locally,
+    spread: Spread | None = None,
     flow_run_id: str | None = None,
     steps: Sequence[Step] = (),
 ) -> Outcome:
-    """Wait for the workspace, take every step and publish. With no sources, use the configured ones."""
-    sources = tuple(sources) or configured_sources(workspace)
-    with workspace.run_lock(), ExitStack() as writer:
-        with workspace.lock():
-            prepare_store(workspace)
-            with open_store(workspace) as store:
-                run = Run(workspace, start_run(store, flow_run_id), sources, spread)
-        total = Outcome()
+    """Wait for the workspace, take every step that is due and publish.
+
+    With no sources, use the configured ones. With no `spread`, use this machine's cores.
+    """
+    sources, steps, total = tuple(sources) or configured_sources(workspace), steps or STEPS, Outcome()
+    with workspace.run_lock(), Workers(WORKERS_NEED) as workers, ExitStack() as lock, ExitStack() as opened:
+        lock.enter_context(workspace.lock())
+        # While this connection lasts, the steps' own share its cache, and closing them writes nothing out.
+        store = opened.enter_context(prepared_store(workspace))
+        run = Run(workspace, start_run(store, flow_run_id), sources, spread or workers)
         try:
-            for step in (step for step in steps or STEPS if step.is_fetch):
-                total.add(perform(step, run))
+            if spread is None and _file_bytes(sources) > LARGE_IMPORT:
+                workers.start()
+            if fetches := [step for step in steps if step.is_fetch and step.is_due(store, run)]:
+                opened.close()
+                lock.close()
+                for step in fetches:
+                    total.add(perform(step, run))
+                lock.enter_context(workspace.lock())
+                store = opened.enter_context(open_store(workspace))
             # From here to publishing, documents may lack a topic, so no other writer may come between.
-            writer.enter_context(workspace.lock())
-            for step in (step for step in steps or STEPS if not step.is_fetch):
-                total.add(perform(step, run))
+            for step in (step for step in steps if not step.is_fetch):
+                began = time.perf_counter()
+                total.add(perform(step, run) if step.is_due(store, run) else _logged(step, Outcome(), began))
             error = _failure(total, run)
         except BaseException as failure:
-            writer.close()
+            opened.close()
+            lock.close()
             # Ctrl-C, and cancelling a flow run, raise what is no Exception.
             cause = str(failure) or type(failure).__name__ if isinstance(failure, Exception) else None
             with locked_store(workspace) as store:
                 finish_run(store, run.run_id, total.counts, cause, is_cancelled=cause is None)
             raise
-        with open_store(workspace) as store:
-            finish_run(store, run.run_id, total.counts, str(error) if error else None)
+        finish_run(store, run.run_id, total.counts, str(error) if error else None)
+        workers.stop()
+        opened.close()
         publish(workspace)
     if error:
         raise error
     if not total.paths and (latest := workspace.reports_folder / "latest.html").exists():
         total.paths.append(latest)
     return total
+
+
+def _file_bytes(sources: Sequence[Source]) -> int:
+    files = filter(os.path.isfile, (source.location for source in sources if not source.is_web))
+    return sum(map(os.path.getsize, files))
 
 
 def _failure(total: Outcome, run: Run) -> TopictideError | None:

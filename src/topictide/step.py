@@ -5,11 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from topictide.settings.sources import Source
 from topictide.store.database import Store
 from topictide.workers import Spread, spread_locally
 from topictide.workspace import Workspace
+
+if TYPE_CHECKING:
+    from topictide.report.model import Report
 
 
 @dataclass(frozen=True)
@@ -22,17 +26,20 @@ class Run:
 
 @dataclass
 class Outcome:
-    """Counts and paths, never documents. Outcomes add up to the run's."""
+    """What a step did. Outcomes add up to the run's."""
 
     counts: Counter[str] = field(default_factory=Counter)
     paths: list[Path] = field(default_factory=list)
     # Sources that gave nothing, each with its error. They do not stop the others.
     failures: dict[str, Exception] = field(default_factory=dict)
+    # The latest report, if it was built, so that showing it does not build it again.
+    report: "Report | None" = field(default=None, repr=False)
 
     def add(self, other: "Outcome") -> None:
         self.counts.update(other.counts)
         self.paths += other.paths
         self.failures |= other.failures
+        self.report = other.report or self.report
 
 
 @dataclass(frozen=True)

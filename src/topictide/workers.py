@@ -7,12 +7,13 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from importlib import import_module
 from itertools import chain, islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
-from typing import Protocol, TypeVar
+from typing import Protocol, Self, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -57,22 +58,57 @@ def map_ahead(
         yield pending.popleft().result()
 
 
-def spread_locally(function: Callable[[Item], Result], items: Iterable[Item], /) -> Iterator[Result]:
-    """Map over this machine's cores. A single item is not worth starting them for."""
-    items = iter(items)
-    first = list(islice(items, 2))
-    count = min(os.cpu_count() or 1, MOST_WORKERS)
-    if len(first) < 2 or count < 2:
+class Workers:
+    """A `Spread` over this machine's cores. Its processes start when first needed, and last until `stop`."""
+
+    def __init__(self, modules: Sequence[str] = ()) -> None:
+        """Each process imports `modules` as it starts."""
+        self._modules = modules
+        self._count = min(os.cpu_count() or 1, MOST_WORKERS)
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __call__(self, function: Callable[[Item], Result], items: Iterable[Item], /) -> Iterator[Result]:
+        items = iter(items)
+        first = list(islice(items, 2))
+        if len(first) > 1:  # A single item is not worth sending away.
+            self.start()
+            if self._pool:
+                yield from map_ahead(self._pool, function, chain(first, items), 2 * self._count)
+                return
         yield from map(function, chain(first, items))
-        return
-    # Forking would copy DuckDB's and Prefect's threads in mid-step.
-    with ProcessPoolExecutor(count, _WorkerContext(), _start_worker) as pool:
-        yield from map_ahead(pool, function, chain(first, items), 2 * count)
+
+    def start(self) -> None:
+        """Start the processes now, so that they are ready when work comes."""
+        if self._pool is None and self._count > 1:
+            # Forking would copy DuckDB's and Prefect's threads in mid-step.
+            self._pool = ProcessPoolExecutor(self._count, _WorkerContext(), _start_worker, (self._modules,))
+            for _ in range(self._count):
+                self._pool.submit(int)  # The pool starts a process for each call that finds none idle.
+
+    def stop(self) -> None:
+        """Let the processes end, without waiting for them."""
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
 
-def _start_worker() -> None:
+def spread_locally(function: Callable[[Item], Result], items: Iterable[Item], /) -> Iterator[Result]:
+    """Map over this machine's cores, with workers that last for this call."""
+    with Workers() as workers:
+        yield from workers(function, items)
+
+
+def _start_worker(modules: Sequence[str]) -> None:
     collect_garbage_seldom()
     follow_parent()
+    for name in modules:
+        import_module(name)
 
 
 def collect_garbage_seldom() -> None:

@@ -83,9 +83,9 @@ def test_the_terminal_gets_each_line_once_and_none_of_prefects(demo):
 
 def test_a_short_lived_server_records_every_task_with_its_logs(demo):
     tasks = recorded(demo.workspace, "select name, state_name from task_run order by start_time")
-    assert tasks == [
-        (name, "Completed") for name in (*(step.name for step in STEPS), "publish", "show results")
-    ]
+    idle = ("import files", "track watches", "alert", "index for search", "drop old text")
+    taken = [step.name for step in STEPS if step.name not in idle]
+    assert tasks == [(name, "Completed") for name in (*taken, "publish", "show results")]
     logs = "select t.name from log join task_run t on t.id = task_run_id where message like 'Tokenise:%'"
     assert recorded(demo.workspace, logs) == [("tokenise",)]
 

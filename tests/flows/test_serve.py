@@ -132,7 +132,7 @@ def test_a_run_has_artifacts_and_retries_where_the_network_is(serve, site):
     assert "no-such-folder" in artifacts["source-health"]
     assert "Sources that failed: no-such-folder." in run["state"]["message"]
     retried = {task["name"] for task in serve.parts("task_runs", run) if task["empirical_policy"]["retries"]}
-    assert retried == {"crawl sites", "alert"}
+    assert retried == {"crawl sites"}
 
 
 def test_the_ui_is_served_to_whoever_has_the_link(serve):

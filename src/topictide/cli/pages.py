@@ -15,9 +15,9 @@ from topictide.workspace import Workspace
 BARS = " ▁▂▃▄▅▆▇█"
 
 
-def print_latest(workspace: Workspace) -> None:
-    """The hot list of the latest period that has documents, from the published copy."""
-    report = reports.hot_list(workspace)
+def print_latest(workspace: Workspace, report: Report | None = None) -> None:
+    """The hot list of the latest period that has documents. If none is given, from the published copy."""
+    report = report or reports.hot_list(workspace)
     print_hot_list(report)
     if report.is_sparse and report.has_past:
         command = printable(f"topictide topics --period all{naming(workspace)}")

@@ -14,7 +14,7 @@ def print_run(workspace: Workspace, outcome: Outcome) -> None:
     if outcome.counts["rejected"]:
         print(f'For the reasons: topictide sql "from rejects order by run_id desc"{naming(workspace)}')
     print()
-    print_latest(workspace)
+    print_latest(workspace, outcome.report)
     print()
     for path in outcome.paths:
         print(f"Report: {path}")

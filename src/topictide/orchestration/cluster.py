@@ -8,7 +8,7 @@ from operator import call
 from pkgutil import resolve_name
 
 from topictide.errors import InputError, TopictideError
-from topictide.workers import Item, Result, Spread, map_ahead, spread_locally
+from topictide.workers import Item, Result, Spread, map_ahead
 
 log = logging.getLogger(__name__)
 
@@ -17,10 +17,10 @@ CONNECT_SECONDS = 30
 
 
 @contextmanager
-def spreading(scheduler: str | None) -> Iterator[Spread]:
-    """A map over the scheduler's workers or, with no scheduler, over this machine's cores."""
+def spreading(scheduler: str | None) -> Iterator[Spread | None]:
+    """A map over the scheduler's workers. With no scheduler there is none, and a run uses its own."""
     if scheduler is None:
-        yield spread_locally
+        yield None
         return
     try:
         connect = resolve_name("prefect_dask:PrefectDaskClient")

@@ -34,10 +34,13 @@ def due_spans(store: Store, job: Job, now: datetime) -> list[Span]:
     return [Span("since", start.astimezone(zone), now.astimezone(zone))] if start < now else []
 
 
-def run_artifacts(workspace: Workspace, failures: dict[str, str]) -> dict[str, str]:
-    """The latest hot list as artifacts. `failures` names the run's failed sources, each with the cause."""
-    with reading(workspace) as store:
-        report = build_report(store, workspace.settings)
+def run_artifacts(
+    workspace: Workspace, failures: dict[str, str], report: Report | None = None
+) -> dict[str, str]:
+    """The latest report as artifacts. `failures` names the run's failed sources, each with the cause."""
+    if report is None:
+        with reading(workspace) as store:
+            report = build_report(store, workspace.settings)
     # The store keeps the health of sites only.
     known = {health.source for health in report.sources}
     report.sources[:0] = [

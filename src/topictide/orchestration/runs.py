@@ -50,29 +50,25 @@ class Request:
     # Filled in by the flow, so that they reach the command even if the server has gone by the end.
     flow_run_id: str | None = None
     result: Outcome | Exception | None = None
-    failures: dict[str, Exception] = field(default_factory=dict)
+    so_far: Outcome = field(default_factory=Outcome)
     task_count: int = 0
 
     def tracked(self, task: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-        """Wrap a task, to count its runs and to note the sources that fail in it."""
+        """Wrap a task, to count its runs and to add up their outcomes."""
 
         def run(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
             self.task_count += 1
             result = task(*arguments, **keywords)
             if isinstance(result, Outcome):
-                self.failures |= result.failures
+                self.so_far.add(result)
             return result
 
         return run
 
     def failure_notes(self) -> dict[str, str]:
         """The label of each source that has failed, with the cause."""
-        sources = self.sources or configured_sources(self.workspace)
-        return {
-            label(each): str(self.failures[each.location])
-            for each in sources
-            if each.location in self.failures
-        }
+        sources, failures = self.sources or configured_sources(self.workspace), self.so_far.failures
+        return {label(each): str(failures[each.location]) for each in sources if each.location in failures}
 
 
 Work = Callable[[Request], Outcome]

@@ -5,7 +5,7 @@ Information Retrieval, 7.1.3). Searching only those keeps the cost linear, howev
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from topictide.sparse.vectors import entry_rows, only, top_k, top_k_of_product
 
@@ -26,4 +26,15 @@ def nearest_among(
     queries: csr_array, candidates: csr_array, count: int, champions: int = CHAMPIONS
 ) -> csr_array:
     """For each query, the cosines of the `count` nearest candidates, nearest first."""
-    return top_k_of_product(queries, top_k(candidates.T.tocsr(), champions), count, LEAST_COSINE)
+    is_asked = np.zeros(queries.shape[1], bool)
+    is_asked[queries.indices] = True
+    postings = candidates.T.tocsr()
+    # Cutting costs as much for a short list as for a long one. So only the long are cut, as new terms.
+    long = np.flatnonzero(is_asked & (np.diff(postings.indptr) > champions))
+    if len(long):
+        terms = np.arange(len(is_asked), dtype=queries.indices.dtype)
+        terms[long] = len(terms) + np.arange(len(long))
+        postings = vstack([postings, top_k(postings[long], champions)], format="csr")
+        shape = queries.shape[0], postings.shape[0]
+        queries = csr_array((queries.data, terms[queries.indices], queries.indptr), shape)
+    return top_k_of_product(queries, postings, count, LEAST_COSINE)

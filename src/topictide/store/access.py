@@ -6,7 +6,7 @@ import shutil
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 # Lets DuckDB 1.x clients open the published copy.
 STORAGE = {"storage_compatibility_version": "v1.0.0"}
+WRITE_NUMBER = "select write_number from internal.state"
 
 
 @dataclass(frozen=True)
@@ -72,31 +73,35 @@ def locked_store(workspace: Workspace) -> Iterator[Store]:
         yield store
 
 
-def prepare_store(workspace: Workspace) -> None:
-    """Create or upgrade the private store. Call it once, on taking the lock."""
+@contextmanager
+def prepared_store(workspace: Workspace) -> Iterator[Store]:
+    """The private store, created or upgraded if need be, for a caller that has just taken the lock."""
     timezone, path = workspace.settings.timezone, workspace.store_path
     if not path.exists() and workspace.published_path.exists():
         log.warning("%s is missing; continuing from the published copy", path)
         copy_database(newest_copy(workspace), path)
-    if path.exists():
-        with connect(path, timezone, read_only=True) as store:
-            if is_current(store, timezone):
-                return
-            version = format_version(store)
-        if 0 < version < max(MIGRATIONS):
-            with open_store(workspace) as store:
+    with ExitStack() as opened:
+        store = opened.enter_context(open_store(workspace))
+        if not is_current(store, timezone):
+            if 0 < (version := format_version(store)) < max(MIGRATIONS):
                 store.execute("checkpoint")
-            copy_database(path, path.with_name(f"store-format-{version}.duckdb"))
-    with open_store(workspace) as store:
-        upgrade(store, timezone)
+                opened.close()
+                copy_database(path, path.with_name(f"store-format-{version}.duckdb"))
+                store = opened.enter_context(open_store(workspace))
+            upgrade(store, timezone)
+        yield store
+
+
+def prepare_store(workspace: Workspace) -> None:
+    with prepared_store(workspace):
+        pass
 
 
 @contextmanager
 def writing(workspace: Workspace) -> Iterator[Store]:
     """For a command that changes the workspace: wait for the lock, write, then publish."""
     with workspace.lock():
-        prepare_store(workspace)
-        with open_store(workspace) as store:
+        with prepared_store(workspace) as store:
             yield store
         publish(workspace)
 
@@ -150,9 +155,10 @@ def publish(workspace: Workspace) -> None:
     with open_store(workspace) as store:
         store.execute("checkpoint")
         needs_compacting = is_wasteful(store)
+        written = store.value(WRITE_NUMBER)
     if needs_compacting:
         _compact(workspace)
-    if is_published(workspace):
+    elif written == _published_write(workspace):
         return
     published, began = workspace.published_path, time.perf_counter()
     try:
@@ -167,16 +173,16 @@ def publish(workspace: Workspace) -> None:
 
 
 def is_published(workspace: Workspace) -> bool:
-    written = _write_number(workspace.store_path)
+    with connect(workspace.store_path, "UTC", read_only=True) as store:
+        return bool(store.value(WRITE_NUMBER) == _published_write(workspace))
+
+
+def _published_write(workspace: Workspace) -> int | None:
     try:
-        return written == _write_number(workspace.published_path)
+        with connect(workspace.published_path, "UTC", read_only=True) as store:
+            return store.value(WRITE_NUMBER)
     except (TopictideError, duckdb.Error):
-        return False  # Missing, damaged or held by a client.
-
-
-def _write_number(path: Path) -> int:
-    with connect(path, "UTC", read_only=True) as store:
-        return store.value("select write_number from internal.state")
+        return None  # Missing, damaged or held by a client.
 
 
 def _compact(workspace: Workspace) -> None:

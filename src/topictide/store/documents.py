@@ -61,9 +61,14 @@ class Stored(NamedTuple):
     document_ids: list[int | None]  # One for each row; None if it was not stored.
 
 
-def limit_memory(store: Store) -> None:
-    """Have a long import write its rows out as it goes. It lasts until the store is closed."""
+@contextmanager
+def limited_memory(store: Store) -> Iterator[None]:
+    """Have a long import write its rows out as it goes."""
     store.execute("set write_buffer_row_group_count = 1; set memory_limit = '1GB'")
+    try:
+        yield
+    finally:
+        store.execute("reset write_buffer_row_group_count; reset memory_limit")
 
 
 def add_rows(

@@ -133,8 +133,8 @@ class _SourceImport:
         first = next(batches)
         if first.size >= BATCH_SIZE:
             self._commit_waiting()
-            documents.limit_memory(self.store)
-            self._commit(chain([first], batches))
+            with documents.limited_memory(self.store):
+                self._commit(chain([first], batches))
         else:
             self.waiting.add(first)
             if self.waiting.size >= BATCH_SIZE:
