@@ -5,9 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 from stories import story_rows
 
+from topictide.cli.main import topictide
+from topictide.store import access
 from topictide.store.access import open_store, prepare_store
 from topictide.workspace import Workspace
 
@@ -18,14 +21,38 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """On a few rows, DuckDB's threads only wait for each other. Subprocesses still use them all."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(access.NO_EXTENSIONS, "threads", "1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def give_store(tmp_path_factory):
+    """Give a new workspace a copy of an empty store, which is quicker than running the migrations."""
+    empty = Workspace(tmp_path_factory.mktemp("empty"))
+    with empty.lock():
+        prepare_store(empty)
+
+    def give(workspace):
+        if not workspace.store_path.exists() and not workspace.published_path.exists():
+            workspace.create()
+            shutil.copyfile(empty.store_path, workspace.store_path)
+
+    return give
+
+
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "工作 区")
 
 
 @pytest.fixture
-def store(workspace):
+def store(workspace, give_store):
     """The private store of an empty workspace."""
+    give_store(workspace)
     with workspace.lock():
         prepare_store(workspace)
         with open_store(workspace) as opened:
@@ -43,13 +70,12 @@ def jsonl(tmp_path):
 
 
 @pytest.fixture
-def cli(workspace):
+def cli(workspace, give_store):
     """Run a command in this process, which is quick. Errors are raised, not printed."""
-    from click.testing import CliRunner
-
-    from topictide.cli.main import topictide
 
     def call(*arguments):
+        if arguments[0] == "run":
+            give_store(workspace)
         words = ["--workspace", str(workspace.folder), *map(str, arguments)]
         result = CliRunner().invoke(topictide, words, catch_exceptions=False)
         assert result.exit_code == 0, result.output
