@@ -1,41 +1,51 @@
 """The cost of an import, of one more day and of every reading command, at 50,000 and 500,000 documents."""
 
+import os
 import shutil
-import time
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from timing import middle, topictide
+from timing import RELEASES, Timed, middle, topictide
 from year import DOCUMENTS, write_rows, year
 
 from topictide.services.sql import examples
 
 DAY = 2_000
+LARGE = int(os.environ.get("HISTORY", DOCUMENTS))
 
 
 def measure(shared: Path, scratch: Path) -> None:
-    for size in (DOCUMENTS // 10, DOCUMENTS):
-        rows, workspace = year(shared / "streams" / "zh-stream.jsonl.gz"), scratch / f"history-{size}"
+    days: dict[str, list[Timed]] = {release: [] for release in RELEASES}
+    for size in (LARGE // 10, LARGE):
+        rows = year(shared / "streams" / "zh-stream.jsonl.gz")
         archive = write_rows(scratch / "archive.jsonl", islice(rows, size))
-        days = [write_rows(scratch / f"day-{n}.jsonl", islice(rows, DAY)) for n in range(3)]
-        imported = topictide(workspace, "run", "--direct", archive)
-        print(f"\n{size:,} documents: import {imported.seconds:.1f} s, {imported.megabytes:.0f} MB")
-        print("  steps:", imported.steps)
-        day = middle([topictide(workspace, "run", "--direct", path) for path in days])
-        publishing = day.steps["Publish"]
-        print(f"  one more day: {day.seconds - publishing:.1f} s, and {publishing:.1f} s to publish")
-        print("  steps:", day.steps)
-        began = time.perf_counter()
-        megabytes = shutil.copyfile(workspace / "topics.duckdb", scratch / "copy").stat().st_size / 1e6
-        print(f"  an unsynced copy of its {megabytes:.0f} MB: {time.perf_counter() - began:.1f} s")
-        time_commands(workspace)
+        paths = [write_rows(scratch / f"day-{n}.jsonl", islice(rows, DAY)) for n in range(3)]
+        for release in RELEASES:
+            workspace = scratch / "history"
+            run = partial(topictide, workspace, release=release)
+            imported = run("run", "--direct", archive)
+            megabytes = (workspace / "topics.duckdb").stat().st_size / 1e6
+            print(f"\n{size:,} documents, {release} release, {megabytes:.0f} MB on disk")
+            print(f"  import: {imported.seconds:.1f} s, {imported.megabytes:.0f} MB", imported.steps)
+            days[release].append(day := middle([run("run", "--direct", path) for path in paths]))
+            print(f"  one more day: {day.seconds:.1f} s, {day.cpu_seconds:.1f} CPU s", day.steps)
+            time_commands(run)
+            shutil.rmtree(workspace)
+    for release, (small, large) in days.items():
+        aside = (large.seconds - large.steps["Publish"]) / (small.seconds - small.steps["Publish"])
+        print(
+            f"One more day on ten times the history, {release} release: {large.seconds / small.seconds:.2f}x"
+            f" the time ({aside:.2f}x publishing aside), {large.cpu_seconds / small.cpu_seconds:.2f}x the CPU"
+        )
 
 
-def time_commands(workspace: Path) -> None:
+def time_commands(run: Callable[..., Timed]) -> None:
     commands = [["--help"], ["topics"], ["show", "1"], ["search", "北京 暴雨"], ["search", "GDP"], ["report"]]
-    commands += [["report", "--period", "all"], *(["sql", name] for name in examples())]
-    for words in commands:
-        result = middle([topictide(workspace, *words) for _ in range(3)])
-        print(f"  {' '.join(words):26} {result.seconds:.2f} s")
-    added = topictide(workspace, "watch", "add", "sample", "--document", "100")
-    print(f"  {'watch add':26} {added.seconds - added.steps['Publish']:.2f} s, publishing aside")
+    for words in [*commands, ["report", "--period", "all"]]:
+        print(f"  {' '.join(words):26} {middle([run(*words) for _ in range(3)]).seconds:.2f} s")
+    slowest = max(run("sql", name).seconds for name in examples())
+    print(f"  {'the slowest example query':26} {slowest:.2f} s")
+    added = run("watch", "add", "sample", "--document", "100")
+    print(f"  {'watch add':26} {added.seconds - added.steps['Publish']:.2f} s, publishing aside", flush=True)

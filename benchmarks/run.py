@@ -9,7 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 # These time the command line, and each has `measure(shared, scratch)`.
-TIMINGS = ("bulk", "flows", "history", "extremes", "replay", "peers", "themes")
+TIMINGS = ("speed", "flows", "history", "extremes", "replay", "peers", "themes")
 # These are commands of their own, with their own options.
 SCRIPTS = ("cleaning", "crawling", "papers", "alerting")
 

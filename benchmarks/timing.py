@@ -1,5 +1,6 @@
 """Timing whole commands, as a user meets them."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,10 +12,17 @@ from pathlib import Path
 
 import psutil
 
+PRESENT = (sys.executable, "-m", "topictide")
+# The commands to compare. EARLIER_TOPICTIDE names that of an earlier release.
+RELEASES: dict[str, tuple[str, ...]] = {"present": PRESENT}
+if earlier := os.environ.get("EARLIER_TOPICTIDE"):
+    RELEASES["earlier"] = (earlier,)
+
 
 @dataclass(frozen=True)
 class Timed:
     seconds: float
+    cpu_seconds: float
     megabytes: float  # The peak, over the process and its children together.
     log: str
 
@@ -34,7 +42,7 @@ def timed(*words: object) -> Timed:
                 sizes.append(sum(each.memory_info().rss for each in (process, *process.children(True))))
 
     with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
-        began = time.perf_counter()
+        began, used = time.perf_counter(), _children_cpu_seconds()
         process = subprocess.Popen(list(map(str, words)), stdout=log, stderr=log)
         threading.Thread(target=watch, args=[psutil.Process(process.pid)]).start()
         status = process.wait()
@@ -44,11 +52,16 @@ def timed(*words: object) -> Timed:
         text = log.read()
     if status:
         raise SystemExit(f"{' '.join(map(str, words))} failed:\n{text}")
-    return Timed(seconds, max(sizes) / 1e6, text)
+    return Timed(seconds, _children_cpu_seconds() - used, max(sizes) / 1e6, text)
 
 
-def topictide(workspace: Path, *words: object) -> Timed:
-    return timed(sys.executable, "-m", "topictide", "--workspace", workspace, *words)
+def _children_cpu_seconds() -> float:
+    used = os.times()
+    return used.children_user + used.children_system
+
+
+def topictide(workspace: Path, *words: object, release: str = "present") -> Timed:
+    return timed(*RELEASES[release], "--workspace", workspace, *words)
 
 
 def middle(results: list[Timed]) -> Timed:

@@ -116,6 +116,12 @@ def collect_garbage_seldom() -> None:
     gc.set_threshold(100_000)
 
 
+def let_idle_threads_sleep() -> None:
+    """Those of OpenMP and OpenBLAS spin, on a core that a worker needs. Call it before numpy is imported."""
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
 def follow_parent() -> None:
     """In a worker: leave Ctrl-C to the parent, and exit when it dies, even by kill -9."""
 

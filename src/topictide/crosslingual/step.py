@@ -53,7 +53,7 @@ def _profile(
     """Store a profile for each side of the topics that changed after this write. Gives their number."""
     changed = stored.list_changed_sides(store, after)
     for language in pc.unique(changed["language"]).to_pylist():
-        own = changed.filter(pc.field("language") == language)
+        own = changed.filter(pc.equal(changed["language"], language))
         for start in range(0, len(own), BATCH):
             sides = own.slice(start, BATCH)
             documents = sides["document_ids"]

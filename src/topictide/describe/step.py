@@ -12,7 +12,14 @@ from scipy.sparse import csr_array
 from topictide.describe.centroids import NEAR_DAYS, TERMS_PER_DOCUMENT, Profiles, first_entries, link
 from topictide.describe.figures import LEAST_TEXTS as LEAST_ROUTINE
 from topictide.describe.rows import Rows, brief_rows, language_rows, thread_rows, topic_rows
-from topictide.describe.store import Groups, read_batch, read_groups, read_openings, read_plain_keywords
+from topictide.describe.store import (
+    BATCH_SIZE,
+    Groups,
+    read_batch,
+    read_groups,
+    read_openings,
+    read_plain_keywords,
+)
 from topictide.step import Outcome, Run
 from topictide.store.database import Store, query
 from topictide.store.runs import last_change
@@ -28,7 +35,7 @@ LEAST_TEXTS = 5
 # Documents among which a thread's title is chosen. More find a slightly better one, at linear cost.
 THREAD_SAMPLE_SIZE = 25
 # Fewer documents are described sooner than workers start.
-WORTH_SPREADING = 15_000
+WORTH_SPREADING = 8_000
 # Unchanged topics that a run compares its own with, the latest first. It bounds the cost of a run.
 MOST_COMPARED = 20_000
 
@@ -58,24 +65,26 @@ def describe_topics(store: Store, run: Run) -> Outcome:
 
 def _prepare_work(store: Store, members: pa.Table, after: int) -> Iterator[Callable[[], Rows]]:
     """Read what each piece of work needs. Topics are linked here, while workers finish the last pieces."""
-    is_brief = pc.field("is_brief")
-    for groups in read_groups(store, members.filter(~is_brief)):
+    for groups in read_groups(store, members.filter(pc.invert(members["is_brief"]))):
         yield partial(topic_rows, read_batch(store, groups))
         _add_centroids(store, groups)
-    for groups in read_groups(store, members.filter(is_brief)):
-        latest = groups.rows["document_id"].to_numpy()[groups.starts[1:] - 1]
-        _, titles, texts = read_openings(store, latest)
-        keywords = read_plain_keywords(store, groups.centroids)
-        yield partial(brief_rows, groups.ids.tolist(), titles, texts, keywords)
-        _add_centroids(store, groups)
-    mixed = members.filter(pc.field("is_multilingual"))
+    if len(brief := store.arrow(query("describe/brief"))):
+        keywords = read_plain_keywords(store, brief["key_terms"].combine_chunks())
+        for start in range(0, len(brief), BATCH_SIZE):
+            part = brief[start : start + BATCH_SIZE]
+            _, titles, texts = read_openings(store, part["document_id"].to_numpy())
+            own = keywords.take(np.arange(start, start + len(part)))  # A slice would be sent with the whole.
+            yield partial(brief_rows, part["topic_id"].to_numpy().tolist(), titles, texts, own)
+    mixed = members.filter(members["is_multilingual"])
     for language in mixed["language"].unique().drop_null().to_pylist():
-        for groups in read_groups(store, mixed.filter(pc.field("language") == language)):
+        for groups in read_groups(store, mixed.filter(pc.equal(mixed["language"], language))):
             yield partial(language_rows, read_batch(store, groups))
     for groups in read_groups(
         store, store.arrow(query("describe/untitled_threads")), size=THREAD_SAMPLE_SIZE
     ):
         yield partial(thread_rows, read_batch(store, groups))
+    for groups in read_groups(store, members.filter(pc.and_not(members["is_brief"], members["is_alone"]))):
+        _add_centroids(store, groups)
     _link_topics(store, after)
 
 

@@ -16,11 +16,12 @@ from topictide.describe.sample import Batch
 from topictide.describe.sentences import OPENING
 from topictide.store.database import Store, query
 from topictide.text.store import read_frequencies, read_names, read_tokens
+from topictide.text.tokens import Kind
 
 # Documents that stand for a group. More find a slightly better title, at linear cost.
 SAMPLE_SIZE = 60
-# Documents in memory at once. Each batch costs one pass over the store.
-BATCH_SIZE = 6000
+# Documents in a batch. Each batch costs one pass over the store, and fewer share out worse among workers.
+BATCH_SIZE = 4000
 # Top terms of a group that are looked for in its text. Each costs time, and a small group repays few.
 LEAST_TERMS, TERMS_PER_DOCUMENT, MOST_TERMS = 8, 3, 24
 # Top terms of a document, by which a timeline sees what is new in it.
@@ -80,18 +81,20 @@ def read_batch(store: Store, groups: Groups) -> Batch:
     )
 
 
-def read_plain_keywords(store: Store, centroids: csr_array) -> pa.Array:
-    """For each centroid, its top terms that are sure to be whole words without a look at the text."""
-    top = first_entries(centroids, 2 * KEYWORDS)
-    terms = read_terms(store, top.indices).combine_chunks()
-    term_ids, words = _lists(terms.select(["term_id", "word"]))
+def read_plain_keywords(store: Store, key_terms: pa.ListArray) -> pa.Array:
+    """For each list of term ids, the first that are sure to be whole words without a look at the text."""
+    term_ids = key_terms.flatten().to_numpy()
+    terms = read_terms(store, term_ids).combine_chunks()
     names = set(read_names(store))
-    rows = np.full(top.shape[1], -1)
-    is_kept = np.array([word in names or is_whole_word(word) for word in words], bool)
-    rows[term_ids] = np.where(is_kept, np.arange(len(words)), -1)
-    kept = np.flatnonzero(rows[top.indices] >= 0)
-    starts = pa.array(kept.searchsorted(top.indptr), pa.int32())
-    found = terms["word"].take(rows[top.indices[kept]]).combine_chunks()
+    is_kept = [
+        kind != Kind.NUMBER and (word in names or is_whole_word(word))
+        for word, kind in zip(*_lists(terms.select(["word", "kind"])), strict=True)
+    ]
+    rows = np.full(term_ids.max(initial=0) + 1, -1)
+    rows[terms["term_id"].to_numpy()] = np.where(is_kept, np.arange(len(terms)), -1)
+    kept = np.flatnonzero(rows[term_ids] >= 0)
+    starts = pa.array(kept.searchsorted(key_terms.offsets), pa.int32())
+    found = terms["word"].take(rows[term_ids[kept]]).combine_chunks()
     return pc.list_slice(pa.ListArray.from_arrays(starts, found), 0, KEYWORDS)
 
 

@@ -20,7 +20,6 @@ from topictide.report.model import Article, Report, Story
 from topictide.report.sections import brief_page
 from topictide.report.store import record_report
 from topictide.report.story_sections import story_page
-from topictide.report.workbook import brief_workbook, story_workbook
 from topictide.scope import FORMATS, Scope, Span
 from topictide.settings import Settings
 from topictide.store.database import Store, query
@@ -33,6 +32,10 @@ PAGE_WRITERS = {
     "html": "topictide.report.html_page:to_html",
     "md": "topictide.report.markdown_page:to_markdown",
     "docx": "topictide.report.word_file:to_docx",
+}
+WORKBOOK_WRITERS = {
+    Report: "topictide.report.workbook:brief_workbook",
+    Story: "topictide.report.workbook:story_workbook",
 }
 # Other names tried for a file that a program holds open.
 SPARE_NAMES = 9
@@ -60,10 +63,8 @@ def render(store: Store, settings: Settings, model: Report | Story, extension: s
         )
     page = page_of(model)
     if extension == "xlsx":
-        messages = _messages(store, settings, model)
-        if isinstance(model, Story):
-            return story_workbook(model, page, messages)
-        return brief_workbook(model, page, messages)
+        write = resolve_name(WORKBOOK_WRITERS[type(model)])
+        return write(model, page, _messages(store, settings, model))
     content = resolve_name(PAGE_WRITERS[extension])(page)
     return content.encode() if isinstance(content, str) else content
 
