@@ -41,6 +41,10 @@ def test_each_story_of_the_sample_site_is_followed_from_its_first_page(cli, sql,
     wanted = {(name, each) for name, ids in stories.items() for each in ids}
     assert len(wanted) > 60
     assert len(wanted - found) <= 3 and len(found - wanted) <= 3, (wanted - found, found - wanted)
+    # One word of its translation, 亮相 for "strike", is in an unrelated Chinese article.
+    cli("watch", "add", "pasted", "--text", "Dockers at Port Averly have voted to strike over night shifts")
+    pasted = sql("select title from watch_matches join documents using (document_id) where watch = 'pasted'")
+    assert pasted and all("Averly" in row["title"] for row in pasted)
 
 
 @pytest.mark.slow

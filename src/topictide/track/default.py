@@ -121,8 +121,8 @@ class Evidence:
         chances = logistic(self.membership(), weights.membership)
         chances *= logistic(self.presence(chances), weights.presence) >= THRESHOLD
         # In a small pool a single word in common can look like a story.
-        in_common = (self.samples.sign() @ self.pool.by_term.sign()).max(axis=1).toarray()
-        chances *= in_common >= np.minimum(np.diff(self.samples.indptr), 2)
+        in_common = (self.samples.sign() @ self.pool.by_term.sign()).T.toarray() * (chances >= THRESHOLD)
+        chances *= in_common.max(axis=0) >= np.minimum(np.diff(self.samples.indptr), 2)
         # Its topic and its neighbours can make a document match. Only its own words can make it score high.
         usual = (shares(self.parts) * self.to_feedback).sum(axis=0)
         own = np.minimum(self.to_feedback / (usual + FAINT), 1)
