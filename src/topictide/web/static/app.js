@@ -91,6 +91,14 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// The server keeps what it works out, so a pointer that rests on a topic or period starts that work early.
+let resting;
+document.addEventListener("pointerover", ({ target }) => {
+  clearTimeout(resting);
+  const link = target.closest('main a:is([href^="/topics/"], [href^="/threads/"], [href^="/?"])');
+  if (link) resting = setTimeout(() => fetch(link.href).catch(() => {}), 100);
+});
+
 // A file may be dropped anywhere on the page that takes one.
 for (const name of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(name, (event) => {
