@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import tomllib
 from pathlib import Path
 
 import click
@@ -12,9 +13,7 @@ from topictide.cli.main import COMMANDS, topictide
 from topictide.settings import Settings
 
 ROOT = Path(__file__).parent.parent
-PAGES = {
-    path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")]
-}
+PAGES = {path: path.read_text(encoding="utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
 MANUAL = "\n".join(PAGES.values())
 
 
@@ -82,6 +81,36 @@ def test_the_queries_shown_run_and_every_view_is_listed(stories, sql):
     assert [
         row for row in views if f"`{row['view_name']}`" not in PAGES[ROOT / "docs" / "reference" / "sql.md"]
     ] == []
+
+
+def test_the_guide_uses_the_labels_of_the_app():
+    phrases = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("data/wording/*.toml"))
+    guide = "\n".join(text for path, text in PAGES.items() if path.parent.name == "guide")
+    labels = {" ".join(label.split()) for label in re.findall(r"\*\*([^*]+)\*\*", guide)}
+    assert len(labels) > 20
+    # "By theme" and "By place" are made from "By {}".
+    assert {label for label in labels if f'"{label}"' not in phrases} <= {"By theme", "By place"}
+
+
+def test_the_architecture_names_files_that_exist():
+    tree = [
+        path.as_posix() + "/" * path.is_dir()
+        for folder in ("src", "sql", "data", "flows", "tasks", "tests")
+        for path in [ROOT / folder, *(ROOT / folder).rglob("*")]
+    ]
+    named = re.findall(r"`([\w/]+(?:/|\.py))`", PAGES[ROOT / "docs" / "how-it-works" / "architecture.md"])
+    assert len(named) > 40
+    assert [name for name in named if not any(path.endswith(f"/{name}") for path in tree)] == []
+
+
+def test_the_readme_leads_to_every_page():
+    pages = [path.relative_to(ROOT).as_posix() for path in PAGES if path != ROOT / "README.md"]
+    assert [page for page in pages if f"]({page}" not in PAGES[ROOT / "README.md"]] == []
+
+
+def test_the_changelog_begins_with_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    assert re.findall(r"^## (.*)", PAGES[ROOT / "CHANGELOG.md"], re.MULTILINE)[0] == version
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
