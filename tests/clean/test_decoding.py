@@ -30,6 +30,9 @@ def test_a_byte_order_mark(encoding):
         ("屋邨嘅升降機今日停用。", "big5hkscs", "big5"),
         ("朱镕桥今天通车。", "utf-8", "gbk"),
         (CHINESE_TEXT, "gbk", "utf-8"),
+        (CHINESE_TEXT, "gbk", "iso-8859-1"),
+        (CHINESE_TEXT, "gbk", "big5"),
+        ("市政府今天宣布，東區的大橋將在下個月通車，居民都很高興。", "big5", "gb2312"),
         (CHINESE_TEXT, "gbk", "no-such-charset"),
     ],
 )
