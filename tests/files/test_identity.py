@@ -30,6 +30,12 @@ PAIRS = {
         2,
     ),
     "a small id and a sender": (POST | {"id": 1}, EDIT | {"id": 1, "time": "2024-05-06 16:00"}, 2),
+    "a small id, a title and a time": (POST | {"id": 1, "user": None}, EDIT | {"id": 1, "user": None}, 2),
+    "an id rounded to 15 digits": (
+        POST | {"id": "4912345678901230000"},
+        EDIT | {"id": "4912345678901230000", "time": "2024-05-06 16:00"},
+        2,
+    ),
     "an id and a bare day": (BARE | {"time": "2024-05-06"}, BARE | {"text": "b", "time": "2024-05-06"}, 2),
     "another sender": (POST, POST | {"user": "mei"}, 2),
     "another masked name": (POST | {"user": "王*"}, POST | {"user": "李*"}, 2),

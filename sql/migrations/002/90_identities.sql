@@ -8,7 +8,7 @@ create table internal.identities (
     kind varchar not null,
     -- Of a row's id or a page's address. Null for an id that only numbers the rows.
     id_hash ubigint,
-    -- real; small, if it may be a row number; or shared, by different rows of its file.
+    -- real; doubtful, if it may be a row number or rounded to 15 digits; or shared, by different rows of its file.
     id_kind varchar,
     -- Of the text, or of the title if there is no text.
     words_hash ubigint,
@@ -42,7 +42,7 @@ create macro internal.url_digest(url, id) as internal.digest(
 create macro internal.id_kind(id, is_shared, row_count) as case
     when id is null then null
     when is_shared then 'shared'
-    when try_cast(id as ubigint) <= row_count then 'small'
+    when try_cast(id as ubigint) <= row_count or regexp_full_match(id, '\d{15}0+') then 'doubtful'
     else 'real'
 end;
 

@@ -132,17 +132,15 @@ def is_edit(one: Identity, other: Identity) -> bool:
     kinds = one.id_kind, other.id_kind
     if "shared" in kinds:
         return False
-    same_title = _agree(one.title_hash, other.title_hash)
     if one.kind != "row":
-        return same_title and _same_time(one, other)
+        return _agree(one.title_hash, other.title_hash) and _same_time(one, other)
     # Midnight is how many programs write a bare date.
     has_clock = one.time_kind == other.time_kind == "minute" and (one.local_minute or 0) % MINUTES_A_DAY > 0
     same_moment = has_clock and _same_time(one, other)
     same_url = _agree(one.url_hash, other.url_hash)
     same_sender = bool(one.sender_hash and other.sender_hash and _senders(one, other))
-    if "small" in kinds:  # It may be a row number, so it needs more evidence.
-        return (same_moment or same_url) and same_moment + same_url + same_sender + same_title >= 2
-    return same_moment or same_url or same_sender
+    # An id that may be a row number, or rounded, needs more evidence.
+    return same_moment + same_url + same_sender >= (2 if "doubtful" in kinds else 1)
 
 
 class Pass(NamedTuple):
