@@ -8,8 +8,13 @@ from collections.abc import Callable, Iterator
 
 from topictide.settings import Settings
 
-# Full-width forms, read as their ASCII twins so that one pattern finds both.
-NARROW = str.maketrans("０１２３４５６７８９Ｘｘ＋－（）．　–‑—\xa0\t", "0123456789Xx+-(). ---  ")
+# Other digits, dashes and spaces, read as their ASCII twins so that one pattern finds all.
+NARROW = {
+    **str.maketrans("０１２３４５６７８９Ｘｘ＋（）．", "0123456789Xx+()."),
+    **str.maketrans("༠༡༢༣༤༥༦༧༨༩", "0123456789"),
+    **dict.fromkeys(map(ord, "－‐‑‒–—―−~～"), ord("-")),
+    **dict.fromkeys(map(ord, "　\xa0\t\u2002\u2003\u2009\u200b\u200c\u200d\u202f\u2060\ufeff"), ord(" ")),
+}
 DIGITS = re.compile(r"\d{3}")
 # What may stand between two digits of one number.
 GAP = r"(?:[ -]{1,3}|[._·/\n](?=\d{3})|[ -]?\(|\)[ -]?)?"
@@ -29,9 +34,12 @@ NUMBER = re.compile(
       | [1-9]\d{{5}}{BIRTHDAY}\d{{3}}                           # The older identity card.
       | (?:\+[1-9]|00[1-9])(?:{GAP}\d){{7,14}}                  # A phone with its country code.
       | (?:\(\d{{3}}\)\ ?|\d{{3}}[ .-])\d{{3}}[ .-]\d{{4}}      # A North American phone.
+      | 0[1-9](?:[ .]\d\d){{4}}                                 # A French phone.
       | \d{{3}}-\d\d-\d{{4}}                                    # A US social security number.
       | (?<![$£€¥￥第])(?<!\d\.)(?!{DATE})                      # A local phone, or two.
         (?:[2-9]\d{{6,7}}|[2-9]\d\d[2-9]\d{{6}}|(?:[2-9]\d{{7}}){{2}})(?<!0000)(?!{UNIT})
+      | (?<!\d[ .-])(?!{DATE})[2-9]\d{{3}}(?<!00)[ -]\d{{4}}    # The same in halves, which are no range.
+        (?<!00)(?![ .-]\d|[年点]|{UNIT})
       | \d{{7,17}}(?=…)                                         # One that a headline cut short.
     )(?!\d)(?!(?<=0000)元)                                      # A round sum of money is none.
     """,
@@ -39,8 +47,8 @@ NUMBER = re.compile(
 )
 # After one of these words any long number is private, and so are those listed after it.
 LABEL = re.compile(
-    r"(?:电话|電話|手机|手機|座机|号码|號碼|热线|传真|联系|聯[繫絡]|[致来回]电|[拨撥]打|微信|身份[证證]|护照|"
-    r"\b(?:qq|tel|(?:tele)?phone|mobile|fax|call|dial|whatsapp|passport)(?![a-z]))"
+    r"(?:电话|電話|手机|手機|座机|号码|號碼|热线|传真|联系|聯[繫絡]|[致来回]电|[拨撥请]打|微信|身份[证證]|护照|卡号|账号|银行卡|"
+    r"\b(?:qq|tel|(?:tele)?phone|mobile|fax|call|ring|dial|whatsapp|passport)(?![a-z]))"
     r"(?:方式|号码|號碼|号|號| number| no| me| us| on| at| is)*[是为為:：.(\s]{0,6}[a-z]{0,2}",
     re.IGNORECASE | re.ASCII,
 )
