@@ -64,6 +64,17 @@ def test_a_tally_in_tens_of_thousands_is_news():
     assert not described(*map(form.format, (3, 5, 8, 9, 12)), days=DAYS[:5]).is_routine
 
 
+def test_an_outbreak_is_news_though_its_new_cases_go_up_and_down():
+    form = "云浦市通报新增登革热病例{0}例，累计报告{1}例，其中重症{2}例。"
+    counts = [(23, 410, 3), (11, 421, 5), (45, 466, 9), (38, 504, 12), (32, 536, 20)]
+    assert not described(*(form.format(*each) for each in counts), days=[DAYS[0]] * 5).is_routine
+
+
+def test_a_toll_in_chinese_numerals_is_the_latest_too():
+    texts = (f"石门煤矿透水事故已致{toll}人遇难。" for toll in ("两", "七", "十二", "二十六"))
+    assert "二十六" in described(*texts, days=DAYS[:4]).title
+
+
 def test_a_toll_that_is_revised_down_is_titled_with_the_revision():
     assert (
         "119"

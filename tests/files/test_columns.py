@@ -94,6 +94,9 @@ def test_a_placeholder_is_no_sender():
     placeholders = [
         "网民",
         "匿名市民",
+        "不详",
+        "未填写",
+        "Not given",
         "微信用户",
         "长沙网友",
         "林*舟",

@@ -47,6 +47,7 @@ _COUNT = re.compile(
     r"(?<![A-Za-z0-9.,:/#@-])(?!(?:19|20)\d\d\b)(\d{1,3}(?:,\d{3})+|\d++)(?![.,:/-]\d|[年月日时点号分届%])"
     rf"((?= ?(?:[:;,.|#\n-]|http|$))|[{HAN}]{{1,3}}| [A-Za-z{TIBETAN}]+)"
 )
+_SPELT_TOLL = re.compile("[一二两三四五六七八九十]{1,3}(?=人[遇死受伤失被])")
 
 # Each figure of a text, by the wording on either side of it.
 Slots = dict[str, str]
@@ -110,10 +111,13 @@ def _is_tally(days: Sequence[date | None], slots: Sequence[Slots]) -> bool:
     ]
     if not counts:
         return False
-    # Within a day the order of reports is often unknown, so there the first count stands for time.
-    times = [(days.index(day), counts[0].get(row, 0)) for row, day in enumerate(days)]
-    one_way = sum(_is_one_way([each[row] for row in sorted(each, key=times.__getitem__)]) for each in counts)
-    return 2 * one_way > len(changing)
+    # Within a day the order of reports is often unknown, so there any count may stand for time.
+    for clock in counts:
+        times = [(days.index(day), clock.get(row, 0)) for row, day in enumerate(days)]
+        in_order = ([each[row] for row in sorted(each, key=times.__getitem__)] for each in counts)
+        if 2 * sum(map(_is_one_way, in_order)) > len(changing):
+            return True
+    return False
 
 
 def _is_one_way(values: Sequence[float]) -> bool:
@@ -136,7 +140,7 @@ def without_outdated(members: list[Member]) -> list[Member]:
     """Drop the members whose first count, such as a toll, another has updated. They are in time order."""
     series: defaultdict[str, list[Count]] = defaultdict(list)
     for member in members:
-        head = f"{member.title}\n{member.text[:HEAD]}"
+        head = _SPELT_TOLL.sub(_in_digits, f"{member.title}\n{member.text[:HEAD]}")
         if found := _COUNT.search(head):
             thing = "" if found[2].strip() in STOP_WORDS else found[2]
             before = head[max(0, found.start() - 10) : found.start()]
@@ -166,3 +170,10 @@ def _standing_value(counts: list[Count]) -> float | None:
 def _number(figure: str) -> float:
     found = _AMOUNT.fullmatch(figure)
     return float(found[1].replace(",", "")) * _SCALES.get(found[2], 1) if found else 0
+
+
+def _in_digits(spelt: re.Match[str]) -> str:
+    """A Chinese numeral below a hundred."""
+    tens, ten, units = spelt[0].replace("两", "二").rpartition("十")
+    value = "零一二三四五六七八九".find
+    return str(10 * value(tens or ("一" if ten else "零")) + value(units))
