@@ -15,7 +15,7 @@ NARROW = {
     **dict.fromkeys(map(ord, "－‐‑‒–—―−~～"), ord("-")),
     **dict.fromkeys(map(ord, "　\xa0\t\u2002\u2003\u2009\u200b\u200c\u200d\u202f\u2060\ufeff"), ord(" ")),
 }
-DIGITS = re.compile(r"\d{3}")
+DIGITS = re.compile(r"\d\d[ .]?\d")
 # What may stand between two digits of one number.
 GAP = r"(?:[ -]{1,3}|[._·/\n](?=\d{3})|[ -]?\(|\)[ -]?)?"
 BIRTHDAY = r"\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])"

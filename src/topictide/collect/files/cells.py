@@ -21,7 +21,7 @@ NO_NAME = DASHES | frozenset({"", "n/a", "na", "none", "unknown", "无", "未知
 PLACEHOLDER = re.compile(
     r"\D{0,6}([网網][友民]|[市居村公]民|群[众眾]|[游遊访訪]客|用[户戶]|[读讀]者|[业業]主|先生|女士|人士)"
     r"|.*(匿名|佚名|保密|已注销|[*＊×]).*|.某某?|0|-1|\W*(anon(ymous)?|guest|deleted|removed|withheld)\W*"
-    r"|[不未无無][详詳知名愿填留提公署].{0,4}|(来[电信访]|投诉|举报|反映)人|not \w+|(name )?(withheld|unknown)"
+    r"|[不未无無][详詳知名愿填留提公署].{0,4}|(来[电信访]|投诉|举报|反映)人|not \w+|name withheld"
     r"|((an?|anonymous|concerned|deleted|guest|local|unknown|\w+gram|facebook|wechat) )*"
     r"(user|account|citizen|resident|reader|visitor)",
     re.IGNORECASE,
