@@ -1,12 +1,13 @@
 """Languages with partial support: they are named, cut into words and rid of their function words.
 
-CLD2 detects them, ICU finds their words, and the stop words are those of Stopwords ISO.
+langid.py detects them, ICU finds their words, and the stop words are those of Stopwords ISO.
 """
 
 import re
+from collections import Counter, defaultdict
 from functools import cache
 
-import pycld2
+import py3langid
 import stopwordsiso
 from icu4py.breakers import WordBreaker
 
@@ -15,10 +16,11 @@ from topictide.text.scripts import HAN, HANGUL, HAS_KANA, HIRAGANA, NON_LATIN, S
 
 # Characters that are enough to tell a language by.
 OPENING = 300
-# Short texts in Latin letters are tried against these, whatever the detector says.
+# These win a doubtful case among languages in Latin letters.
 WIDESPREAD = ("es", "pt", "fr", "de", "it", "id")
-# Votes that a language needs to beat English. Fewer mislabels English headlines; more misses short posts.
-LEAST_VOTES = 3
+# The function words by which a language must lead English to be considered, and the votes that it then
+# needs. Fewer mislabel English headlines; more miss short posts.
+LEAST_LEAD, LEAST_VOTES = 2, 3
 
 _WORDS = re.compile(f"[{SPELLED}]+")
 _NON_LATIN = re.compile(f"[{NON_LATIN}]")
@@ -29,12 +31,10 @@ _JAPANESE_GRAMMAR = re.compile(f"[{HIRAGANA}]+")
 _KOREAN_ENDING = re.compile(
     f"(?<=[{HANGUL}]{{2}})(?:에서는|에서|에게|에는|으로|까지|부터|[했한됐된이]다|하는|하고|[은는이가을를의에로와과])$"
 )
-# The detector's codes that ISO 639-1 has withdrawn, and those for English and for no language.
-_CODES = {"iw": "he", "jw": "jv", "en": None, "un": None, "xx": None}
 
 
 def detect_other(text: str) -> str | None:
-    """The ISO 639-1 code of a text that is not in Chinese, English or Tibetan."""
+    """The ISO 639 code of a text that is not in Chinese, English or Tibetan."""
     text = text[:OPENING]
     if _HAN_OR_TIBETAN.search(text):
         if not _NON_LATIN.search(text):
@@ -46,23 +46,24 @@ def detect_other(text: str) -> str | None:
             return None
     words = _WORDS.findall(text.lower())
     letters = " ".join(words)
-    is_latin = letters.isascii() or 2 * len(_NON_LATIN.findall(letters)) <= len(letters)
-    _, _, guesses = pycld2.detect(letters, isPlainText=True, bestEffort=not is_latin)
-    guess = guesses[0][1].partition("-")[0]
-    if is_latin and guess != "en":
-        return _vote({word for word in words if len(word) > 1}, guess)
-    return _CODES.get(guess, guess)
+    if not letters.isascii() and 2 * len(_NON_LATIN.findall(letters)) > len(letters):
+        return py3langid.classify(letters)[0]
+    distinct = {word for word in words if len(word) > 1}
+    english = English.stop_words & distinct
+    function_words = Counter(code for word in distinct for code in _languages_by_stop_word().get(word, ()))
+    # The detector is slow to load, so it is asked only where another language's function words are ahead.
+    if max(function_words.values(), default=0) - len(english) + (not letters.isascii()) < LEAST_LEAD:
+        return None
+    guess = py3langid.classify(letters)[0]
+    if guess == "en":
+        return None
 
-
-def _vote(words: set[str], guess: str) -> str | None:
-    """The detector errs on short texts, mostly towards rare languages, so function words vote too."""
-    english = English.stop_words & words
-
+    # It errs on short texts, mostly towards rare languages, so function words vote too.
     def votes(code: str) -> int:
-        own = _stop_words(code) & words
-        return len(own - english) - len(english - own) + (code == guess) + (code in WIDESPREAD)
+        against = len(english) + len(english - _stop_words(code))
+        return function_words[code] - against + (code == guess) + (code in WIDESPREAD)
 
-    best = max((*WIDESPREAD, guess), key=votes)
+    best = max((*WIDESPREAD, guess, *sorted(function_words)), key=votes)
     return best if votes(best) >= LEAST_VOTES else None
 
 
@@ -81,3 +82,12 @@ def cut_other(text: str, code: str) -> list[str]:
 @cache
 def _stop_words(code: str) -> frozenset[str]:
     return frozenset(stopwordsiso.stopwords(code))
+
+
+@cache
+def _languages_by_stop_word() -> dict[str, list[str]]:
+    languages = defaultdict(list)
+    for code in sorted(stopwordsiso.langs() - {English.code}):
+        for word in _stop_words(code):
+            languages[word].append(code)
+    return languages
