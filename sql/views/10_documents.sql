@@ -35,7 +35,7 @@ comment on column documents.title is 'The headline or subject.';
 comment on column documents.text is 'The main text; null once retention has dropped it.';
 comment on column documents.keywords is 'Meta keywords, or the keywords column of its file.';
 comment on column documents.description is 'The meta description.';
-comment on column documents.language is 'zh, en or bo: the script of most of its words.';
+comment on column documents.language is 'The ISO 639 code of its main language, such as zh, en or bo; null if it has no words.';
 comment on column documents.published_at is 'When it was published; null if unknown.';
 comment on column documents.has_time is 'False when only the day of publication is known.';
 comment on column documents.collected_at is 'When it was first stored.';
