@@ -109,7 +109,7 @@ def read_variants(shared: Path, name: str) -> list[Sample]:
         return forms
     if name == "zh-stream":
         thinned = whole.take(np.flatnonzero(random.random(len(whole.days)) < 0.12))
-        forms = [*(form.take(np.arange(len(form.days))[-6_000:]) for form in forms), thinned]
+        forms = [whole, *(form.take(np.arange(len(form.days))[-5_000:]) for form in forms), thinned]
     alter = _open_parts if name in RULES else _parts
     variants = [variant for form in forms for variant in alter(form, random) if len(variant.days) > 3]
     if name.endswith("stories"):

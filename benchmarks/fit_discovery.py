@@ -1,15 +1,16 @@
 """Fit the merge classifier on labelled corpora, on the pairs that discovery itself tests.
 
-python benchmarks/fit_discovery.py FOLDER [--leave-out] [--write]
+python benchmarks/fit_discovery.py FOLDER [--write]
 
 Clustering runs with the present classifier and notes the pairs that it scores; the classifier is refitted
 on all pairs so far, and so on (DAgger; Ross, Gordon and Bagnell, 2011). It starts from the cosine alone.
+"Left out" scores a corpus by a last fit without its pairs.
 FOLDER holds corpora/, messages/ and streams/; docs/how-it-works/benchmarks.md names their sources.
 """
 
 import argparse
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,19 +21,19 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from topictide.discover.classifier import FILE, Classifier, combine
-from topictide.discover.clustering import agglomerate
+from topictide.discover.clustering import cluster
 from topictide.discover.evidence import Features, Pairs, features
 from topictide.discover.groups import build_graph
 from topictide.discover.placing import first_working_set
 
-ROUNDS, PAIRS_EACH, HINGES = 4, 200, 4
-RIDGE, LASSO, LEAST_WEIGHT = 1e-4, 1e-4, 0.05
+ROUNDS, PAIRS_EACH, HINGES = 4, 250, 4
+RIDGE, LASSO, LEAST_WEIGHT = 5e-5, 5e-5, 0.05
 # Missing a merge of small parts of a large story costs little, since they can join it later.
-PATIENCE = 0.4
+PATIENCE = 0.3
 # The cost of a wrong merge against that of a missed one: of single documents, and of two large groups.
-WRONG_PAIR, WRONG_FUSION = 0.35, 1.4
-# A stray that would open a topic costs up to this many times more.
-STRAY = 2.0
+WRONG_PAIR, WRONG_FUSION = 0.5, 1.2
+# How much more a stray costs for each step by which it is too early, since it would open the topic.
+STRAY = 1.0
 # A document is tested many times and a pair of large groups once, so that pair counts this many times more.
 LARGE_PAIR = 8.0
 # Only the collections with rough labels hold one-offs and categories, so they count for more.
@@ -41,6 +42,8 @@ OPEN_WEIGHT = 3.0
 RAISES = {"log mean cosine", "centroid cosine", "log centroid cosine", "containment", "common term"}
 RAISES |= {"common term of groups", "exclusiveness", "shared names", "top shared name", "burstiness"}
 LOWERS = {"steadiness", "own names", "gap", "gap without names", "gap of groups", "too early"}
+
+TWINS = {"zh-events", "zh-haystack"}
 
 Odds = Callable[[Features], np.ndarray]
 
@@ -75,7 +78,7 @@ class Collection:
         self.weight = weight / (np.sum(self.truth != UNLABELLED) + 100)
 
     def cluster(self, score: Callable[[Pairs], np.ndarray]) -> np.ndarray:
-        return agglomerate(self.graph, np.arange(len(self.truth)), score)[self.rows]
+        return cluster(self.graph, score)[self.rows]
 
     def f1(self, odds: Odds) -> float:
         return f1(self.labels, self.cluster(lambda pairs: odds(features(pairs))))
@@ -119,7 +122,7 @@ class Collection:
         certainty = found["small certainty"]
         weight = 2 * self.weight / together * (1 + LARGE_PAIR * certainty**2)
         dread = WRONG_PAIR + (WRONG_FUSION - WRONG_PAIR) * certainty**1.5
-        dread *= 1 + np.minimum(found["too early"], STRAY)
+        dread *= 1 + STRAY * np.minimum(found["too early"], 2)
         urgency = np.minimum(1, together / np.maximum(story, 1)) ** PATIENCE
         if_refused, if_merged = weight * same * urgency, weight * different * dread
         # A group needs only one right partner, so only refusing its likeliest one costs anything.
@@ -169,16 +172,24 @@ def regress(examples: Examples, seed: int) -> Classifier:
     return Classifier(dict(zip(["constant", *names], table.tolist(), strict=True)))
 
 
-def fit(collections: list[Collection], seed: int = 0) -> Classifier:
+def gather(collections: dict[str, list[Collection]], seed: int) -> dict[str, list[Examples]]:
+    """Each corpus's pairs, from rounds of clustering and refitting. Those of the first round are not kept."""
     random = np.random.default_rng(seed)
-    first = [
-        e for each in collections for e in each.examples(lambda f: 10 * (f["centroid cosine"] - 0.3), random)
-    ]
-    classifier, examples = regress(Examples.join(first), seed), []
-    for _ in range(ROUNDS - 1):
-        examples += [found for each in collections for found in each.examples(classifier, random)]
-        classifier = regress(Examples.join(examples), seed)
-    return classifier
+    examples: dict[str, list[Examples]] = {name: [] for name in collections}
+    odds: Odds = lambda found: 10 * (found["centroid cosine"] - 0.3)  # noqa: E731
+    for number in range(ROUNDS):
+        for name, variants in collections.items():
+            kept = examples[name] if number > 1 else []
+            examples[name] = kept + [found for each in variants for found in each.examples(odds, random)]
+        if number < ROUNDS - 1:
+            odds = fit(examples, seed)
+    return examples
+
+
+def fit(examples: dict[str, list[Examples]], seed: int, without: Container[str] = ()) -> Classifier:
+    return regress(
+        Examples.join([e for name, each in examples.items() if name not in without for e in each]), seed
+    )
 
 
 def read_collections(folder: Path) -> dict[str, list[Collection]]:
@@ -196,23 +207,23 @@ def read_collections(folder: Path) -> dict[str, list[Collection]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--leave-out", action="store_true", help="score each corpus by a fit on the others")
     parser.add_argument("--write", action="store_true", help="replace the shipped classifier")
     parser.add_argument("--seed", type=int, default=0, help="to see how much chance matters; 0 is shipped")
     options = parser.parse_args()
     collections, scores = read_collections(options.folder), []
-    whole = (
-        None if options.leave_out else fit([c for each in collections.values() for c in each], options.seed)
-    )
+    examples = gather(collections, options.seed)
+    classifier = fit(examples, options.seed)
+    if options.write:
+        write(classifier)
+    print(f"{'corpus':15}    F1  left out")
     for name in corpus_names(options.folder):
         # zh-haystack holds zh-events, so the two are left out together.
-        left_out = {name} | ({"zh-events", "zh-haystack"} if name in ("zh-events", "zh-haystack") else set())
-        others = [c for other, each in collections.items() if other not in left_out for c in each]
-        scores.append(collections[name][0].f1(whole or fit(others, options.seed)))
-        print(f"{name:15} {scores[-1]:.3f}", flush=True)
-    print(f"{'mean':15} {np.mean(scores):.3f}")
-    if options.write and whole:
-        write(whole)
+        without = TWINS if name in TWINS else {name}
+        scores.append(
+            [collections[name][0].f1(each) for each in (classifier, fit(examples, options.seed, without))]
+        )
+        print("{:15} {:.3f}  {:.3f}".format(name, *scores[-1]), flush=True)
+    print("{:15} {:.3f}  {:.3f}".format("mean", *np.mean(scores, axis=0)))
 
 
 def write(classifier: Classifier) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from topictide.discover.evidence import Features
 from topictide.discover.groups import Floats
+from topictide.discover.parameters import LEAST_GROUP_COSINE
 
 FILE = "merge_classifier.json"
 
@@ -29,7 +30,9 @@ class Classifier:
         sums = np.array([self.weights[name] for name in names]).T @ np.stack(
             [features[name] for name in names]
         )
-        return combine(sums + np.array(self.weights["constant"])[:, None])[0]
+        odds, _ = combine(sums + np.array(self.weights["constant"])[:, None])
+        is_faint = features["centroid cosine"] < LEAST_GROUP_COSINE * features["small certainty"]
+        return np.where(is_faint, -np.inf, odds)
 
 
 def combine(sums: Floats) -> tuple[Floats, Floats]:

@@ -18,7 +18,15 @@ from scipy.sparse import csr_array
 from topictide.discover import parameters
 from topictide.discover.classifier import shipped_classifier
 from topictide.discover.evidence import Pairs, features
-from topictide.discover.groups import Floats, Graph, WorkingSet, build_graph, measure_groups, search_vectors
+from topictide.discover.groups import (
+    Floats,
+    Graph,
+    WorkingSet,
+    before_outbreak,
+    build_graph,
+    measure_groups,
+    search_vectors,
+)
 from topictide.discover.labels import UNPLACED, Labels, group_sizes, renumber
 from topictide.sparse.neighbours import nearest, nearest_among
 from topictide.sparse.vectors import entry_rows, only, top_k
@@ -36,7 +44,7 @@ def find_topics(working: WorkingSet, granularity: str = "normal") -> Labels:
         return shipped_classifier()(features(pairs)) + loyalty + parameters.GRANULARITIES[granularity]
 
     rows, labels = _near_new(working), len(working) + renumber(working.topics)
-    labels[rows] = agglomerate(build_graph(working, rows), np.arange(len(rows)), score)
+    labels[rows] = cluster(build_graph(working, rows), score)
     return renumber(labels)
 
 
@@ -63,6 +71,22 @@ def find_threads(working: WorkingSet, topics: Labels, threads: Labels) -> Labels
             replace(graph, near=only(graph.near, is_inside)), renumber(labels[rows]), score
         )
     return renumber(labels)
+
+
+def cluster(graph: Graph, score: Score) -> Labels:
+    """Merge single documents into topics. Those that precede a topic's outbreak are then tested again.
+
+    They joined while the topic was small and its start unknown. A forerunner passes again; a stray does not.
+    """
+    everyone = np.arange(len(graph.days))
+    labels = agglomerate(graph, everyone, score)
+    is_early = before_outbreak(graph.days, labels)
+    if not is_early.any():
+        return labels
+    rows = np.flatnonzero(np.isin(labels, labels[is_early]))
+    apart = renumber(np.where(is_early, len(labels) + everyone, labels)[rows])
+    labels[rows] = len(labels) + agglomerate(graph.take(rows), apart, score)
+    return labels
 
 
 def agglomerate(graph: Graph, labels: Labels, score: Score) -> Labels:

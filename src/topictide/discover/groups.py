@@ -1,13 +1,13 @@
 """The documents that are clustered together, and what is measured of any group of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.discover.labels import UNPLACED, Labels, commonest
-from topictide.discover.parameters import NEIGHBOURS, SEARCH_CHAMPIONS, SEARCH_TERMS
+from topictide.discover.parameters import NEIGHBOURS, OUTBREAK, SEARCH_CHAMPIONS, SEARCH_TERMS
 from topictide.sparse.neighbours import LEAST_COSINE, nearest
 from topictide.sparse.vectors import entry_rows, top_k, unit_rows
 
@@ -40,6 +40,10 @@ class Graph:
     document_counts: NDArray[np.int64]  # Of each term, in the whole working set.
     burstiness: Floats  # How surely its documents come together in time, and how surely they do not.
     steadiness: Floats
+
+    def take(self, rows: Labels) -> "Graph":
+        documents = {name: getattr(self, name)[rows] for name in ("vectors", "days", "topics", "closest")}
+        return replace(self, near=self.near[rows][:, rows], **documents)
 
 
 def search_vectors(vectors: csr_array) -> csr_array:
@@ -94,6 +98,23 @@ def _timing(working: WorkingSet) -> tuple[Floats, Floats]:
     span = np.ptp(np.quantile(days, [0.1, 0.9]))
     told = (counts - 1) / (counts + 1) * (1 - counts / len(days)) ** 2 * span / (span + 1)
     return told, np.clip(1 - spreads, 0, 1)
+
+
+def before_outbreak(days: Floats, labels: Labels) -> NDArray[np.bool_]:
+    """The rows that come before their group's outbreak: the knee in the first half of its count over time."""
+    dated = np.flatnonzero(~np.isnan(days))
+    rows = dated[np.argsort(labels[dated], kind="stable")]
+    _, firsts, groups, sizes = np.unique(
+        labels[rows], return_index=True, return_inverse=True, return_counts=True
+    )
+    places, halves = np.arange(len(rows)) - firsts[groups], (sizes // 2)[groups]
+    elapsed = days[rows] - days[rows[firsts]][groups]
+    lags = elapsed / (elapsed[firsts[groups] + halves] + 1) - places / np.maximum(halves, 1)
+    lags[places > halves] = 0
+    knees = np.lexsort((-lags, groups))[firsts]
+    is_early = np.zeros(len(days), bool)
+    is_early[rows] = (places < places[knees][groups]) & (lags[knees] > OUTBREAK)[groups]
+    return is_early
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,11 @@ NEIGHBOURS, CANDIDATES = 8, 3
 # The score that a pair needs in each round. Sure merges come first, so that doubtful ones are judged on
 # groups and not on single documents. The last level is repeated until nothing merges, up to MOST_ROUNDS.
 LEVELS, MOST_ROUNDS = (3.0, 2.0, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 0.0), 20
+# Whatever the classifier says, two large groups need this cosine between their centroids. Two stories of one
+# week come in the same burst, and that must not be enough. More leaves a story with many sides in pieces.
+LEAST_GROUP_COSINE = 0.28
+# How sharp a rise, from 0 to 1, marks a topic's outbreak. Lower tests more of its first documents again.
+OUTBREAK = 0.3
 # What the `granularity` setting adds to the log odds of every merge.
 GRANULARITIES = {"finer": -1.0, "normal": 0.0, "broader": 0.7}
 # Log odds for keeping together what earlier runs joined. More is steadier, and slower to mend a mistake.
