@@ -27,7 +27,7 @@ from topictide.discover.groups import build_graph
 from topictide.discover.placing import first_working_set
 
 ROUNDS, PAIRS_EACH, HINGES = 4, 250, 4
-RIDGE, LASSO, LEAST_WEIGHT = 5e-5, 5e-5, 0.05
+RIDGE, LASSO, LEAST_WEIGHT = 1e-4, 5e-5, 0.05
 # Missing a merge of small parts of a large story costs little, since they can join it later.
 PATIENCE = 0.3
 # The cost of a wrong merge against that of a missed one: of single documents, and of two large groups.
@@ -37,7 +37,7 @@ STRAY = 1.0
 # A document is tested many times and a pair of large groups once, so that pair counts this many times more.
 LARGE_PAIR = 8.0
 # Only the collections with rough labels hold one-offs and categories, so they count for more.
-OPEN_WEIGHT = 3.0
+OPEN_WEIGHT = 2.5
 # The way in which a feature may move the odds, where that is not in doubt.
 RAISES = {"log mean cosine", "centroid cosine", "log centroid cosine", "containment", "common term"}
 RAISES |= {"common term of groups", "exclusiveness", "shared names", "top shared name", "burstiness"}

@@ -32,7 +32,7 @@ class Classifier:
         )
         odds, _ = combine(sums + np.array(self.weights["constant"])[:, None])
         is_faint = features["centroid cosine"] < LEAST_GROUP_COSINE * features["small certainty"]
-        return np.where(is_faint, -np.inf, odds)
+        return np.where(is_faint & (features["common term"] < 0.5), -np.inf, odds)
 
 
 def combine(sums: Floats) -> tuple[Floats, Floats]:

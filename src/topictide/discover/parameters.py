@@ -26,8 +26,9 @@ NEIGHBOURS, CANDIDATES = 8, 3
 # The score that a pair needs in each round. Sure merges come first, so that doubtful ones are judged on
 # groups and not on single documents. The last level is repeated until nothing merges, up to MOST_ROUNDS.
 LEVELS, MOST_ROUNDS = (3.0, 2.0, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 0.0), 20
-# Whatever the classifier says, two large groups need this cosine between their centroids. Two stories of one
-# week come in the same burst, and that must not be enough. More leaves a story with many sides in pieces.
+# Whatever the classifier says, two large groups need this cosine between their centroids, or a term that
+# half of each holds. Two stories of one week come in the same burst, and that must not be enough.
+# More leaves a story with many sides in pieces.
 LEAST_GROUP_COSINE = 0.28
 # How sharp a rise, from 0 to 1, marks a topic's outbreak. Lower tests more of its first documents again.
 OUTBREAK = 0.3
@@ -39,9 +40,9 @@ LOYALTY = 1.0
 # Threads
 
 # The mean cosine at which two groups of the same day are one thread. Lower gives fewer and broader threads.
-THREAD_COSINE = 0.2
+THREAD_COSINE = 0.16
 # Days apart raise that cosine, up to this many times, half of the way at THREAD_DAYS.
-THREAD_TIME_FACTOR, THREAD_DAYS = 2.0, 3.0
+THREAD_TIME_FACTOR, THREAD_DAYS = 2.5, 3.0
 
 # Continuity
 
