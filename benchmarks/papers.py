@@ -23,7 +23,7 @@ from topictide.methods.k_means import KMeans
 from topictide.methods.method import Corpus, Method
 from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
 from topictide.methods.single_pass_star import SinglePassStar, paper_1_vectors
-from topictide.methods.vote import Vote
+from topictide.methods.agglomerative import Agglomerative
 from topictide.services.evaluation import read_file
 from topictide.settings import Settings
 from topictide.store.access import connect
@@ -156,7 +156,7 @@ def paper_2(folder: Path) -> None:
             "Single-Pass, best threshold": at_best_threshold(CentroidSinglePass, corpus, labels),
             "K-means, random": averaged([measure(KMeans(count, seed=s), corpus, labels) for s in SEEDS]),
             "K-means, density": measure(KMeans(count, "density"), corpus, labels),
-            "vote": measure(Vote(), corpus, labels),
+            "vote": measure(Agglomerative(), corpus, labels),
         }
     methods = list(results[EVENTS[0]])
     for group, names in (("single events", EVENTS), ("all corpora", list(results))):

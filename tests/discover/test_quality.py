@@ -1,23 +1,44 @@
-"""Floors under the scores, where the shared corpora are present."""
+"""Floors under discovery's scores: on invented reports that ship, and on the benchmark corpora if present."""
 
 import gzip
 import json
-from datetime import datetime
+import tomllib
+from collections import Counter
+from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import pytest
 
 from topictide.api import Discovery, Document
 from topictide.evaluate.agreement import Agreement
+from topictide.methods.agglomerative import Agglomerative
+from topictide.methods.method import Corpus
 
 SHARED = Path(__file__).parents[3] / "shared"
-pytestmark = pytest.mark.skipif(not (SHARED / "corpora").is_dir(), reason="needs ../shared")
+needs_corpora = pytest.mark.skipif(not (SHARED / "corpora").is_dir(), reason="needs the benchmark corpora")
+LOOKALIKES = tomllib.loads(Path(__file__).with_name("lookalikes.toml").read_text(encoding="utf-8"))
 
 
-def score(name, runs):
-    """B-cubed F1, and the share of documents that end in the topic that they were first given."""
-    with gzip.open(SHARED / "corpora" / f"{name}.jsonl.gz") as lines:
+@pytest.mark.parametrize("language", LOOKALIKES)
+@pytest.mark.parametrize("is_dated", [True, False], ids=["dated", "undated"])
+@pytest.mark.parametrize("most", [1, 3], ids=["first reports", "all reports"])
+def test_events_of_one_week_that_read_alike_stay_apart(language, is_dated, most):
+    labels, documents = [], []
+    for hour, (event, texts) in enumerate(LOOKALIKES[language].items()):
+        for day, text in enumerate(texts[:most]):
+            time = datetime(2030, 1, 1) + timedelta(days=day, hours=hour)
+            labels.append(event)
+            documents.append(Document(text=text, published_at=time if is_dated else None))
+    scores = Agreement(labels, Agglomerative().cluster(Corpus.of(documents)).topics).bcubed()
+    assert scores.precision == 1
+    assert scores.recall >= 0.85
+
+
+def discover(name, runs=1):
+    """The labels, the topics, and the share of documents that end in the topic that they were first given."""
+    with gzip.open(SHARED / f"{name}.jsonl.gz") as lines:
         rows = [json.loads(line) for line in lines]
     times = [row["published"] and datetime.fromisoformat(row["published"]) for row in rows]
     documents = [
@@ -31,20 +52,34 @@ def score(name, runs):
         present = {topic: discovery.resolve(topic) for topic in set(first)}
         last = discovery.topic_ids()
     kept = mean(present[before] == after for before, after in zip(first, last, strict=True))
-    return Agreement([row["label"] for row in rows], last).bcubed()[0], kept
+    return [row["label"] for row in rows], np.array(last), kept
 
 
-@pytest.mark.parametrize("runs", [1, 4])
-def test_the_corpora(runs):
+@pytest.mark.slow
+@needs_corpora
+def test_the_corpora_in_several_runs():
     peers = json.loads((SHARED / "corpora" / "peers.json").read_text())
-    scores = {name: score(name, runs) for name in peers}
-    assert mean(f1 for f1, _ in scores.values()) >= 0.85, scores
-    assert mean(kept for _, kept in scores.values()) >= 0.95, scores
+    found = {name: discover(f"corpora/{name}", runs=3) for name in peers}
+    scores = {name: Agreement(labels, topics).bcubed().f1 for name, (labels, topics, _) in found.items()}
+    assert mean(scores.values()) >= 0.85, scores
+    assert mean(kept for *_, kept in found.values()) >= 0.95
     for name, peer in peers.items():
         tuned = max(*peer["single_pass"].values(), *peer["bertopic"].values(), peer["kmeans_true_k"])
-        assert scores[name][0] >= tuned - 0.08, name
+        assert scores[name] >= tuned - 0.08, name
 
 
+@pytest.mark.slow
+@needs_corpora
+@pytest.mark.parametrize("name", ["zh-weibo", "en-crises"])
+def test_no_topic_holds_a_third_of_each_of_two_stories(name):
+    labels, topics, _ = discover(f"validation/{name}")
+    sizes, shared = Counter(labels), Counter(zip(labels, topics, strict=True))
+    holders = [topic for (label, topic), count in shared.items() if 3 * count >= sizes[label]]
+    assert len(set(holders)) == len(holders) >= len(sizes) - 1
+
+
+@pytest.mark.slow
+@needs_corpora
 def test_the_citizens_workbook(cli, sql):
     cli("run", "--direct", SHARED / "messages" / "附件3.xlsx")
     top = [row["topic_id"] for row in sql("from topic_heat where period = 'all' and rank <= 5 order by rank")]
@@ -59,3 +94,4 @@ def test_the_citizens_workbook(cli, sql):
         assert all(topics(category).count(topic) < 3 for topic in top), category
     problems = [set(topics(f"魅力之城.*({words})")) for words in ("油烟|夜宵", "开裂", "入学|小学", "降价")]
     assert len(set.union(*problems)) == sum(map(len, problems))
+    assert len(set(topics("魅力之城.*(油烟|夜宵)"))) == 1

@@ -14,7 +14,7 @@ from topictide.evaluate.agreement import Labels
 from topictide.evaluate.costs import Errors, normalised_cost
 from topictide.evaluate.scoring import Scores
 from topictide.methods.method import Corpus
-from topictide.methods.vote import Vote
+from topictide.methods.agglomerative import Agglomerative
 from topictide.track.default import DefaultTracker
 from topictide.track.query_vector import QueryVectorTracker, cosine_tracker
 from topictide.track.tracker import Collection, Tracker
@@ -48,7 +48,7 @@ class Tracking:
 def in_time_order(corpus: Corpus, labels: Labels) -> tuple[Collection, Labels]:
     """As trackers take them, with the topics that discovery finds."""
     timed = corpus.take(corpus.order)
-    collection = Collection(timed.tokens, timed.frequencies, Vote().cluster(timed).topics)
+    collection = Collection(timed.tokens, timed.frequencies, Agglomerative().cluster(timed).topics)
     return collection, [labels[row] for row in corpus.order]
 
 

@@ -11,7 +11,7 @@ from topictide.methods.k_means import KMeans
 from topictide.methods.method import Method
 from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
 from topictide.methods.single_pass_star import SinglePassStar
-from topictide.methods.vote import Vote
+from topictide.methods.agglomerative import Agglomerative
 
 Parameter = Literal["granularity", "threshold", "topic_count"]
 
@@ -23,7 +23,7 @@ class NamedMethod:
 
 
 METHODS = {
-    "vote": NamedMethod(Vote, "granularity"),
+    "vote": NamedMethod(Agglomerative, "granularity"),
     "single-pass": NamedMethod(CentroidSinglePass, "threshold"),
     "single-pass-nearest": NamedMethod(NearestSinglePass, "threshold"),
     "single-pass-star": NamedMethod(SinglePassStar, "threshold"),

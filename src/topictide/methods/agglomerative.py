@@ -10,7 +10,7 @@ from topictide.methods.method import Clustering, Corpus, by_size
 
 
 @dataclass(frozen=True)
-class Vote:
+class Agglomerative:
     """What a first run finds when all the documents fit one batch."""
 
     granularity: str = "normal"
