@@ -20,13 +20,13 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from topictide.discover.classifier import FILE, Classifier, combine
+from topictide.discover.classifier import FILE, Classifier, combine, is_ruled_out
 from topictide.discover.clustering import cluster
 from topictide.discover.evidence import Features, Pairs, features
 from topictide.discover.groups import build_graph
 from topictide.discover.placing import first_working_set
 
-ROUNDS, PAIRS_EACH, HINGES = 4, 250, 4
+ROUNDS, PAIRS_EACH, HINGES = 4, 350, 4
 RIDGE, LASSO, LEAST_WEIGHT = 1e-4, 5e-5, 0.05
 # Missing a merge of small parts of a large story costs little, since they can join it later.
 PATIENCE = 0.3
@@ -40,7 +40,14 @@ LARGE_PAIR = 8.0
 OPEN_WEIGHT = 2.5
 # The way in which a feature may move the odds, where that is not in doubt.
 RAISES = {"log mean cosine", "centroid cosine", "log centroid cosine", "containment", "common term"}
-RAISES |= {"common term of groups", "exclusiveness", "shared names", "top shared name", "burstiness"}
+RAISES |= {
+    "common term of groups",
+    "exclusiveness",
+    "shared names",
+    "top shared name",
+    "burstiness",
+    "name cosine",
+}
 LOWERS = {"steadiness", "own names", "gap", "gap without names", "gap of groups", "too early"}
 
 TWINS = {"zh-events", "zh-haystack"}
@@ -97,6 +104,7 @@ class Collection:
         found = Examples.join(met)
         merges = expit(odds(found.features))
         losses = found.if_refused * (1.15 - merges) + found.if_merged * (0.15 + merges)
+        losses *= ~is_ruled_out(found.features)
         chances = np.minimum(
             1, PAIRS_EACH * losses / (losses.sum() + 1e-12) * max(1, len(self.truth) / 2_000)
         )

@@ -17,13 +17,13 @@ from scipy.sparse import csr_array
 from topictide.evaluate.agreement import Agreement, Labels
 from topictide.evaluate.scoring import timed_clustering
 from topictide.evaluate.tuning import THRESHOLDS, best_trial, sweep
+from topictide.methods.agglomerative import Agglomerative
 from topictide.methods.catalogue import METHODS, build_method
 from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans
 from topictide.methods.k_means import KMeans
 from topictide.methods.method import Corpus, Method
 from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
 from topictide.methods.single_pass_star import SinglePassStar, paper_1_vectors
-from topictide.methods.agglomerative import Agglomerative
 from topictide.services.evaluation import read_file
 from topictide.settings import Settings
 from topictide.store.access import connect

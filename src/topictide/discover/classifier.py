@@ -10,10 +10,11 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import NDArray
 
+from topictide.discover import parameters
 from topictide.discover.evidence import Features
 from topictide.discover.groups import Floats
-from topictide.discover.parameters import LEAST_GROUP_COSINE
 
 FILE = "merge_classifier.json"
 
@@ -31,8 +32,20 @@ class Classifier:
             [features[name] for name in names]
         )
         odds, _ = combine(sums + np.array(self.weights["constant"])[:, None])
-        is_faint = features["centroid cosine"] < LEAST_GROUP_COSINE * features["small certainty"]
-        return np.where(is_faint & (features["common term"] < 0.5), -np.inf, odds)
+        return np.where(is_ruled_out(features), -np.inf, odds)
+
+
+def is_ruled_out(features: Features) -> NDArray[np.bool_]:
+    """Two ways in which separate stories look alike, and of which labelled corpora have too few to learn from.
+
+    One kind of event in two places has the same words and no name in common. Two stories of one week come in
+    the same burst, but are only faintly alike and have no term that half of each holds.
+    """
+    is_elsewhere = (features["fewer names"] >= parameters.ENOUGH_NAMES) & (
+        features["name cosine"] < parameters.LEAST_NAME_COSINE
+    )
+    is_faint = features["centroid cosine"] < parameters.LEAST_GROUP_COSINE * features["small certainty"]
+    return is_elsewhere | (is_faint & (features["common term"] < 0.5))
 
 
 def combine(sums: Floats) -> tuple[Floats, Floats]:

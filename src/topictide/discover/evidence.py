@@ -57,6 +57,13 @@ class Pairs:
         """The product of the lengths of the two centroids."""
         return np.sqrt(self.groups.squared_norms[self.small] * self.groups.squared_norms[self.large])
 
+    @cached_property
+    def name_cosines(self) -> Floats:
+        """The cosine between the parts of the two centroids that are names."""
+        norms = self.groups.squared_name_norms
+        shared = self.total(self.products * self.graph.is_name[self.shared[1]])
+        return shared / (np.sqrt(norms[self.small] * norms[self.large]) + 1e-9)
+
     def total(self, values: NDArray) -> Floats:
         """Each pair's sum of a value that its shared terms have."""
         return np.bincount(self.shared[0], values, len(self.small)).astype(np.float64)
@@ -118,6 +125,7 @@ def _names(pairs: Pairs, certainty: Floats) -> Features:
     """Two typhoons share their ordinary words, and each has names that the other lacks."""
     _, terms, *weights = pairs.shared
     is_name, norms = pairs.graph.is_name[terms], pairs.groups.squared_name_norms
+    names = pairs.groups.common_names
     small, large = (
         np.maximum(norms[side] - pairs.total(own * np.minimum(*weights) * is_name), 0)
         for own, side in zip(weights, (pairs.small, pairs.large), strict=True)
@@ -125,6 +133,8 @@ def _names(pairs: Pairs, certainty: Floats) -> Features:
     return {
         "shared names": pairs.average(is_name),
         "top shared name": np.sqrt(pairs.highest(pairs.products * is_name)),
+        "name cosine": pairs.name_cosines,
+        "fewer names": np.minimum(np.minimum(names[pairs.small], names[pairs.large]), 3),
         "own names": np.sqrt(small * large) / pairs.norms * certainty[pairs.small],
     }
 
@@ -140,15 +150,12 @@ def _times(pairs: Pairs, certainty: Floats) -> Features:
     gaps = np.fmax(np.maximum(starts[small] - ends[large], starts[large] - ends[small]), 0)
     silences = np.log1p(gaps / (spans[small] + spans[large] + 1))
     head_starts = np.fmax(starts[large] - middles[small], 0) / np.fmax(middles[large] - starts[large] + 1, 1)
-    by_names = pairs.total(pairs.products * graph.is_name[terms]) / pairs.norms
-    in_names = np.sqrt(groups.squared_name_norms[small] * groups.squared_name_norms[large]) / pairs.norms
-    name_cosines = (by_names + 0.02) / (in_names + 0.04)
     return {
         "burstiness": pairs.average(graph.burstiness[terms]),
         "steadiness": pairs.average(graph.steadiness[terms]),
         "small span": np.log1p(spans[small]),
         "gap": np.log1p(gaps),
-        "gap without names": silences * (1 - name_cosines),
+        "gap without names": silences * (1 - pairs.name_cosines),
         "gap of groups": silences * certainty[small] * (1 - pairs.mean_cosines / pairs.norms),
         "too early": np.log1p(head_starts) * certainty[large],
     }

@@ -128,6 +128,7 @@ class Groups:
     document_counts: csr_array  # How many of its documents hold each term.
     squared_norms: Floats  # Of its centroid.
     squared_name_norms: Floats  # Of the part of its centroid that is names.
+    common_names: Floats  # How many names two of its documents share on average, or its one document has.
     cohesion: Floats  # The mean cosine between two of its documents.
     closest: Floats  # The mean cosine of a document with its nearest neighbour.
     lengths: Floats  # The mean number of terms in a document.
@@ -166,6 +167,7 @@ def measure_groups(graph: Graph, rows: Labels, labels: Labels) -> Groups:
         document_counts,
         squared_norms / sizes**2 + 1e-9,
         squares @ graph.is_name.astype(np.float32) / sizes**2,
+        document_counts.power(2) @ graph.is_name.astype(np.float32) / sizes**2,
         cohesion,
         closest,
         np.bincount(labels, np.diff(vectors.indptr)[rows]) / sizes,

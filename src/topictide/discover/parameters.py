@@ -26,9 +26,9 @@ NEIGHBOURS, CANDIDATES = 8, 3
 # The score that a pair needs in each round. Sure merges come first, so that doubtful ones are judged on
 # groups and not on single documents. The last level is repeated until nothing merges, up to MOST_ROUNDS.
 LEVELS, MOST_ROUNDS = (3.0, 2.0, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 0.0), 20
-# Whatever the classifier says, two large groups need this cosine between their centroids, or a term that
-# half of each holds. Two stories of one week come in the same burst, and that must not be enough.
-# More leaves a story with many sides in pieces.
+# Groups that each have so many names must share some. A higher cosine parts reports that name other people.
+ENOUGH_NAMES, LEAST_NAME_COSINE = 1.5, 0.05
+# Two large groups need this cosine between their centroids. More leaves a story with many sides in pieces.
 LEAST_GROUP_COSINE = 0.28
 # How sharp a rise, from 0 to 1, marks a topic's outbreak. Lower tests more of its first documents again.
 OUTBREAK = 0.3

@@ -13,8 +13,8 @@ from topictide.errors import InputError
 from topictide.evaluate.agreement import Labels
 from topictide.evaluate.costs import Errors, normalised_cost
 from topictide.evaluate.scoring import Scores
-from topictide.methods.method import Corpus
 from topictide.methods.agglomerative import Agglomerative
+from topictide.methods.method import Corpus
 from topictide.track.default import DefaultTracker
 from topictide.track.query_vector import QueryVectorTracker, cosine_tracker
 from topictide.track.tracker import Collection, Tracker

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Literal
 
 from topictide.errors import InputError
+from topictide.methods.agglomerative import Agglomerative
 from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans
 from topictide.methods.k_means import KMeans
 from topictide.methods.method import Method
 from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
 from topictide.methods.single_pass_star import SinglePassStar
-from topictide.methods.agglomerative import Agglomerative
 
 Parameter = Literal["granularity", "threshold", "topic_count"]
 

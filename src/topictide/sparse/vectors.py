@@ -14,12 +14,14 @@ from topictide.text.tokens import Frequencies, Kind, Tokens
 TERMS_KEPT = 80
 # IDF is tempered by this power, or the name of a story that fills the collection would count for nothing.
 IDF_POWER = 0.7
-# IDF is computed as if so many more documents were stored too, and no word or name counts as commoner
-# than one in so many. Otherwise a collection on one story would have no terms in common.
-UNSEEN_DOCUMENTS, COMMONEST_WORD, COMMONEST_NAME = 50, 2, 20
+# IDF is computed as if so many more documents lacked the term. A small collection cannot show which words are
+# ordinary, but a name is rare in any. More for names parts reports that only name different sources.
+UNSEEN_FOR_WORD, UNSEEN_FOR_NAME = 10, 300
+# No word or name counts as commoner than one in so many, or a collection on one story would share no terms.
+COMMONEST_WORD, COMMONEST_NAME = 2, 20
 # A term that its documents repeat is what they are about. More joins long stories, and look-alikes too.
 REPETITION_POWER = 0.25
-# A term of one document links nothing, and a number links by chance. Both still tell documents apart.
+# A word of one document links nothing, and a number links by chance. Both still tell documents apart.
 LONE_TERM, NUMBER = 0.5, 0.7
 # A product with fewer entries than this is done sooner than threads start.
 THREADED_ENTRIES = 200_000
@@ -28,10 +30,13 @@ THREADED_ENTRIES = 200_000
 def vectorise(tokens: Tokens, frequencies: Frequencies, count: int = TERMS_KEPT) -> csr_array:
     """One row a document, top term first. A document with no tokens gets an empty row."""
     counts, size = frequencies.document_counts, len(frequencies.kinds)
-    one_in = (frequencies.document_total + UNSEEN_DOCUMENTS) / (counts + 0.5)
-    commonest = np.where(frequencies.kinds >= Kind.NAME, COMMONEST_NAME, COMMONEST_WORD)
+    is_name = frequencies.kinds >= Kind.NAME
+    one_in = (frequencies.document_total + np.where(is_name, UNSEEN_FOR_NAME, UNSEEN_FOR_WORD)) / (
+        counts + 0.5
+    )
+    commonest = np.where(is_name, COMMONEST_NAME, COMMONEST_WORD)
     idf = (np.log(np.maximum(one_in, commonest)) ** IDF_POWER).astype(np.float32)
-    idf[counts == 1] *= LONE_TERM
+    idf[(counts == 1) & ~is_name] *= LONE_TERM
     idf[frequencies.kinds == Kind.NUMBER] *= NUMBER
     weights = tokens.weights * idf[tokens.term_ids]
     vectors = csr_array((weights, tokens.term_ids, tokens.starts.astype(np.int32)), shape=(len(tokens), size))
