@@ -36,7 +36,7 @@ class Classifier:
 
 
 def is_ruled_out(features: Features) -> NDArray[np.bool_]:
-    """Two ways in which separate stories look alike, and of which labelled corpora have too few to learn from.
+    """Two ways in which separate stories look alike, of which labelled corpora have too few to learn from.
 
     One kind of event in two places has the same words and no name in common. Two stories of one week come in
     the same burst, but are only faintly alike and have no term that half of each holds.
