@@ -57,7 +57,7 @@ def test_components_agree_with_scipy(edges):
 @given(st.integers(0, 99))
 def test_a_group_measures_the_same_as_its_documents_do(seed):
     matrix, labels = vectors(seed, 12), np.arange(12) % 3
-    working = WorkingSet(matrix, np.arange(12.0), np.full(12, -1), np.zeros(30, bool))
+    working = WorkingSet(matrix, np.arange(12.0), np.full(12, -1), np.zeros(30, bool), np.zeros(12, int))
     graph = build_graph(working, np.arange(12))
     pairs = Pairs(graph, measure_groups(graph, np.arange(12), labels), np.array([0]), np.array([1]))
     cosines = (matrix @ matrix.T).toarray()

@@ -77,9 +77,12 @@ def test_single_pass_star(seed):
 def test_single_pass_star_continues_where_it_stopped(seed, stop):
     vectors, days = csr_array(sparse_rows(seed)), np.arange(30.0)
     method = SinglePassStar(0.1, most_seeds=3)
-    at_once = method(WorkingSet(vectors, days, np.full(30, -1), np.zeros(25, bool)))
+    at_once = method(WorkingSet(vectors, days, np.full(30, -1), np.zeros(25, bool), np.zeros(30, int)))
     stored = np.where(np.arange(30) < stop, 900 - at_once, -1)
-    assert method(WorkingSet(vectors, days, stored, np.zeros(25, bool))).tolist() == at_once.tolist()
+    assert (
+        method(WorkingSet(vectors, days, stored, np.zeros(25, bool), np.zeros(30, int))).tolist()
+        == at_once.tolist()
+    )
 
 
 @pytest.mark.parametrize(

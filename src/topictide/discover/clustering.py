@@ -148,8 +148,12 @@ def _candidates(graph: Graph, labels: Labels) -> Labels:
 
     left = np.concatenate([entry_rows(linked), groups[entry_rows(alike)]])
     right = np.concatenate([linked.indices, groups[alike.indices]])
+    languages = np.zeros(size, np.int64)
+    languages[labels] = graph.languages
+    left, right = np.stack([left, right])[:, languages[left] == languages[right]]
     is_smaller = (sizes[left] < sizes[right]) | ((sizes[left] == sizes[right]) & (left > right))
-    return np.unique(np.where(is_smaller, right * size + left, left * size + right))
+    pairs = np.sort(np.where(is_smaller, right * size + left, left * size + right))
+    return pairs[np.diff(pairs, prepend=-1) > 0]
 
 
 def _pairs(graph: Graph, labels: Labels, small: Labels, large: Labels) -> Pairs:

@@ -22,7 +22,6 @@ class StoredTopics:
     sizes: NDArray[np.int64]  # Its originals, in the working set or not.
     is_corrected: NDArray[np.bool_]
     is_partial: NDArray[np.bool_]  # Too little of it was read to judge it by.
-    languages: Labels  # The row's own language, numbered. A topic may have a side in each.
 
 
 def keep_continuity(working: WorkingSet, labels: Labels, stored: StoredTopics) -> Labels:
@@ -40,7 +39,7 @@ def keep_continuity(working: WorkingSet, labels: Labels, stored: StoredTopics) -
     is_frozen = is_stored & (stored.is_corrected | stored.is_partial | ~is_met[topics])
     leads = is_stored & (commonest(labels[is_stored], topics[is_stored], size)[labels] == topics)
 
-    part, sides = group_sizes(topics, labels), renumber(topics * size + renumber(stored.languages))
+    part, sides = group_sizes(topics, labels), renumber(topics * size + renumber(working.languages))
     is_alone = (part == np.bincount(labels, is_stored)[labels]) & (2 * part >= group_sizes(labels))
     is_crumb = is_alone & (part < LEAST_SPLIT * stored.sizes)
     returns = leads & (is_frozen | is_crumb | (commonest(sides, labels, size)[sides] == labels))

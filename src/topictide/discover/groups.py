@@ -22,6 +22,9 @@ class WorkingSet:
     days: Floats  # Since 1970; NaN if undated, and then last.
     topics: Labels  # The topic that holds each document, or UNPLACED.
     is_name: NDArray[np.bool_]  # For each term.
+    languages: (
+        Labels  # Numbered. Each is clustered apart, since a few borrowed words would join them wrongly.
+    )
 
     def __len__(self) -> int:
         return len(self.days)
@@ -34,6 +37,7 @@ class Graph:
     vectors: csr_array
     days: Floats
     topics: Labels
+    languages: Labels
     near: csr_array  # The cosines of each document's neighbours.
     closest: Floats  # The highest of them.
     is_name: NDArray[np.bool_]
@@ -42,7 +46,9 @@ class Graph:
     steadiness: Floats
 
     def take(self, rows: Labels) -> "Graph":
-        documents = {name: getattr(self, name)[rows] for name in ("vectors", "days", "topics", "closest")}
+        documents = {
+            name: getattr(self, name)[rows] for name in ("vectors", "days", "topics", "languages", "closest")
+        }
         return replace(self, near=self.near[rows][:, rows], **documents)
 
 
@@ -65,6 +71,7 @@ def build_graph(working: WorkingSet, rows: Labels) -> Graph:
         vectors,
         working.days[rows],
         working.topics[rows],
+        working.languages[rows],
         near,
         closest,
         working.is_name[is_used],

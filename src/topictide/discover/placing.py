@@ -63,12 +63,12 @@ def place(
     rows = np.flatnonzero(leaders == everyone)
     places = np.searchsorted(rows, leaders)
     vectors = vectorise_distinct(batch.tokens, frequencies, rows, batch.counts)
-    working = WorkingSet(vectors, batch.days[rows], held[rows], frequencies.kinds >= Kind.NAME)
+    working = WorkingSet(
+        vectors, batch.days[rows], held[rows], frequencies.kinds >= Kind.NAME, batch.languages[rows]
+    )
 
     is_partial = group_sizes(working.topics) < batch.topic_seeds[rows]
-    stored = StoredTopics(
-        batch.topic_originals[rows], batch.topic_is_corrected[rows], is_partial, batch.languages[rows]
-    )
+    stored = StoredTopics(batch.topic_originals[rows], batch.topic_is_corrected[rows], is_partial)
     weighted = (
         replace(working, vectors=weighting(batch.tokens.take(rows), frequencies)) if weighting else working
     )
@@ -93,7 +93,8 @@ def first_working_set(
     originals = find_originals(tokens, frequencies, days, np.ones(len(days), bool))
     rows = np.unique(originals)
     vectors = vectorise_distinct(tokens, frequencies, rows, np.ones(len(days), np.int64))
-    working = WorkingSet(vectors, days[rows], np.full(len(rows), UNPLACED), frequencies.kinds >= Kind.NAME)
+    unplaced, one_language = np.full(len(rows), UNPLACED), np.zeros(len(rows), np.int64)
+    working = WorkingSet(vectors, days[rows], unplaced, frequencies.kinds >= Kind.NAME, one_language)
     return working, renumber(originals)
 
 

@@ -7,6 +7,7 @@ from importlib import import_module
 import rjieba
 
 from topictide.text.languages.base import Reading, read_stop_words
+from topictide.text.languages.cedict import is_ordinary
 from topictide.text.languages.chinese_names import UNITS, find_recurring_runs
 from topictide.text.scripts import HAS_HAN
 from topictide.text.tokens import Kind
@@ -53,6 +54,9 @@ class Chinese:
             if tag[0] in _FUNCTION_TAGS:
                 return None
             kind = Kind.NUMBER if tag[0] in _NUMBER_TAGS else _NAME_TAGS.get(tag, Kind.WORD)
+            # jieba tags thousands of ordinary words as names: to it 台风, typhoon, is a place.
+            if kind >= Kind.NAME and is_ordinary(word):
+                kind = Kind.WORD
         else:
             # The segmenter's guesses are names, unless they swallowed a particle.
             kind = name_kind(word) if self.stop_words.isdisjoint(word) else Kind.WORD
