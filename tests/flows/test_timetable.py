@@ -42,6 +42,11 @@ def test_a_wrong_schedule_is_named(workspace, setting, cause):
         _ = configured(workspace, f"[schedule]\n{setting}").settings
 
 
+def test_the_crawl_keeps_its_turns_until_there_is_a_source(workspace):
+    assert (Job(workspace, CRAWL).is_scheduled, Job(workspace, CRAWL).is_idle) == (True, True)
+    assert not Job(configured(workspace, '[[sources]]\nlocation = "inbox"'), CRAWL).is_idle
+
+
 def test_the_crawl_is_due_at_first_and_then_an_interval_after_the_last(workspace):
     job = Job(workspace, CRAWL)
     assert job.is_overdue(at("2026-03-02 09:00"))

@@ -96,10 +96,10 @@ async def _run_until_stopped(deployments: Sequence[Deployment], workspace: Works
             _clear_leftovers(client, deployment_id)
             if job.is_scheduled and (is_paused or not is_active):
                 log.info("%s: switched off in the Prefect UI", deployment.name)
+            elif job.is_idle:
+                log.info("%s: no sources yet; add one in the web app or with `sources add`", deployment.name)
             elif job.is_scheduled:
                 log.info("%s: %s", deployment.name, _catch_up(client, deployment_id, job, now))
-            elif job.name == CRAWL:
-                log.info("%s: not scheduled; add sources to topictide.toml and serve again", deployment.name)
     log.info("Serving %s. Ctrl-C stops it", workspace.folder)
     # As with SIGTERM: the run in progress is cancelled, and its process ended.
     signal.signal(signal.SIGINT, runner.handle_sigterm)

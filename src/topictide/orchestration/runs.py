@@ -119,6 +119,8 @@ def run_job(name: str, work: Work) -> State:
     job = Job(request.workspace, name)
     if request.is_scheduled and job.has_covered(runtime.flow_run.scheduled_start_time, request.began):
         return Completed(name="Skipped", message="A later run has done this one's work.")
+    if request.is_scheduled and job.is_idle:
+        return Completed(name="Skipped", message="There are no sources yet.")
     log.info("Starting %s", runtime.flow_run.name)
     try:
         state = _final_state(request, work)

@@ -27,8 +27,12 @@ class Job:
 
     @property
     def is_scheduled(self) -> bool:
-        settings = self.workspace.settings
-        return bool(settings.sources) if self.name == CRAWL else self.name in settings.schedule.reports
+        return self.name == CRAWL or self.name in self.workspace.settings.schedule.reports
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is a crawl with no sources. It keeps its turns, as one may be added at any time."""
+        return self.name == CRAWL and not self.workspace.settings.sources
 
     @property
     def recurrence(self) -> str | timedelta:
