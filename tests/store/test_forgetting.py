@@ -97,7 +97,7 @@ def test_a_forgotten_row_stays_out_and_a_reprint_outlives_its_original(cli, sql,
     text = "The council closed the Orlin bridge on Monday after inspectors found cracks in two of its piers"
     path = jsonl([{"id": f"m{n}", "text": text} for n in range(3)])
     cli("run", "--direct", path)
-    cli("forget", 1)
+    assert "The same text is still in D2 D3\n" in cli("forget", 1)
     cli("run", "--direct", path)
     assert [row["duplicate_of"] for row in sql("from documents order by document_id")] == [None, 2]
 

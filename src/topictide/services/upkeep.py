@@ -43,6 +43,8 @@ class Forgotten(msgspec.Struct):
     deleted: list[str] = []
     # The user's own files, backups and copies made before an upgrade, which still hold the documents.
     still_held: list[str] = []
+    # Stored documents with the same text. They may be other people's, so they are named and left.
+    copies: list[int] = []
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ def _erase(
     first_at, origins = forgetting.read_arrival(store)
     shutil.rmtree(workspace.uploads_folder, ignore_errors=True)
     files = [path for origin in origins if (path := workspace.folder / origin).is_file()]
-    done.count = len(ids)
+    done.count, done.copies = len(ids), forgetting.read_copies(store)
     done.still_held = sorted({*done.still_held, *map(str, files + backup.copies_since(workspace, first_at))})
     done.deleted += [str(path) for path in _reports(workspace) if traces.are_in_file(path)]
     _remove_reports(workspace, done)

@@ -81,6 +81,17 @@ def read_arrival(store: Store) -> tuple[datetime, list[str]]:
     return first_at, [origin for origin in origins if origin]
 
 
+def read_copies(store: Store) -> list[int]:
+    """The documents that stay, though they are reprints or originals of those in temp.forgotten."""
+    rows = store.tuples(
+        "with texts as (select document_id, coalesce(duplicate_of, document_id) as original_id "
+        "from internal.memberships) "
+        "select document_id from texts anti join temp.forgotten using (document_id) where original_id in "
+        "(select original_id from texts semi join temp.forgotten using (document_id)) order by all"
+    )
+    return [document_id for (document_id,) in rows]
+
+
 def remove_documents(store: Store, document_ids: Sequence[int], traces: Traces, *, keep_out: bool) -> None:
     """Remove the documents given to `find_traces`. Call it in a transaction; publishing then compacts.
 

@@ -3,6 +3,7 @@ import sys
 import click
 
 from topictide.cli.options import DOCUMENT, ID, current_workspace, workspace_option
+from topictide.ids import Id
 from topictide.logs import printable
 from topictide.services.upkeep import forget
 
@@ -20,7 +21,7 @@ def command(
     """Remove documents for good, and recount.
 
     With several conditions, a document must meet them all. Its words leave every table, report and log of
-    the workspace, and the files and backups that still hold it are named.
+    the workspace, and the reprints, files and backups that still hold it are named.
     """
     if not (documents or source or file or run_id):
         raise click.UsageError("name documents, or one of --source, --file and --run")
@@ -42,6 +43,8 @@ def command(
     for note, paths in notes.items():
         for path in paths:
             click.echo(f"{note} {printable(path)}")
+    if done.copies:
+        click.echo("The same text is still in " + " ".join(str(Id("document", each)) for each in done.copies))
 
 
 def _counted(count: int) -> str:
