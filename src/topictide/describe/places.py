@@ -35,7 +35,7 @@ _PEOPLE = re.compile(
 LONGEST_PART = 8
 # Words with which a message says what it is, before it says what it is about.
 REQUEST = re.compile(
-    r"(?:关于|再次|强烈|实名|投诉|举报|反映|咨询|询问|建议|质疑|问题|解决|请问|请求|希望|[恳敬]?请|对)+"
+    r"(?:关于|再次|强烈|实名|投诉|举报|反映|咨询|询问|建议|质疑|问题|解决|请问|请求|希望|呼吁|[加尽]快|加[大强]|[恳敬]?请|对)+"
 )
 
 

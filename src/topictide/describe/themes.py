@@ -33,6 +33,8 @@ SIZE_POWER = 0.3
 LEAST_COSINE = 0.12
 # A theme is named from its top terms, as they stand in the headlines of this many documents.
 NAMING_TERMS, NAMING_DOCUMENTS, NAME_WORDS = 12, 100, 3
+# A word of a name has this share of the commonest keyword's mentions. Lower lets in one topic's own words.
+COMMON = 0.3
 # Two words of a name are joined if they stand together in this share of the commoner one's mentions.
 JOINED = 0.4
 
@@ -70,11 +72,12 @@ def find_themes(store: Store, document_ids: Sequence[int], count: int | None = N
     order = np.argsort(-cosines, kind="stable")[: np.count_nonzero(cosines >= LEAST_COSINE)]
     members = [_one_topic_at_a_time(order[labels[order] == label], topics) for label in range(count)]
 
-    shown = [ids[rows[:: len(rows) // NAMING_DOCUMENTS + 1]] for rows in members]
+    # One document of each topic, or a large one would give its estate's name to its theme.
+    firsts = [rows[: len(np.unique(topics[rows]))] for rows in members]
+    shown = [ids[rows[:: len(rows) // NAMING_DOCUMENTS + 1]] for rows in firsts]
     lines = {
         key: headline(*rest) for key, *rest in zip(*read_openings(store, np.concatenate(shown)), strict=True)
     }
-    # Each topic counts once here, or a large one would give its estate's name to its theme.
     telling = score_words(vectors, shares, centres)
     themes = []
     for rows, some, scores in zip(members, shown, telling, strict=True):
@@ -117,9 +120,10 @@ def _one_topic_at_a_time(rows: NDArray[np.integer], topics: NDArray[np.integer])
 
 
 def _name(keywords: Sequence[str], text: str) -> str:
-    """The first keywords, with two that the headlines often put together as one phrase: 噪音扰民."""
-    words, space = list(keywords[:NAME_WORDS]), "" if is_chinese(keywords[0]) else " "
-    text = text.lower()
+    """The first keywords that many headlines have, with two that they often put together as one: 噪音扰民."""
+    text, space = text.lower(), "" if is_chinese(keywords[0]) else " "
+    counts = {word: text.count(word.lower()) for word in keywords}
+    words = [word for word in keywords if counts[word] >= COMMON * max(counts.values())][:NAME_WORDS]
     for first, second in permutations(words, 2):
         together = text.count(f"{first}{space}{second}".lower())
         if together > max(1, JOINED * max(text.count(first.lower()), text.count(second.lower()))):
