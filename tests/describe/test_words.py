@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from topictide.describe.description import quote
+from topictide.describe.names import find_names
 from topictide.describe.places import find_subject, places_named
 
 
@@ -167,3 +168,20 @@ def test_the_subject_is_the_estate_or_group_and_not_only_the_city(title, keyword
 )
 def test_a_document_names_its_district_first(title, text, places):
     assert places_named(title, text) == places
+
+
+def test_a_campaign_is_not_titled_with_one_of_its_places():
+    bodies = ("桐溪县消防大队", "柳湾街道", "云浦区应急局", "青岚镇")
+    texts = [f"{body}开展夏季消防安全宣传活动。居民学会了使用灭火器。" for body in bodies]
+    assert described(*texts).title == "多地开展夏季消防安全宣传活动"
+    assert described(*(texts[0] + "好。" * count for count in range(4))).title.startswith("桐溪县")
+
+
+def test_a_title_that_ran_into_its_article_is_passed_over():
+    texts = ("桐溪县汛情桐溪县柳湾村堤防决口，农田被淹。", "桐溪县柳湾村堤防昨夜决口，大片农田被淹。")
+    assert described(*texts).title == texts[1][:-1]
+
+
+def test_a_long_text_gives_the_names_that_are_not_among_its_terms():
+    text = "国务院派出工作组。县长王建国表示，理工大学的学生已经转移。" * 200
+    assert find_names(text, []) == (["王建国"], [], ["国务院"])

@@ -3,7 +3,15 @@
 import re
 from itertools import pairwise
 
-from topictide.describe.sentences import CREDIT, LABEL, PURPOSE, sentences, split_opening, tidy
+from topictide.describe.sentences import (
+    CREDIT,
+    LABEL,
+    PURPOSE,
+    SHORTEST_TITLE,
+    sentences,
+    split_opening,
+    tidy,
+)
 from topictide.text.posts import plain_words
 from topictide.text.scripts import HAN, HAS_HAN, TIBETAN
 
@@ -28,10 +36,14 @@ LEAD_IN = re.compile(
     rf"|{_TIME}[，,] ?"
     rf"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以和及])(?=[{HAN}]))*"
 )
-# A title that lost its line break ends where the article starts: with a time that no word leads up to.
+# A title that lost its line break ends where the article starts: with a time, a purpose or a quotation that
+# no word leads up to, or with a byline.
 RUN_ON = re.compile(
     r"[近今昨日连当北\d](?<![于在至到从自的是了和、，,：:\d年月间-].)"
     r"(?:前|日来|(?:[地京]时间)?[\d年月]*日[\d至日时分许上中下午晚凌晨]*)[，,]"
+    r"|(?<![成作认因称行以较极更最是，,；：将并也还])为(?:了|进一步|深入|切实|贯彻|有效|增强|庆祝|弘扬)"
+    r"|(?<![：:，,说称道示是了的“”])“(?=[^”]{4,}?[，！？][^”]{8})"
+    r"|(?:..(?:新闻|[晚日时]报网?|网))?(?<!见习)(?:记者|通讯员)[ ：]"
 )
 CLAUSE_END = re.compile(rf"[，；;]|,(?!\d)| [—–-]+ |(?<=[{HAN}]) (?=[{HAN}])")
 _SPEECH = "表示|指出|显示|介绍|[宣公]布|透露|披露|强调|预计|获悉|报道|消息|[称说]"
@@ -47,7 +59,8 @@ UNCLOSED = re.compile("“[^”]*+$|《[^》]*+$|【[^】]*+$|（[^）]*+$")
 CUT_SHORT = re.compile(
     rf"(?:[…：:？?]|[！？，]\w{{1,5}}| [{HAN}]{{1,3}}！?| (?:an?|and|at|by|for|in|of|on|the|to|via|with))$"
 )
-STUTTER = re.compile(rf"([{HAN}]{{4}}).*\1")
+# Words said twice, most often because a title has run into its article.
+STUTTER = re.compile(rf"([{HAN}]{{4}}).*\1|(?:^|：)([{HAN}]{{2}})[{HAN}]+(?<![在对于原了年的和与向])\2")
 # What parts a page's title from its site's name, its section and its tags.
 TITLE_PARTS = re.compile(r" ?[|｜丨] ?| [-–] |(?<![A-Za-z0-9])_")
 PERSONAL = re.compile(r"我(?![国军省市县区校院])|\b(?:I|[Mm]y)\b")
@@ -92,8 +105,10 @@ def shorten(sentence: str) -> str:
     plain = ASIDE.sub("", sentence).replace("...", "…")
     lead_in = LEAD_IN.match(plain)
     plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，：（#") or sentence
-    if run_on := RUN_ON.search(plain, LENGTH // 4, 2 * LENGTH):
-        plain = plain[: run_on.start()].rstrip()
+    if run_on := RUN_ON.search(plain, SHORTEST_TITLE, 2 * LENGTH):
+        # A short title is often only a subheading, and says less than the sentence that follows it.
+        is_subheading = run_on.start() < LENGTH // 4 and run_on[0].endswith(("，", ","))
+        plain = (plain[run_on.end() :] if is_subheading else "") or plain[: run_on.start()].rstrip()
     most = room(plain)
     # A Chinese clause can stand alone. What comes before an English comma is often only the subject.
     has_clauses = most == LENGTH

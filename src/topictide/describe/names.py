@@ -21,6 +21,8 @@ from topictide.text.tokens import Kind
 MOST_NAMES = 5
 MOST_MENTIONS = 6
 LONGEST_PERSON = 6
+# Characters from which a text is searched for names beyond its top terms. Fewer slows a run.
+LONG_TEXT = 5000
 _LISTED = (Kind.PERSON, Kind.PLACE, Kind.ORGANISATION)
 
 ORGANISATION_END = re.compile(
@@ -67,7 +69,7 @@ ROLES = frozenset(
 )
 TITLE_CASE = re.compile(r"^(?!.*\b[a-z]{5}).*$", re.MULTILINE)
 PERSON_AFTER = re.compile(r" ?, (?:\d\d ?,|who (?:is|was|has)\b)")
-SPEECH_AFTER = re.compile(r" (?:said|says|told)\b")
+SAID_AFTER = re.compile(r" (?:said|says|told)\b")
 # After these the name is an owner, a modifier or a label, as in "in Trump's", "in Apple shares", "in Game 7".
 NOT_PLACE_AFTER = re.compile(r" ?['’]s| [a-z]+s\b| \d")
 
@@ -81,6 +83,7 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
     else:
         likely = [each for each in phrases if each.term.kind > Kind.NUMBER or each.text != each.term.word]
         found = [named for phrase in likely if (named := _in_context(text, phrase))]
+        found += _recurring(text) if len(text) >= LONG_TEXT else []
     for kind, name in found:
         same = next((other for other in names[kind] if name in other or other in name), None)
         if same and len(name) == len(same) + 1:
@@ -88,6 +91,28 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
         elif not same and len(names[kind]) < MOST_NAMES:
             names[kind].append(name)
     return tuple(names.values())
+
+
+def _recurring(text: str) -> list[tuple[Kind, str]]:
+    """The people and organisations that a long text names repeatedly. A large story's top terms have few."""
+    found = []
+    for (word, tag), count in Counter(rjieba.tag(text)).most_common():
+        if count < 2:
+            break
+        if tag == "nt" and kind_by_form(word, Kind.ORGANISATION) == Kind.ORGANISATION and _says_which(word):
+            found.append((Kind.ORGANISATION, word))
+        # Speech after it shows that the name is whole.
+        elif tag.startswith("nr") and re.search(f"{word}(?:{SPEECH_AFTER.pattern})", text):
+            found += [(Kind.PERSON, word)] * (len(word) > 1 and _is_person(text, word, False))
+    return found
+
+
+def _says_which(body: str) -> bool:
+    """Whether a body is the state's or starts with its place, and so is not just any 理工大学."""
+    is_national = body.startswith(("国家", "国务", "中央", "联合国"))
+    # A news agency is named in a story as its source.
+    places = (rjieba.tag(body[:end], False)[0] for end in (2, 3) if not body.endswith("社"))
+    return is_national or any(tag == "ns" and len(word) > 1 for word, tag in places)
 
 
 def _in_context(text: str, phrase: Phrase) -> tuple[Kind, str] | None:
@@ -144,8 +169,9 @@ def _is_person(text: str, name: str, is_tagged: bool) -> bool:
         return False
     for before, after in pairwise(text.split(name, MOST_MENTIONS)):
         has_role = bool(ROLE_BEFORE.search(before[-3:])) and not after.startswith("·")
-        # With other letters before it, the name may be only the end of one.
-        is_whole = has_role or (is_tagged and not before[-1:].isalpha())
+        # With other letters before it, the name may be only the end of one. Firms and states speak too,
+        # and the dictionary takes many of their short names for people's.
+        is_whole = has_role or (is_tagged and len(name) > 2 and not before[-1:].isalpha())
         signs += has_role + (is_whole and bool(SPEECH_AFTER.match(after)))
         if signs >= 2:
             return True
@@ -198,7 +224,7 @@ def _mentions(text: str) -> Iterator[tuple[str, Kind | None, bool]]:
         if words:
             before, after = text[max(0, run.start() - 8) : run.start()], text[run.end() : run.end() + 14]
             kind = _own_kind(words) or _kind_by_neighbours(words, role >= 0, before, after)
-            yield " ".join(words), kind, bool(SPEECH_AFTER.match(after))
+            yield " ".join(words), kind, bool(SAID_AFTER.match(after))
 
 
 def _own_kind(words: list[str]) -> Kind | None:

@@ -16,7 +16,7 @@ SHORTEST_TITLE = 7
 # How a clause of purpose starts: 为了, 为进一步, 为贯彻.
 PURPOSE = "为[了进深贯落切有充全推加提做扎庆弘健]"
 ROLE = "记者|通讯员|评论员|实习生|编辑|作者|撰文|摄影|[文图]/"
-CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载| [图摄]$|(?:[新华民]网|闻网|[新华]社|[都报]讯)$")
+CREDIT = re.compile(f"{ROLE}|原标题|微信|来源|转载|(?: |现场)[图摄]$|(?:[新华民]网|闻网|[新华]社|[都报]讯)$")
 DATELINE = re.compile(
     # 中新网6月30日电, 本报讯, 金融界7月25日消息; then any byline in brackets. Or the byline alone.
     r"(?:日 ?(?:专?电|讯|(?:消息|报道)(?=[ （(据]))|[报网端闻媒）]讯|社电|本报综合|[网台]消息(?=[ （(：:]))"

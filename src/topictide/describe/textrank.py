@@ -11,7 +11,7 @@ from itertools import compress, islice, pairwise
 import numpy as np
 import rjieba
 
-from topictide.describe.headlines import LENGTH, WORD, clip, is_chinese, room, wording
+from topictide.describe.headlines import LENGTH, WORD, clip, is_chinese, is_restated, room, wording
 from topictide.describe.sample import Line, Member, Terms, as_terms_are_spelt, most_central
 from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.tokens import Kind
@@ -34,7 +34,13 @@ STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
 NO_EVENT, NO_NAME = 0.2, 0.4
 # A title gains by this power of its day's documents: a story is known by its peak.
 BUSY_DAY = 0.3
+# A campaign is carried out by this many bodies, in this share of the lines. Lower takes one story for many.
+LEAST_BODIES, CAMPAIGN_SHARE = 3, 0.1
 
+# A body, and what it carries out.
+_LOCAL = re.compile(
+    r"([^，]{2,30}?)((?:开展|举办)[^，；！]{6,}?(?:活动|宣传|行动|工作|演练|检查|慰问))(?!\w)"
+)
 # An hour, or a colon after which the line was cut.
 _BULLETIN = re.compile(r"\d时|[：:].{0,2}$")
 
@@ -75,6 +81,7 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
     candidates = [(member, line) for member in read for line in member.headlines()]
     if len(candidates) < 2:
         return next(((member, line.text) for member, line in candidates), (members[0], ""))
+    candidates = _as_campaign(candidates) or candidates
     texts = [line.text for _, line in candidates]
     ranks = textrank([line for _, line in candidates], terms, linked=len(read) > 2)
     ranks = [rank * member.day_count**BUSY_DAY for rank, (member, _) in zip(ranks, candidates, strict=True)]
@@ -92,6 +99,20 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
         if rank > highest:
             best, highest = at, rank
     return candidates[best][0], texts[best]
+
+
+def _as_campaign(candidates: list[tuple[Member, Line]]) -> list[tuple[Member, Line]]:
+    """If bodies in different places carry out the same thing, their lines with 多地 for the body."""
+    found = [(member, line, match) for member, line in candidates if (match := _LOCAL.match(line.text))]
+    bodies = {match[1][:2] for _, _, match in found}
+    if len(bodies) < max(LEAST_BODIES, 2 * len(found) / 3) or len(found) < CAMPAIGN_SHARE * len(candidates):
+        return []
+    return [
+        (member, Line(f"多地{match[2]}", line.form))
+        for member, line, match in found
+        # What only one body did was not done in many places.
+        if is_restated(match[2], "".join(other.text for each, other in candidates if each is not member))
+    ]
 
 
 def _naming(line: str, names: list[str]) -> float:
