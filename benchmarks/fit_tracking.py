@@ -37,9 +37,9 @@ from topictide.track.tracker import Collection
 SAMPLES, PAIRS = 80, 4_000
 LEAST_SIZE, FEW_WORDS = 2, 5
 # The TDT cost makes false alarms almost free in a large collection. In the fit, this many cost one miss.
-FALSE_ALARMS_A_MISS = 30
+FALSE_ALARMS_A_MISS = 60
 # What each kind of trial counts for.
-KINDS = {"first": 1.0, "stored": 1.0, "misplaced": 0.7, "pasted": 0.7, "absent": 0.7, "alone": 0.2}
+KINDS = {"first": 1.0, "stored": 1.0, "misplaced": 0.7, "pasted": 0.7, "absent": 1.1, "alone": 0.2}
 
 
 @dataclass(frozen=True)

@@ -5,3 +5,5 @@ where document_id in (select document_id from expired);
 update internal.tokens
 set term_ids = [], weights = [], counts = [], places = []
 where document_id in (select document_id from expired where not is_seed);
+
+delete from internal.signatures where document_id in (select document_id from expired);

@@ -32,8 +32,8 @@ class Weights(NamedTuple):
 THRESHOLD = 0.5
 # benchmarks/fit_tracking.py fits these.
 WEIGHTS = Weights(
-    membership=(1.41, 0.68, 2.18, 5.18, -0.77, -5.54),
-    presence=(0.5, 1.93, 2.43, 1.43, 1.17, 2.28, -1.94, 0.25),
+    membership=(1.38, 0.78, 1.79, 5.99, -1.06, -6.51),
+    presence=(0.88, 1.74, 2.51, 1.47, 0.69, 2.24, -1.79, -0.03),
 )
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
 # long stories.
@@ -46,7 +46,9 @@ VOTING_POWER = 3
 # out from, so that a pool which is all one story has one.
 KEY_TERMS, BACKGROUND = 10, 10
 # This many false matches do as much harm as missing the whole story. Higher lets an absent story match more.
-LARGE_GROUP = 30
+LARGE_GROUP = 40
+# A group whose documents have this share of a sample is its story in any case. Lower takes in look-alikes.
+COVERED = 0.5
 # The cosine with an example that speaks for itself, right or wrong. Lower takes in look-alike events.
 CLOSE = 0.3
 # The most that a document scores for sharing a topic with matches in another language.
@@ -99,8 +101,7 @@ class Evidence:
     def presence(self, chances: Table) -> list[NDArray]:
         """A walk always ends somewhere. For each sample, the features that tell whether that is its story."""
         pool, is_member = self.pool, (chances >= THRESHOLD) & ~self.is_copy
-        members = csr_array(shares(chances * is_member).T)
-        centres = members @ pool.vectors
+        centres = self._members(chances) @ pool.vectors
         centres.data -= pool.by_term.sum(axis=1)[centres.indices] / (pool.size + BACKGROUND)
         key_terms = unit_rows(top_k(centres, KEY_TERMS))
         return [
@@ -111,7 +112,7 @@ class Evidence:
             self.votes.max(axis=0),
             np.log(self.cosines.max(axis=0) + FAINT),
             # The group's documents have its terms, and it has the terms that set the group apart.
-            (self.samples.power(2) * (members @ pool.vectors.sign())).sum(axis=1),
+            self._coverage(chances),
             np.sqrt((key_terms.power(2) * self.samples.sign()).sum(axis=1)),
             # A larger group does more harm if it is the wrong one.
             np.minimum(is_member.sum(axis=0) / LARGE_GROUP, 1),
@@ -119,7 +120,8 @@ class Evidence:
 
     def scores(self, weights: Weights) -> Table:
         chances = logistic(self.membership(), weights.membership)
-        chances *= logistic(self.presence(chances), weights.presence) >= THRESHOLD
+        is_likely = logistic(self.presence(chances), weights.presence) >= THRESHOLD
+        chances *= is_likely | (self._coverage(chances) >= COVERED)
         # In a small pool a single word in common can look like a story.
         in_common = (self.samples.sign() @ self.pool.by_term.sign()).T.toarray() * (chances >= THRESHOLD)
         chances *= in_common.max(axis=0) >= np.minimum(np.diff(self.samples.indptr), 2)
@@ -129,6 +131,14 @@ class Evidence:
         scores = np.minimum(chances, THRESHOLD + (chances - THRESHOLD) * own)
         scores = np.maximum(np.maximum(scores, self.cosines / (self.cosines + CLOSE)), self.is_copy)
         return np.maximum(scores, self._across_languages(scores))
+
+    def _members(self, chances: Table) -> csr_array:
+        """A row for each sample: each document's share in its group."""
+        return csr_array(shares(chances * ((chances >= THRESHOLD) & ~self.is_copy)).T)
+
+    def _coverage(self, chances: Table) -> NDArray:
+        """The share of each sample's weight whose terms a usual document of its group has."""
+        return (self.samples.power(2) * (self._members(chances) @ self.pool.vectors.sign())).sum(axis=1)
 
     def _across_languages(self, scores: Table) -> Table:
         """A document in another language matches if its topic does in the sample's, and is near it."""
