@@ -29,7 +29,7 @@ from topictide.discover.groups import (
 )
 from topictide.discover.labels import UNPLACED, Labels, group_sizes, renumber
 from topictide.sparse.neighbours import nearest, nearest_among
-from topictide.sparse.vectors import entry_rows, only, top_k
+from topictide.sparse.vectors import entry_rows, in_parts, only, top_k, top_k_of_product, unit_rows
 
 # A score for each pair. Above 0 it may merge, and higher is surer.
 Score = Callable[[Pairs], Floats]
@@ -38,6 +38,7 @@ Score = Callable[[Pairs], Floats]
 def find_topics(working: WorkingSet, granularity: str = "normal") -> Labels:
     """A label for each row. A stored topic that no new document comes near is left as it is."""
 
+    @_threaded
     def score(pairs: Pairs) -> Floats:
         small, large = pairs.groups.topics[pairs.small], pairs.groups.topics[pairs.large]
         loyalty = parameters.LOYALTY * ((small == large) & (small != UNPLACED))
@@ -54,6 +55,7 @@ def find_threads(working: WorkingSet, topics: Labels, threads: Labels) -> Labels
     This is average linkage, with a bar that rises with the days between two groups.
     """
 
+    @_threaded
     def score(pairs: Pairs) -> Floats:
         groups = pairs.groups
         days = np.nan_to_num(np.abs(groups.middles[pairs.small] - groups.middles[pairs.large]))
@@ -87,6 +89,16 @@ def cluster(graph: Graph, score: Score) -> Labels:
     apart = renumber(np.where(is_early, len(labels) + everyone, labels)[rows])
     labels[rows] = len(labels) + agglomerate(graph.take(rows), apart, score)
     return labels
+
+
+def _threaded(score: Score) -> Score:
+    def score_parts(pairs: Pairs) -> Floats:
+        def score_part(part: slice) -> Floats:
+            return score(replace(pairs, small=pairs.small[part], large=pairs.large[part]))
+
+        return np.concatenate(in_parts(score_part, np.diff(pairs.groups.sums.indptr)[pairs.small]))
+
+    return score_parts
 
 
 def agglomerate(graph: Graph, labels: Labels, score: Score) -> Labels:
@@ -142,9 +154,8 @@ def _candidates(graph: Graph, labels: Labels) -> Labels:
     rows = np.flatnonzero(sizes[labels] > 2)
     groups, places = np.unique(labels[rows], return_inverse=True)
     members = csr_array((np.ones(len(rows), np.float32), (places, rows)), (len(groups), size))
-    alike = nearest(
-        search_vectors(members @ graph.vectors), parameters.CANDIDATES, parameters.SEARCH_CHAMPIONS
-    )
+    centroids = unit_rows(top_k_of_product(members, graph.vectors, parameters.SEARCH_TERMS))
+    alike = nearest(centroids, parameters.CANDIDATES, parameters.SEARCH_CHAMPIONS)
 
     left = np.concatenate([entry_rows(linked), groups[entry_rows(alike)]])
     right = np.concatenate([linked.indices, groups[alike.indices]])
@@ -153,7 +164,7 @@ def _candidates(graph: Graph, labels: Labels) -> Labels:
     left, right = np.stack([left, right])[:, languages[left] == languages[right]]
     is_smaller = (sizes[left] < sizes[right]) | ((sizes[left] == sizes[right]) & (left > right))
     pairs = np.sort(np.where(is_smaller, right * size + left, left * size + right))
-    return pairs[np.diff(pairs, prepend=-1) > 0]
+    return pairs[np.diff(pairs, prepend=-1) > 0]  # np.unique hashes, which is many times as slow.
 
 
 def _pairs(graph: Graph, labels: Labels, small: Labels, large: Labels) -> Pairs:

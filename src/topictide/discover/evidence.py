@@ -4,17 +4,30 @@ Every feature is a mean, a share or a span of time, so none grows with the size 
 collection. Sizes enter only as uncertainty, which fades to nothing as a group grows.
 """
 
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from topictide.discover.groups import Floats, Graph, Groups
 from topictide.discover.labels import Labels
 from topictide.sparse.vectors import entry_rows, look_up
 
 Features = dict[str, Floats]
+Value = TypeVar("Value")
+
+
+class _cached(cached_property[Value]):
+    """Without the lock by which Python 3.11 makes threads take turns, even on different objects."""
+
+    def __init__(self, method: Callable[..., Value]) -> None:
+        super().__init__(method)
+        self.lock = nullcontext()
 
 
 @dataclass(frozen=True)
@@ -26,38 +39,46 @@ class Pairs:
     small: Labels
     large: Labels
 
-    @cached_property
+    @_cached
+    def entries(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]:
+        """For every term that a pair shares: the pair, and the term's entry in each group's row of sums."""
+        sums = self.groups.sums
+        numbers = csr_array(
+            (np.arange(1, sums.nnz + 1, dtype=np.int32), sums.indices, sums.indptr), sums.shape
+        )
+        small = numbers[self.small]
+        pairs = entry_rows(small)
+        in_large = look_up(numbers, self.large.astype(np.int32)[pairs], small.indices)
+        at = np.flatnonzero(in_large)
+        return pairs[at], small.data[at] - 1, in_large[at] - 1
+
+    @_cached
     def shared(self) -> tuple[NDArray[np.int32], NDArray[np.int32], Floats, Floats]:
         """For every term that a pair shares: the pair, the term, and its weight in each of the centroids."""
-        sums, sizes = self.groups.sums, self.groups.sizes
-        small = sums[self.small]
-        pairs = entry_rows(small)
-        in_large = look_up(sums, self.large.astype(np.int32)[pairs], small.indices)
-        at = np.flatnonzero(in_large)
-        pairs = pairs[at]
+        (pairs, in_small, in_large), sums, sizes = self.entries, self.groups.sums, self.groups.sizes
         return (
             pairs,
-            small.indices[at],
-            small.data[at] / sizes[self.small][pairs],
-            in_large[at] / sizes[self.large][pairs],
+            sums.indices[in_small],
+            sums.data[in_small] / sizes[self.small][pairs],
+            sums.data[in_large] / sizes[self.large][pairs],
         )
 
-    @cached_property
+    @_cached
     def products(self) -> Floats:
         """What each shared term adds to its pair's mean cosine."""
         return self.shared[2] * self.shared[3]
 
-    @cached_property
+    @_cached
     def mean_cosines(self) -> Floats:
         """The mean cosine between a document of one group and a document of the other: average linkage."""
         return self.total(self.products) + 1e-6
 
-    @cached_property
+    @_cached
     def norms(self) -> Floats:
         """The product of the lengths of the two centroids."""
         return np.sqrt(self.groups.squared_norms[self.small] * self.groups.squared_norms[self.large])
 
-    @cached_property
+    @_cached
     def name_cosines(self) -> Floats:
         """The cosine between the parts of the two centroids that are names."""
         norms = self.groups.squared_name_norms
@@ -101,7 +122,7 @@ def _likeness(pairs: Pairs) -> Features:
     """How alike two groups are, and what that rests on."""
     groups, sides = pairs.groups, (pairs.small, pairs.large)
     pair, terms, *weights = pairs.shared
-    counts = [look_up(groups.document_counts, side[pair], terms) for side in sides]
+    counts = [groups.document_counts.data[entries] for entries in pairs.entries[1:]]
     shares = [count / groups.sizes[side][pair] for count, side in zip(counts, sides, strict=True)]
     matched = [pairs.total(own * np.minimum(*weights)) for own in weights]
     covered = [each / groups.squared_norms[side] for each, side in zip(matched, sides, strict=True)]

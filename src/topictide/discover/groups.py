@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from topictide.discover.labels import UNPLACED, Labels, commonest
 from topictide.discover.parameters import NEIGHBOURS, OUTBREAK, SEARCH_CHAMPIONS, SEARCH_TERMS
 from topictide.sparse.neighbours import LEAST_COSINE, nearest
-from topictide.sparse.vectors import entry_rows, top_k, unit_rows
+from topictide.sparse.vectors import entry_rows, in_parts, top_k, unit_rows
 
 Floats = NDArray[np.floating]
 
@@ -188,11 +188,17 @@ def measure_groups(graph: Graph, rows: Labels, labels: Labels) -> Groups:
 def _add_rows(vectors: csr_array, sizes: Floats) -> tuple[csr_array, csr_array]:
     """For each run of so many rows: their sum, and how many hold each term."""
     starts = vectors.indptr[np.append(0, np.cumsum(sizes, dtype=np.int64))]
-    # The real part adds up weights and the imaginary part counts them, so the terms are sorted only once.
-    both = csr_array(
-        (vectors.data + np.complex64(1j), vectors.indices, starts), (len(sizes), vectors.shape[1])
-    )
-    both.sum_duplicates()
+
+    def add(runs: slice) -> csr_array:
+        own = starts[runs.start : runs.stop + 1]
+        held = slice(own[0], own[-1])
+        # The real part adds up weights and the imaginary part counts them, so the terms are sorted only once.
+        entries = vectors.data[held] + np.complex64(1j), vectors.indices[held].copy(), own - own[0]
+        part = csr_array(entries, (len(own) - 1, vectors.shape[1]))
+        part.sum_duplicates()
+        return part
+
+    both = vstack(in_parts(add, np.diff(starts)), format="csr")
     sums, counts = (
         csr_array((part.copy(), both.indices, both.indptr), both.shape)
         for part in (both.data.real, both.data.imag)

@@ -1,7 +1,11 @@
 """TF-IDF vectors of documents, cut to their top terms, and the sparse operations that work on them."""
 
 import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +27,12 @@ COMMONEST_WORD, COMMONEST_NAME = 2, 20
 REPETITION_POWER = 0.25
 # A word of one document links nothing, and a number links by chance. Both still tell documents apart.
 LONE_TERM, NUMBER = 0.5, 0.7
-# A product with fewer entries than this is done sooner than threads start.
-THREADED_ENTRIES = 200_000
+# Work on fewer entries than this is done sooner than threads start.
+THREADED_ENTRIES = 20_000
+# Work on more is cut into this many parts, on any machine. With more, scipy searches rows slowly.
+PARTS = 2
+
+Result = TypeVar("Result")
 
 
 def vectorise(tokens: Tokens, frequencies: Frequencies, count: int = TERMS_KEPT) -> csr_array:
@@ -67,6 +75,21 @@ def top_k_of_product(left: csr_array, right: csr_array, count: int, above: float
     return csr_array(sp_matmul_topn(*factors, count, float(above), sort=True, n_threads=threads))
 
 
+def in_parts(function: Callable[[slice], Result], entries: NDArray[np.integer]) -> list[Result]:
+    """Call a function on slices of some items, side by side: numpy and scipy let other threads run.
+
+    `entries` says how much work each item is.
+    """
+    reached = np.cumsum(entries)
+    if not len(reached) or reached[-1] <= PARTS * THREADED_ENTRIES:
+        return [function(slice(0, len(reached)))]
+    ends = sorted(
+        {0, *reached.searchsorted(reached[-1] * np.arange(1, PARTS) / PARTS).tolist(), len(reached)}
+    )
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return list(threads.map(function, (slice(start, end) for start, end in pairwise(ends))))
+
+
 def unit_rows(matrix: csr_array) -> csr_array:
     rows = entry_rows(matrix)
     lengths = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0])).astype(np.float32)
@@ -93,8 +116,6 @@ def arrays(matrix: csr_array) -> tuple[NDArray[np.uint32], NDArray[np.uint32], N
     )
 
 
-def look_up(
-    matrix: csr_array, rows: NDArray[np.integer], columns: NDArray[np.integer]
-) -> NDArray[np.float32]:
+def look_up(matrix: csr_array, rows: NDArray[np.integer], columns: NDArray[np.integer]) -> NDArray:
     """The entry at each row and column, or 0. It is quick only if each row's columns are sorted."""
-    return matrix[rows, columns] if len(rows) else np.zeros(0, np.float32)
+    return matrix[rows, columns] if len(rows) else matrix.data[:0]
