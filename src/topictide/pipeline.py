@@ -4,7 +4,8 @@ import logging
 import os
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,25 +17,31 @@ from topictide.errors import InputError, TopictideError
 from topictide.settings.sources import Source
 from topictide.step import Outcome, Run, Step
 from topictide.store.access import locked_store, open_store, prepared_store, publish
+from topictide.store.database import Store
 from topictide.store.runs import finish_run, start_run
 from topictide.workers import Spread, Workers
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
+TOKENISING = Step("tokenise", "topictide.text.step:tokenise_documents", due.tokens)
+DISCOVERING = Step("discover topics", "topictide.discover.step:discover_topics", due.topics)
+DESCRIBING = Step("describe topics", "topictide.describe.step:describe_topics", due.descriptions)
+REPORTING = Step("report", "topictide.report.step:write_report", due.report)
+# Any new document makes these due, so they can be imported ahead.
+USUAL = (TOKENISING, DISCOVERING, DESCRIBING, REPORTING)
 # The steps that give each document its topic.
 PLACING = (
-    Step("tokenise", "topictide.text.step:tokenise_documents", due.tokens),
-    Step("discover topics", "topictide.discover.step:discover_topics", due.topics),
+    TOKENISING,
+    DISCOVERING,
     Step("join languages", "topictide.crosslingual.step:join_languages", due.languages),
 )
-DESCRIBING = Step("describe topics", "topictide.describe.step:describe_topics", due.descriptions)
 # The steps that work on what is stored. They also follow a change made by hand.
 ANALYSIS = (
     *PLACING,
     DESCRIBING,
     Step("track watches", "topictide.track.step:track_watches", due.watches),
-    Step("report", "topictide.report.step:write_report", due.report),
+    REPORTING,
 )
 AFTER_COLLECTING = (
     *ANALYSIS,
@@ -103,37 +110,51 @@ def run_pipeline(
         store = opened.enter_context(prepared_store(workspace))
         run = Run(workspace, start_run(store, flow_run_id), sources, spread or workers)
         try:
-            if spread is None and _file_bytes(sources) > LARGE_IMPORT:
-                workers.start()
-            if fetches := [step for step in steps if step.is_fetch and step.is_due(store, run)]:
-                opened.close()
-                lock.close()
-                for step in fetches:
-                    total.add(perform(step, run))
-                lock.enter_context(workspace.lock())
-                store = opened.enter_context(open_store(workspace))
-            # From here to publishing, documents may lack a topic, so no other writer may come between.
-            for step in (step for step in steps if not step.is_fetch):
-                began = time.perf_counter()
-                total.add(perform(step, run) if step.is_due(store, run) else _logged(step, Outcome(), began))
-            error = _failure(total, run)
+            with opened:
+                if spread is None and _file_bytes(sources) > LARGE_IMPORT:
+                    workers.start()
+                if fetches := [step for step in steps if step.is_fetch and step.is_due(store, run)]:
+                    opened.close()
+                    lock.close()
+                    for step in fetches:
+                        total.add(perform(step, run))
+                    lock.enter_context(workspace.lock())
+                    store = opened.enter_context(open_store(workspace))
+                # From here to publishing, documents may lack a topic, so no other writer may come between.
+                for outcome in _take([step for step in steps if not step.is_fetch], store, run, perform):
+                    total.add(outcome)
+                error = _failure(total, run)
+                finish_run(store, run.run_id, total.counts, str(error) if error else None)
+                workers.stop()
         except BaseException as failure:
-            opened.close()
             lock.close()
             # Ctrl-C, and cancelling a flow run, raise what is no Exception.
             cause = str(failure) or type(failure).__name__ if isinstance(failure, Exception) else None
             with locked_store(workspace) as store:
                 finish_run(store, run.run_id, total.counts, cause, is_cancelled=cause is None)
             raise
-        finish_run(store, run.run_id, total.counts, str(error) if error else None)
-        workers.stop()
-        opened.close()
         publish(workspace)
     if error:
         raise error
     if not total.paths and (latest := workspace.reports_folder / "latest.html").exists():
         total.paths.append(latest)
     return total
+
+
+def _take(
+    steps: Sequence[Step], store: Store, run: Run, perform: Callable[[Step, Run], Outcome]
+) -> Iterator[Outcome]:
+    """Perform the steps that are due. A thread imports the later ones while DuckDB or numpy is at work."""
+    with ThreadPoolExecutor(1) as importer:
+        for step in steps:
+            began = time.perf_counter()
+            if not step.is_due(store, run):
+                _logged(step, Outcome(), began)
+                continue
+            if step is TOKENISING:
+                step.load()
+                importer.map(Step.load, USUAL)
+            yield perform(step, run)
 
 
 def _file_bytes(sources: Sequence[Source]) -> int:

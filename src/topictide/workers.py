@@ -1,5 +1,6 @@
 """Spreading pure functions over processes."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -107,6 +108,7 @@ def spread_locally(function: Callable[[Item], Result], items: Iterable[Item], /)
 def _start_worker(modules: Sequence[str]) -> None:
     collect_garbage_seldom()
     follow_parent()
+    atexit.register(os._exit, 0)  # Freeing its dictionaries word by word would keep the run waiting.
     for name in modules:
         import_module(name)
 

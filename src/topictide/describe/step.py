@@ -34,8 +34,8 @@ MOST_IN_FULL = 1000
 LEAST_TEXTS = 5
 # Documents among which a thread's title is chosen. More find a slightly better one, at linear cost.
 THREAD_SAMPLE_SIZE = 25
-# Fewer documents are described sooner than workers start.
-WORTH_SPREADING = 8_000
+# Fewer topics are described sooner than workers start.
+WORTH_SPREADING = 3_000
 # Unchanged topics that a run compares its own with, the latest first. It bounds the cost of a run.
 MOST_COMPARED = 20_000
 
@@ -52,12 +52,12 @@ def describe_topics(store: Store, run: Run) -> Outcome:
         )
         store.execute(query("describe/clear"))
         members = store.arrow(query("describe/members"))
-        spread = run.spread if len(members) > WORTH_SPREADING else map
+        count = outcome.counts["topics described"] = len(members["group_id"].unique())
+        spread = run.spread if count > WORTH_SPREADING else map
         for found in spread(operator.call, _prepare_work(store, members, after)):
             for table, rows in found.items():
                 if len(rows):
                     store.execute(query(f"describe/add_{table}"), found=rows)
-        outcome.counts["topics described"] = len(members["group_id"].unique())
         store.execute("drop table temp.changed")
         store.advance(STAGE, last_change(store))
     return outcome

@@ -17,13 +17,12 @@ from prefect.client.schemas.objects import FlowRun, State
 from prefect.context import FlowRunContext
 from prefect.states import Completed, Failed
 
-from topictide.collect.sources import SOURCE_KINDS
 from topictide.errors import InputError, TopictideError
 from topictide.logs import log_to_terminal
 from topictide.orchestration import client
 from topictide.orchestration.server import Server
 from topictide.orchestration.timetable import REPORT_DAYS, Job
-from topictide.pipeline import ANALYSIS, configured_sources
+from topictide.pipeline import USUAL, configured_sources
 from topictide.settings.sources import Source
 from topictide.step import Outcome
 from topictide.workers import follow_parent
@@ -78,7 +77,7 @@ FROM_COMMAND: ContextVar[Request | None] = ContextVar("request", default=None)
 
 def run_from_command(flow: Flow, workspace: Workspace, sources: Sequence[Source], server: Server) -> Outcome:
     """Run the collecting flow in this process. It returns and raises as `run_pipeline` does."""
-    for step in (*ANALYSIS, *(kind.store for kind in SOURCE_KINDS)):
+    for step in USUAL:
         if server.process and server.process.is_starting:
             step.load()  # Most runs need these, and importing them now takes no extra time.
     server.wait_until_ready()

@@ -22,7 +22,7 @@ def start_run(store: Store, flow_run_id: str | None) -> int:
 def finish_run(
     store: Store, run_id: int, counts: Mapping[str, int], error: str | None, *, is_cancelled: bool = False
 ) -> None:
-    """Record how a run ended, with its counts."""
+    """Record how a run ended, with its counts, in place of any earlier record of that."""
     with store.transaction():
         store.execute(
             "update internal.runs set finished_at = now(), state = $state, error = $error where run_id = $id",
@@ -30,6 +30,7 @@ def finish_run(
             error=error,
             id=run_id,
         )
+        store.execute("delete from internal.run_counts where run_id = $id", id=run_id)
         store.execute(
             "insert into internal.run_counts select $id, unnest($names::text[]), unnest($values::bigint[])",
             id=run_id,
