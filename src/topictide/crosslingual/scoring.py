@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from topictide.crosslingual.profiles import IS_NAME, IS_SOUND, Profiles
-from topictide.sparse.vectors import UNSEEN_DOCUMENTS
 
 # Weights are flattened by these powers, so that many shared keys count for more than a few heavy ones.
 WEIGHT_POWER, IDF_POWER = 0.6, 0.45
+# IDF is computed as if each language had so many more sides. Otherwise no key of a few would be rare.
+UNSEEN_SIDES = 50
 # A profile with fewer keys cannot reach a full score. Lower lets two shared numbers make a story.
 FULL_KEYS = 10
 # A score falls to FAR of itself as the sides' documents lie more than about DAYS apart.
@@ -47,7 +48,7 @@ class Scorer:
         # A key is as common as it is in the language that uses it most.
         shares = [
             (np.bincount(columns[sides.languages[rows] == language], minlength=len(keys)) + 0.5)
-            / (count + UNSEEN_DOCUMENTS)
+            / (count + UNSEEN_SIDES)
             for language, count in enumerate(np.bincount(sides.languages))
         ]
         idf = -np.log(np.max(shares, axis=0))
