@@ -12,8 +12,8 @@ from pathlib import Path
 
 from year import read_rows, write_rows
 
-from topictide.alert.composing import Composer
-from topictide.alert.raising import raise_alerts
+from topictide.alert.delivery import Composer
+from topictide.alert.step import raise_alerts
 from topictide.alert.store import read_waiting
 from topictide.pipeline import perform, run_pipeline
 from topictide.settings.sources import Source

@@ -18,8 +18,7 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from tracking import read_collections
 
-from topictide.evaluate.agreement import Labels
-from topictide.evaluate.costs import normalised_cost
+from topictide.evaluate.agreement import Labels, normalised_cost
 from topictide.text.tokens import Place, Tokens
 from topictide.track.default import (
     LARGE_GROUP,

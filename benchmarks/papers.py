@@ -15,8 +15,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topictide.evaluate.agreement import Agreement, Labels
-from topictide.evaluate.scoring import timed_clustering
-from topictide.evaluate.tuning import THRESHOLDS, best_trial, sweep
+from topictide.evaluate.scoring import THRESHOLDS, best_trial, sweep, timed_clustering
 from topictide.methods.agglomerative import Agglomerative
 from topictide.methods.catalogue import METHODS, build_method
 from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans

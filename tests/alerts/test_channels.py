@@ -12,10 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from topictide.alert.channels import Apprise, WeCom, connect
+from topictide.alert.channels import Apprise, DeliveryError, WeCom, connect
 from topictide.alert.delivery import pack
 from topictide.alert.message import Alert, Line, as_markdown, as_text, inert, link, title_of
-from topictide.alert.transport import DeliveryError
 from topictide.errors import InputError
 from topictide.report.articles import web_link
 from topictide.workspace import Workspace
@@ -104,7 +103,7 @@ def test_what_is_not_a_delivery(channels, hooks, workspace, name, answer, reason
 
 def test_an_answer_that_drips_is_given_up(channels, hooks, workspace, monkeypatch):
     channels("webhook")
-    monkeypatch.setattr("topictide.alert.transport.SEND_SECONDS", 0.3)
+    monkeypatch.setattr("topictide.alert.channels.SEND_SECONDS", 0.3)
     done = threading.Event()
 
     def drip(request, *_):
@@ -118,7 +117,7 @@ def test_an_answer_that_drips_is_given_up(channels, hooks, workspace, monkeypatc
 
 
 def test_a_mail_server_that_hangs_leaves_no_thread_for_the_process_to_wait_for(monkeypatch):
-    monkeypatch.setattr("topictide.alert.transport.SEND_SECONDS", 0.3)
+    monkeypatch.setattr("topictide.alert.channels.SEND_SECONDS", 0.3)
     before = set(threading.enumerate())
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"

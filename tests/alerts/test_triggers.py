@@ -5,8 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from topictide.alert import triggers
-from topictide.alert.raising import raise_alerts
-from topictide.alert.step import send_digest
+from topictide.alert.step import raise_alerts, send_digest
 from topictide.orchestration.reports import write_due
 from topictide.orchestration.timetable import Job
 from topictide.workspace import Workspace

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from topictide.collect.files import folders
+from topictide.collect.files import step
 from topictide.collect.files.step import import_files
 from topictide.settings.sources import Source
 from topictide.step import Run
@@ -31,7 +31,7 @@ def store(empty_store, workspace):
 @pytest.fixture
 def run(store, workspace, monkeypatch):
     """Import files or folders, as one run."""
-    monkeypatch.setattr(folders, "QUIET_TIME", 0)
+    monkeypatch.setattr(step, "QUIET_TIME", 0)
     numbers = count(1)
 
     def call(*paths, **options):

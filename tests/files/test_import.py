@@ -3,7 +3,7 @@ import os
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
-from topictide.collect.files import folders, step
+from topictide.collect.files import step
 from topictide.collect.files.reading import read_frame
 from topictide.documents import Document, Reject
 from topictide.errors import InputError
@@ -140,8 +140,8 @@ def test_a_watched_folder(run, store, stored, workspace, tmp_path, monkeypatch):
 
 def test_a_file_that_is_still_being_written_waits(jsonl, monkeypatch):
     growing, finished = jsonl([MESSAGE], "growing.jsonl"), jsonl([MESSAGE])
-    monkeypatch.setattr(folders.time, "sleep", lambda _: jsonl([MESSAGE] * 2, growing.name))
-    assert folders.finished_files([growing, finished]) == [finished]
+    monkeypatch.setattr(step.time, "sleep", lambda _: jsonl([MESSAGE] * 2, growing.name))
+    assert step.finished_files([growing, finished]) == [finished]
 
 
 def test_pages(store, stored):

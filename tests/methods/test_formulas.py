@@ -9,13 +9,12 @@ from scipy.sparse import csr_array
 from topictide.discover.groups import WorkingSet
 from topictide.documents import Document
 from topictide.errors import InputError
-from topictide.methods import association, fuzzy
+from topictide.methods import fuzzy
 from topictide.methods.fuzzy import AssociationFuzzyCMeans, FuzzyCMeans
-from topictide.methods.k_means import KMeans
+from topictide.methods.k_means import KMeans, dense_centres
 from topictide.methods.method import Corpus, by_size
 from topictide.methods.single_pass import CentroidSinglePass, NearestSinglePass
 from topictide.methods.single_pass_star import SinglePassStar, paper_1_vectors
-from topictide.methods.starts import dense_centres
 from topictide.text.tokeniser import Tokeniser
 
 SEEDS = st.integers(0, 10_000)
@@ -119,7 +118,7 @@ def test_density_starts_take_one_centre_from_each_crowd_and_none_from_an_outlier
 
 
 def test_term_relations(monkeypatch):
-    monkeypatch.setattr(association, "BLOCK", 7)
+    monkeypatch.setattr(fuzzy, "BLOCK", 7)
     rows = sparse_rows(3, 60)
     holds = (rows > 0).astype(float)
     together = holds.T @ holds
@@ -128,13 +127,13 @@ def test_term_relations(monkeypatch):
     within = contexts @ contexts.T * (together > 0) * (1 - np.eye(25))
     between = np.minimum(within[:, None], within[None]).sum(axis=2) * (1 - np.eye(25))
     expected = 0.3 * within + 0.7 * between / between.max()
-    assert association.relate(csr_array(rows), 0.3).toarray() == pytest.approx(expected, abs=1e-5)
+    assert fuzzy.relate(csr_array(rows), 0.3).toarray() == pytest.approx(expected, abs=1e-5)
 
 
 def test_association_brings_together_posts_with_no_word_in_common():
     posts = ["dam flood", "flood rain", "dam rain", "wage strike", "strike union", "dam", "rain", "union"]
     vectors = Corpus.of([Document(post) for post in posts]).vectors
-    enriched = association.enrich(vectors, association.relate(vectors, 0.5)).toarray()
+    enriched = fuzzy.enrich(vectors, fuzzy.relate(vectors, 0.5)).toarray()
     assert enriched[5] @ enriched[6] > 0.2
     assert enriched[5] @ enriched[7] == 0
 

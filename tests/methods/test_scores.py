@@ -11,11 +11,9 @@ from sklearn.metrics import normalized_mutual_info_score, silhouette_score
 from topictide.documents import Document
 from topictide.errors import InputError
 from topictide.evaluate import tracking
-from topictide.evaluate.agreement import Agreement
-from topictide.evaluate.costs import detection_cost, normalised_cost
+from topictide.evaluate.agreement import Agreement, detection_cost, normalised_cost
 from topictide.evaluate.plots import det_plot, tuning_plot
-from topictide.evaluate.scoring import shrunk_silhouette, silhouette
-from topictide.evaluate.tuning import Trial, best_trial
+from topictide.evaluate.scoring import Trial, best_trial, shrunk_silhouette, silhouette
 from topictide.methods.method import Corpus
 
 

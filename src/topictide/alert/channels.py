@@ -1,19 +1,30 @@
-"""Each service's message, signature, size limit and way of saying no."""
+"""Each service's message, signature, size limit and way of saying no.
+
+A request takes a bounded time, and its errors never hold the service's address, which is a secret.
+"""
 
 import base64
 import hmac
+import logging
 import os
+import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from http import HTTPStatus
 from pkgutil import resolve_name
 
+import msgspec
+import requests
 from msgspec.json import encode
 
 from topictide.alert.message import Alert, Line, as_markdown, as_text, title_of
-from topictide.alert.transport import DeliveryError, ThrottledError, attempt, post, silence_libraries
 from topictide.settings.sections import Channel
+
+# The longest that one message may take. A dead channel costs each run this much.
+SEND_SECONDS = 15.0
+LARGEST_ANSWER = 1 << 16
 
 Alerts = Sequence[Alert]
 
@@ -21,6 +32,69 @@ Alerts = Sequence[Alert]
 THROTTLE_DELAYS = (2.0, 8.0, 20.0)
 # Feishu throttles most on the hour and the half hour, when schedules fire. Messages wait this long after.
 RUSH_SECONDS = 20
+
+
+class DeliveryError(Exception):
+    """A message was not accepted. The text is ours, as a library's or a service's may quote the address."""
+
+    def __init__(self, reason: str, *, is_refusal: bool = False) -> None:
+        super().__init__(reason)
+        # The service said no, perhaps to this message alone.
+        self.is_refusal = is_refusal
+
+
+class ThrottledError(DeliveryError):
+    """The service asks for a slower pace, and has nothing against the message."""
+
+
+def silence_libraries() -> None:
+    """Drop the logs of apprise and urllib3, which quote addresses with their tokens."""
+    for name in ("apprise", "urllib3"):
+        logger = logging.getLogger(name)
+        logger.handlers = [logging.NullHandler()]
+        logger.propagate = False
+
+
+def attempt(send: Callable[[], None]) -> None:
+    """Send in a thread, as a socket's timeout bounds neither a name lookup nor an answer that drips."""
+    timeout = DeliveryError(f"no answer in {SEND_SECONDS:g} seconds")
+    failures = []
+
+    def work() -> None:
+        try:
+            send()
+        except DeliveryError as error:
+            failures.append(error)
+        except requests.Timeout:
+            failures.append(timeout)
+        except Exception as error:
+            failures.append(DeliveryError(f"cannot be reached ({type(error).__name__}); check its address"))
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    thread.join(SEND_SECONDS)
+    if thread.is_alive():
+        raise timeout
+    if failures:
+        raise failures[0]
+
+
+def post(
+    url: str, body: bytes, query: dict[str, str] | None = None, headers: dict[str, str] | None = None
+) -> dict:
+    """Post JSON, and give the answer if it is an object. A redirect would turn the POST into an empty GET."""
+    headers = {"Content-Type": "application/json; charset=utf-8", **(headers or {})}
+    with requests.post(
+        url, body, params=query, headers=headers, timeout=SEND_SECONDS, allow_redirects=False, stream=True
+    ) as response:
+        status = response.status_code
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise ThrottledError(f"throttled with HTTP {status}")
+        if not 200 <= status < 300:
+            raise DeliveryError(f"answered HTTP {status}", is_refusal=400 <= status < 500)
+        with suppress(ValueError, msgspec.DecodeError):
+            return msgspec.json.decode(response.raw.read(LARGEST_ANSWER, decode_content=True), type=dict)
+        return {}
 
 
 class Service(ABC):

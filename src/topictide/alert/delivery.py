@@ -1,18 +1,34 @@
-"""Sending what waits, channel by channel, in as few messages as fit."""
+"""Putting waiting alerts into words and sending them, channel by channel, in as few messages as fit."""
 
 import logging
 import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from topictide.alert import store as alerts
-from topictide.alert.channels import Service, connect
-from topictide.alert.composing import Composer
-from topictide.alert.message import Alert
-from topictide.alert.transport import DeliveryError
+from topictide.alert.channels import DeliveryError, Service, connect
+from topictide.alert.message import Alert, Line, inert, link
+from topictide.alert.store import shown_documents
+from topictide.report.articles import read_articles
+from topictide.report.build import build_report
+from topictide.report.captions import ListCaptions
+from topictide.report.hot_list import report_language
+from topictide.report.masking import mask
+from topictide.report.model import Article
+from topictide.scope import Scope, Span
 from topictide.settings import Settings
 from topictide.settings.sections import Channel
 from topictide.store.database import Row, Store
+from topictide.wording import Wording
+
+# How many of each an alert lists: what a phone shows without scrolling far.
+TOPIC_ARTICLES = 2
+WATCH_ARTICLES = 5
+DIGEST_TOPICS = 10
+# The latest texts among which a topic's title is looked for, to link it.
+SEARCHED = 50
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +40,81 @@ PAUSE_SECONDS = 0.25
 RETRY_DAYS = 7
 # After this many refusals an alert travels alone, in case its own words are what the service refuses.
 SUSPECT_REFUSALS = 2
+
+
+class Composer:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store, self.settings = store, settings
+        self.hide = mask if settings.alerts.mask else str
+        self.say = Wording(report_language(store, settings), "alerts")
+
+    def compose(self, row: Row) -> Alert | None:
+        """None if there is no longer anything to tell."""
+        write = {"watch": self._watch, "source": self._source, "digest": self._digest}
+        lines = write.get(row["kind"], self._topic)(row)
+        if not lines:
+            return None
+        label = self.say(row["kind"])
+        return Alert(row["alert_id"], row["kind"], label, lines[0], tuple(lines[1:]), row["topic_id"])
+
+    def _topic(self, row: Row) -> list[Line]:
+        articles = self._articles(shown_documents(self.store, row["alert_id"], row["topic_id"])[:SEARCHED])
+        if not articles:
+            return []
+        title = self.hide(row["topic_title"] or "") or articles[0].title
+        articles.sort(key=lambda article: (not article.url, article.title != title))
+        facts = [
+            self.say("in_a_day", row["document_count"]),
+            row["kind"] == "burst" and self.say("day_before", row["previous_count"]),
+            row["source_count"] > 1 and self.say("sources", row["source_count"]),
+            self.say("topic", str(row["topic_id"])),
+        ]
+        others = {article.title: article for article in articles if article.title != title}
+        return [
+            self._line(title, articles[0].url, " · ".join(filter(None, facts))),
+            *(self._line(other.title, other.url) for other in list(others.values())[:TOPIC_ARTICLES]),
+        ]
+
+    def _watch(self, row: Row) -> list[Line]:
+        document_ids = shown_documents(self.store, row["alert_id"], None)
+        if not document_ids:
+            return []
+        more = len(document_ids) - WATCH_ARTICLES
+        return [
+            self._line(row["watch"], None, self.say("matches", len(document_ids))),
+            *(self._line(each.title, each.url) for each in self._articles(document_ids[:WATCH_ARTICLES])),
+            *([Line(self.say("more", more))] if more > 0 else []),
+        ]
+
+    def _source(self, row: Row) -> list[Line]:
+        if row["source"] is None:
+            return []
+        return [self._line(row["source"], None, self.say(row["source_state"]))]
+
+    def _digest(self, row: Row) -> list[Line]:
+        zone = self.settings.zone
+        span = Span("since", row["start_at"].astimezone(zone), row["end_at"].astimezone(zone))
+        wanted = replace(self.settings.report, top=DIGEST_TOPICS, mask=self.settings.alerts.mask)
+        report = build_report(self.store, replace(self.settings, report=wanted), Scope(span))
+        say = ListCaptions(report)
+        lines = [Line(say.heading, None, say.count("document_count", report.totals.document_count))]
+        for topic in report.leaders:
+            note = " · ".join(filter(None, [say.count("documents", topic.attention), say.change(topic)]))
+            lines.append(self._line(topic.title, topic.url, note))
+        if watches := [
+            f"{watch.name} ({watch.match_count:,})" for watch in report.watches if watch.match_count
+        ]:
+            lines.append(self._line(f"{say('watches')}: {', '.join(watches)}"))
+        if down := [source.source for source in report.sources_down]:
+            lines.append(self._line(f"{say('down')}: {', '.join(down)}"))
+        return lines
+
+    def _articles(self, document_ids: list[int]) -> list[Article]:
+        articles = read_articles(self.store, document_ids, self.hide)
+        return [articles[document_id] for document_id in document_ids]
+
+    def _line(self, text: str, url: str | None = None, note: str = "") -> Line:
+        return Line(inert(self.hide(text)), link(url), note)
 
 
 def deliver(store: Store, settings: Settings) -> dict[str, int]:

@@ -16,7 +16,7 @@ from topictide.workers import collect_garbage_seldom, let_idle_threads_sleep
 # How Python keeps the bytes of an argument that it cannot decode.
 NOT_TEXT = re.compile("[\ud800-\udfff]")
 
-# Each is `command` in the module of its name under cli/commands, with the first line of its help.
+# Each is `NAME_command` in a module under cli/commands, with the first line of its help.
 COMMANDS = {
     "alerts": "Show the latest alerts and whether each channel got them, or test the channels.",
     "backup": "Copy the workspace to a new FOLDER, between runs.",
@@ -40,6 +40,14 @@ COMMANDS = {
     "tune": "Find the granularity, threshold or number of topics that suits a file.",
     "ui": "Open the web app.",
     "watch": "Follow a story, a topic or keywords.",
+}
+# Commands that need the same libraries share a module. Any other has a module of its own name.
+SHARED_MODULES = {
+    "methods": ("cluster", "evaluate", "tune"),
+    "report": ("report", "topics"),
+    "run": ("demo", "init", "run"),
+    "serve": ("serve", "ui"),
+    "upkeep": ("backup", "doctor", "forget", "rebuild"),
 }
 
 
@@ -66,7 +74,10 @@ class LazyGroup(click.Group):
         return sorted(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"topictide.cli.commands.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        module = next((module for module, names in SHARED_MODULES.items() if cmd_name in names), cmd_name)
+        return getattr(import_module(f"topictide.cli.commands.{module}"), f"{cmd_name}_command")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -1,4 +1,4 @@
-"""Hot lists and stories in a terminal."""
+"""Hot lists, stories and the summary of a run, in a terminal."""
 
 import msgspec
 
@@ -9,6 +9,7 @@ from topictide.report.captions import Captions, ListCaptions
 from topictide.report.model import Report, Story
 from topictide.report.story_sections import story_name, story_page
 from topictide.services import reports
+from topictide.step import Outcome
 from topictide.workspace import Workspace
 
 # From a count of nothing to the highest.
@@ -97,3 +98,17 @@ def _print_block(block: Block, depth: int = 0) -> None:
             counts = block.series[0]
             bars = "".join(BARS[-(-count * (len(BARS) - 1) // max(counts))] for count in counts)
             print(f"{indent}{block.dates[0]} {bars} {block.dates[-1]}")
+
+
+def print_run(workspace: Workspace, outcome: Outcome) -> None:
+    counts = ", ".join(
+        f"{outcome.counts[name]:,} {name}" for name in ("new", "updated", "unchanged", "rejected")
+    )
+    print(f"Documents: {counts}")
+    if outcome.counts["rejected"]:
+        print(f'For the reasons: topictide sql "from rejects order by run_id desc"{naming(workspace)}')
+    print()
+    print_latest(workspace, outcome.report)
+    print()
+    for path in outcome.paths:
+        print(f"Report: {path}")

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from topictide.charts import line_chart
+from topictide.evaluate.scoring import Trial
 from topictide.evaluate.tracking import Tracking
-from topictide.evaluate.tuning import Trial
 
 # The ticks of a DET plot's axes. Rates beyond the ends are drawn at the edge.
 FALSE_ALARMS = (0.0001, 0.001, 0.01, 0.05, 0.2, 0.5)

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from topictide.errors import InputError
-from topictide.evaluate.agreement import Labels
-from topictide.evaluate.costs import Errors, normalised_cost
+from topictide.evaluate.agreement import Errors, Labels, normalised_cost
 from topictide.evaluate.scoring import Scores
 from topictide.methods.agglomerative import Agglomerative
 from topictide.methods.method import Corpus

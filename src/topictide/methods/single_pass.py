@@ -1,13 +1,94 @@
-"""Single-Pass: in time order, each document joins the most similar topic or starts a new one."""
+"""Single-Pass: in time order, each document joins the most similar topic or starts a new one.
+
+Topics are found through an inverted index that grows while documents arrive, which Single-Pass* shares.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from topictide.methods.method import Clustering, Corpus, by_size
-from topictide.methods.postings import Postings, add, compare, empty_postings
+from topictide.sparse.vectors import arrays
+
+
+class Postings(NamedTuple):
+    """The documents' vectors, and an index of those placed so far, alone or summed by topic.
+
+    An indexed vector is numbered as its first row.
+    """
+
+    starts: NDArray[np.uint32]
+    terms: NDArray[np.uint32]
+    weights: NDArray[np.float32]
+    firsts: NDArray[np.int64]  # A term's postings are `firsts[term]:ends[term]` of the next two.
+    vector_ids: NDArray[np.int32]
+    values: NDArray[np.float32]
+    ends: NDArray[np.int64]
+    products: NDArray[
+        np.float32
+    ]  # For each indexed vector, its product with the document that was last compared.
+    matches: NDArray[np.int32]
+
+
+def empty_postings(vectors: csr_array) -> Postings:
+    """An index of no vectors yet, with room for every row."""
+    counts = np.bincount(vectors.indices, minlength=vectors.shape[1]).astype(np.int64)
+    firsts, size = counts.cumsum() - counts, vectors.shape[0] + 1
+    room = np.zeros(vectors.nnz, np.int32), np.zeros(vectors.nnz, np.float32)
+    work = np.zeros(size, np.float32), np.zeros(size, np.int32)
+    return Postings(*arrays(vectors), firsts, *room, firsts.copy(), *work)
+
+
+@njit(cache=True, nogil=True)
+def compare(index: Postings, row: int) -> NDArray[np.int32]:
+    """The indexed vectors that share a term with a row. The caller reads and then zeroes their `products`."""
+    products, vector_ids, values, matches = index.products, index.vector_ids, index.values, index.matches
+    count = 0
+    for entry in range(index.starts[row], index.starts[row + 1]):
+        term, weight = index.terms[entry], index.weights[entry]
+        for posting in range(index.firsts[term], index.ends[term]):
+            vector_id = vector_ids[posting]
+            if products[vector_id] == 0 and weight * values[posting] > 0:
+                matches[count] = vector_id
+                count += 1
+            products[vector_id] += weight * values[posting]
+    return matches[:count]
+
+
+@njit(cache=True, nogil=True)
+def product(index: Postings, row: int, vector_id: int) -> float:
+    """The dot product of a row with one indexed vector."""
+    total = 0.0
+    for entry in range(index.starts[row], index.starts[row + 1]):
+        term = index.terms[entry]
+        posting = _find(index.vector_ids, index.firsts[term], index.ends[term], vector_id)
+        total += index.weights[entry] * index.values[posting]
+    return total
+
+
+@njit(cache=True, nogil=True)
+def add(index: Postings, row: int, vector_id: int) -> None:
+    """Add a row to an indexed vector. One that starts with this row needs no search."""
+    for entry in range(index.starts[row], index.starts[row + 1]):
+        term = index.terms[entry]
+        end = index.ends[term]
+        posting = end if vector_id == row else _find(index.vector_ids, index.firsts[term], end, vector_id)
+        index.vector_ids[posting] = vector_id
+        index.values[posting] += index.weights[entry]
+        index.ends[term] = max(end, posting + 1)
+
+
+@njit(cache=True, nogil=True)
+def _find(vector_ids: NDArray, first: int, end: int, vector_id: int) -> int:
+    """The vector's posting, else the empty one at `end`. The search starts at the latest."""
+    for posting in range(end - 1, first - 1, -1):
+        if vector_ids[posting] == vector_id:
+            return posting
+    return end
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from topictide.discover.groups import WorkingSet
 from topictide.discover.labels import UNPLACED, Labels
 from topictide.methods.method import Clustering, Corpus, Weighting, by_size
-from topictide.methods.postings import Postings, add, compare, empty_postings, product
+from topictide.methods.single_pass import Postings, add, compare, empty_postings, product
 from topictide.settings import Settings
 from topictide.sparse.vectors import unit_rows
 from topictide.text.tokens import Frequencies, Place, Tokens

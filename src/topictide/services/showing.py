@@ -1,19 +1,29 @@
-"""One topic, thread or document, masked as in a report."""
+"""Reading one topic, thread or document, or documents a page at a time, masked as in a report."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 import msgspec
 
 from topictide.errors import InputError
 from topictide.report import measures, records
 from topictide.report.articles import read_articles
-from topictide.report.choice import Choice
+from topictide.report.choice import Choice, resolve
 from topictide.report.masking import masker
 from topictide.report.model import Article, Story
+from topictide.scope import Scope
+from topictide.search.query import parse
 from topictide.services import reports
 from topictide.store.access import reading
 from topictide.store.database import Row, query
+from topictide.text.step import stored_recipe
 from topictide.workspace import Workspace
+
+# The reprints that are named under a document, and the values that a filter offers.
+MOST_REPRINTS, MOST_CHOICES = 10, 300
+# They are all held in memory.
+MOST_EXPORTED = 50_000
 
 
 class Related(msgspec.Struct):
@@ -102,3 +112,107 @@ def as_record(workspace: Workspace, shown: ShownTopic) -> Row:
             each | {"headline": each["title"]} | times.get(each["document_id"], {}) for each in articles
         ],
     }
+
+
+class Listed(msgspec.Struct):
+    """A document in a list. The spans are the starts and ends of what a search found."""
+
+    article: Article  # With its whole text.
+    reprints: list[Article]
+    terms: list[str]
+    title_spans: list[tuple[int, int]]
+    text_spans: list[tuple[int, int]]
+
+
+class TopicName(NamedTuple):
+    topic_id: int
+    title: str
+    document_count: int
+
+
+class Filters(NamedTuple):
+    sources: list[str]
+    kept: dict[str, list[str]]  # By column.
+
+
+def scope_of(workspace: Workspace, choice: Choice) -> Scope:
+    """What a choice covers: all time, unless it has dates."""
+    with reading(workspace) as store:
+        return resolve(store, workspace, choice, "all")
+
+
+def page_of_documents(
+    workspace: Workspace, scope: Scope, *, earliest_first: bool, offset: int, limit: int
+) -> tuple[list[int], int]:
+    """The ids on one page of a scope's documents, with reprints folded, and how many are on all the pages."""
+    with reading(workspace) as store:
+        direction = 1 if earliest_first else -1
+        rows = measures.read_in_scope(
+            store, "show/page", scope, direction=direction, offset=offset, limit=limit
+        )
+    return [row["document_id"] for row in rows], rows[0]["listed_count"] if rows else 0
+
+
+def read_listed(
+    workspace: Workspace, document_ids: Sequence[int], *, search: str = "", with_terms: bool = False
+) -> list[Listed]:
+    """Those of these documents that exist, in this order. Terms are those shared with the topic."""
+    with reading(workspace) as store:
+        rows = store.rows(query("show/reprints"), ids=document_ids, count=MOST_REPRINTS)
+        wanted = [*document_ids, *(row["document_id"] for row in rows)]
+        articles = read_articles(store, wanted, masker(workspace.settings), whole=True)
+        terms = dict(store.tuples(query("show/terms"), ids=document_ids)) if with_terms else {}
+        spans = parse(stored_recipe(store, workspace), search).spans if search else lambda _: []
+    listed = {
+        each: Listed(article, [], terms.get(each, []), spans(article.title), spans(article.text))
+        for each in document_ids
+        if (article := articles.get(each))
+    }
+    for row in rows:
+        original = listed[row["duplicate_of"]]
+        original.reprints.append(articles[row["document_id"]])
+        original.article.reprint_count = row["reprint_count"]
+    return list(listed.values())
+
+
+def documents_as_csv(workspace: Workspace, scope: Scope) -> bytes:
+    """All the documents in a scope, reprints too, in time order."""
+    with reading(workspace) as store:
+        if len(ids := measures.read_ids(store, scope)) > MOST_EXPORTED:
+            raise InputError(f"a download holds up to {MOST_EXPORTED:,} documents; choose fewer days")
+        articles = read_articles(store, ids, masker(workspace.settings), whole=True)
+    return records.to_csv(records.DOCUMENT_HEADER, records.document_rows([articles[each] for each in ids]))
+
+
+def name_topics(workspace: Workspace, topic_ids: Sequence[int]) -> dict[int, TopicName]:
+    """The title and size of each of these topics that has not been merged away."""
+    hide = masker(workspace.settings)
+    with reading(workspace) as store:
+        rows = store.tuples(
+            "select topic_id, title, document_count from topics"
+            " where merged_into is null and topic_id in (from unnest($ids::bigint[]))",
+            ids=topic_ids,
+        )
+    return {each: TopicName(each, hide(title or f"#{each}"), count) for each, title, count in rows}
+
+
+def read_filters(workspace: Workspace) -> Filters:
+    """The commonest sources and kept values. One that holds a private number is not offered."""
+    hide = masker(workspace.settings)
+    with reading(workspace) as store:
+        rows = store.tuples(query("show/filters"), count=MOST_CHOICES)
+    choices = {name: [value for value in values if hide(value) == value] for name, values in rows}
+    return Filters(choices.pop(None, []), {name: values for name, values in choices.items() if values})
+
+
+def count_matches(workspace: Workspace, scope: Scope) -> list[tuple[str, int]]:
+    """Each watch's name, which is not masked, with the number of its matches in a scope."""
+    with reading(workspace) as store:
+        return [(row["name"], row["match_count"]) for row in measures.read(store, "watches", scope, count=1)]
+
+
+def read_state(workspace: Workspace) -> tuple[int, bool]:
+    """A number that grows with every change, and whether there is any document in a topic."""
+    with reading(workspace) as store:
+        state = "select write_number, exists (from internal.memberships) from internal.state"
+        return store.tuples(state)[0]

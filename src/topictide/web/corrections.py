@@ -9,10 +9,10 @@ from starlette.responses import Response
 
 from topictide.errors import InputError
 from topictide.ids import parse_id
-from topictide.services import browsing, corrections, suggestions
+from topictide.services import corrections, showing, suggestions
 from topictide.services import search as searching
-from topictide.services.browsing import TopicName
 from topictide.services.corrections import Correction, Merge, Move, Mute, Rename, Split, Undo
+from topictide.services.showing import TopicName
 from topictide.store.database import Row
 from topictide.web.request import PageRequest, url
 
@@ -31,7 +31,7 @@ def overview(request: PageRequest) -> Response:
         twins=request.remembered(suggestions.near_twins),
         rows=rows,
         total=len(log),
-        topics=browsing.name_topics(request.reader, [row["topic_id"] for row in rows]),
+        topics=showing.name_topics(request.reader, [row["topic_id"] for row in rows]),
     )
 
 
@@ -51,14 +51,14 @@ def preview(request: PageRequest) -> Response:
     except InputError as error:
         request.error = request.error or request.explain(error)
     named = [*request.numbers("topic"), *request.numbers("target")]
-    topics = browsing.name_topics(request.reader, named)
+    topics = showing.name_topics(request.reader, named)
     return request.render(
         "preview",
         action=action,
         effect=effect,
         topic=topics.get(topic_id or 0),
         merged_away=[each for each in named if each not in topics] if effect else [],
-        samples=browsing.read_listed(request.reader, effect.moved[:SAMPLES]) if effect else [],
+        samples=showing.read_listed(request.reader, effect.moved[:SAMPLES]) if effect else [],
         undone=_logged(request, request.number("number")),
     )
 
@@ -108,7 +108,7 @@ def _correction(request: PageRequest) -> Correction:
 def _choose_target(request: PageRequest) -> Response:
     """Offer the topics that a search finds, or else the likeliest."""
     topic_id, text, reader = request.number("topic"), request.get("find"), request.reader
-    chosen = browsing.read_listed(reader, request.numbers("document")[:SAMPLES])
+    chosen = showing.read_listed(reader, request.numbers("document")[:SAMPLES])
     if request.get("action") == "move" and not _chosen(request):
         raise InputError(request.say("choose_documents_first"))
     own = topic_id or next((each.article.topic_id for each in chosen), None)
@@ -126,7 +126,7 @@ def _choose_target(request: PageRequest) -> Response:
             ids = suggestions.destinations(reader, topic_id)
     except InputError as error:
         request.error = request.explain(error)
-    names = browsing.name_topics(reader, [*ids, own or 0])
+    names = showing.name_topics(reader, [*ids, own or 0])
     candidates: list[TopicName] = [
         names[each] for each in dict.fromkeys(ids) if each in names and each != topic_id
     ]

@@ -9,8 +9,8 @@ from topictide.errors import InputError
 from topictide.report import story_sections
 from topictide.report.blocks import Section
 from topictide.report.captions import Captions
-from topictide.services import browsing, showing, suggestions
 from topictide.services import search as searching
+from topictide.services import showing, suggestions
 from topictide.web.choices import choice_of, filters_of
 from topictide.web.corrections import latest_change
 from topictide.web.markup import address_of
@@ -26,7 +26,7 @@ def story(request: PageRequest) -> Response:
     shown = request.remembered(showing.read_topic, choice_of(request), **subject, documents=0)
     story, say = shown.story, Captions(shown.story)
     topic_id = story.topic_id or 0
-    ids, total = browsing.page_of_documents(
+    ids, total = showing.page_of_documents(
         request.reader, story.scope, earliest_first=request.get("order") == "earliest", **request.paging
     )
     # The curve names its phases, so their table is left to the report.
@@ -46,12 +46,12 @@ def story(request: PageRequest) -> Response:
         captions=say,
         drawn={name: request.draw(each, filters_of(request)) for name, each in sections.items()},
         subject={"topic": topic_id} if is_topic else {"thread": story.thread_id},
-        parent=None if is_topic else browsing.name_topics(request.reader, [topic_id])[topic_id],
-        listed=browsing.read_listed(request.reader, ids, search=request.get("q"), with_terms=True),
+        parent=None if is_topic else showing.name_topics(request.reader, [topic_id])[topic_id],
+        listed=showing.read_listed(request.reader, ids, search=request.get("q"), with_terms=True),
         total=total,
         twin_ids={pair.topic_ids[1] for pair in twins},
         misfits=request.remembered(suggestions.misfits, topic_id, MOST_MISFITS) if is_topic else [],
-        filters=request.remembered(browsing.read_filters),
+        filters=request.remembered(showing.read_filters),
         kept=filters_of(request),
         change=latest_change(request),
     )
@@ -60,9 +60,9 @@ def story(request: PageRequest) -> Response:
 def document(request: PageRequest) -> Response:
     document_id = request.number("document") or 0
     shown = showing.read_document(request.reader, document_id)
-    (listed,) = browsing.read_listed(request.reader, [document_id], search=request.get("q"))
+    (listed,) = showing.read_listed(request.reader, [document_id], search=request.get("q"))
     article = listed.article
-    size = browsing.name_topics(request.reader, [article.topic_id])[article.topic_id].document_count
+    size = showing.name_topics(request.reader, [article.topic_id])[article.topic_id].document_count
     is_alone = size == 1 + article.reprint_count
     return request.render("document", shown=shown, listed=listed, article=article, is_alone=is_alone)
 
@@ -81,11 +81,11 @@ def search(request: PageRequest) -> Response:
             )
             ids, total = [hit.document_id for hit in results.documents], results.page_total
         else:
-            scope = browsing.scope_of(request.reader, choice)
-            ids, total = browsing.page_of_documents(
+            scope = showing.scope_of(request.reader, choice)
+            ids, total = showing.page_of_documents(
                 request.reader, scope, earliest_first=order == "earliest", **request.paging
             )
-        listed = browsing.read_listed(request.reader, ids, search=text)
+        listed = showing.read_listed(request.reader, ids, search=text)
     except InputError as error:
         request.error = request.explain(error)
     return request.render(
@@ -94,8 +94,8 @@ def search(request: PageRequest) -> Response:
         hits={hit.document_id: hit for hit in results.documents} if results else {},
         listed=listed,
         total=total,
-        topics=browsing.name_topics(request.reader, [each.article.topic_id for each in listed]),
-        filters=request.remembered(browsing.read_filters),
+        topics=showing.name_topics(request.reader, [each.article.topic_id for each in listed]),
+        filters=request.remembered(showing.read_filters),
         kept=filters_of(request),
         shortcut=_shortcut(text),
     )

@@ -5,7 +5,7 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from topictide.report.writing import file_name, report_name
-from topictide.services import browsing, reports
+from topictide.services import reports, showing
 from topictide.web.choices import choice_of
 from topictide.web.request import PageRequest
 
@@ -24,8 +24,8 @@ def report(request: PageRequest) -> Response:
 
 def documents(request: PageRequest) -> Response:
     """Every document that a search lists."""
-    scope = browsing.scope_of(request.reader, choice_of(request))
-    return _attachment(browsing.documents_as_csv(request.reader, scope), f"documents-{file_name(scope)}.csv")
+    scope = showing.scope_of(request.reader, choice_of(request))
+    return _attachment(showing.documents_as_csv(request.reader, scope), f"documents-{file_name(scope)}.csv")
 
 
 def _attachment(content: bytes, name: str) -> Response:

@@ -9,7 +9,7 @@ from topictide.report.breakdown_sections import breakdown_details, breakdown_tab
 from topictide.report.captions import ListCaptions
 from topictide.report.choice import MOST_TOPICS
 from topictide.scope import MEASURES
-from topictide.services import browsing, reports
+from topictide.services import reports, showing
 from topictide.services.sources import list_sites
 from topictide.web import sources
 from topictide.web.choices import NO_DATES, choice_of, dates_of, filters_of, neighbours
@@ -19,7 +19,7 @@ from topictide.web.request import PageRequest, url
 def show(request: PageRequest) -> Response:
     if not request.has_documents:
         return sources.overview(request)
-    filters = request.remembered(browsing.read_filters)
+    filters = request.remembered(showing.read_filters)
     try:
         if request.get("part"):
             return _division(request)
@@ -50,7 +50,7 @@ def show(request: PageRequest) -> Response:
         divisions=dict.fromkeys(["theme", "place", *["source"] * (len(filters.sources) > 1), *filters.kept]),
         has_themes=calls_for_themes(report),
         more=min(3 * report.top, MOST_TOPICS) if len(report.leaders) == report.top < MOST_TOPICS else None,
-        watches=browsing.count_matches(request.reader, report.scope),
+        watches=showing.count_matches(request.reader, report.scope),
         troubled=[site for site in request.remembered(list_sites) if site["state"] not in ("ok", "new")],
         documents_url=url("/search", kept | dates, q=request.get("q")),
     )

@@ -17,7 +17,7 @@ from topictide.orchestration.server import prefect_folder, shared_address
 from topictide.report.blocks import Section
 from topictide.report.html_page import fragment
 from topictide.report.masking import mask, masker
-from topictide.services.browsing import read_state
+from topictide.services.showing import read_state
 from topictide.store.access import MemoryWorkspace, newest_copy, reading
 from topictide.web.markup import TEMPLATES, address_of, explain
 from topictide.web.state import AppState, Result

@@ -4,7 +4,7 @@ import re
 
 from starlette.responses import Response
 
-from topictide.services import browsing, watches
+from topictide.services import showing, watches
 from topictide.track.requests import Request
 from topictide.web.request import PageRequest, url
 
@@ -21,7 +21,7 @@ def overview(request: PageRequest) -> Response:
 def form(request: PageRequest) -> Response:
     """The address names a topic, thread, documents or search to follow. With none, it asks for a text."""
     ids = request.numbers("document")[:SAMPLES]
-    samples = browsing.read_listed(request.reader, ids) if ids else []
+    samples = showing.read_listed(request.reader, ids) if ids else []
     name = request.get("name") or request.get("search") or next((each.article.title for each in samples), "")
     return request.render("new_watch", samples=samples, name=name)
 
@@ -50,13 +50,13 @@ def add(request: PageRequest) -> str:
 def matches(request: PageRequest) -> Response:
     name, order = request.fields.get("name", ""), request.get("order", "latest")
     found = watches.watch_matches(request.reader, name, order, **request.paging)
-    listed = browsing.read_listed(request.reader, [match.document_id for match in found.matches])
+    listed = showing.read_listed(request.reader, [match.document_id for match in found.matches])
     return request.render(
         "watch",
         watch=found.watch,
         matches={match.document_id: match for match in found.matches},
         listed=listed,
-        topics=browsing.name_topics(request.reader, [each.article.topic_id for each in listed]),
+        topics=showing.name_topics(request.reader, [each.article.topic_id for each in listed]),
     )
 
 

@@ -1,9 +1,8 @@
 import click
 
-from topictide.alert.channels import connect
+from topictide.alert.channels import DeliveryError, connect
 from topictide.alert.message import Alert, Line
 from topictide.alert.store import list_deliveries
-from topictide.alert.transport import DeliveryError
 from topictide.cli.options import ID, current_workspace, format_option, workspace_option
 from topictide.cli.terminal import print_rows
 from topictide.errors import InputError, TopictideError
@@ -19,7 +18,7 @@ COLUMNS = ("alert_id", "raised_at", "kind", "subject", "channel", "state", "atte
 @format_option
 @workspace_option
 @click.pass_context
-def command(context: click.Context, limit: int, output_format: str) -> None:
+def alerts_command(context: click.Context, limit: int, output_format: str) -> None:
     """Show the latest alerts and whether each channel got them, or test the channels.
 
     The same facts are in the views `alerts` and `deliveries`.
@@ -44,7 +43,7 @@ def command(context: click.Context, limit: int, output_format: str) -> None:
         click.echo(f"No alerts yet{advice}", err=True)
 
 
-@command.command("test")
+@alerts_command.command("test")
 @click.argument("names", metavar="[CHANNEL]...", nargs=-1)
 @workspace_option
 def test(names: tuple[str, ...]) -> None:

@@ -26,7 +26,7 @@ from topictide.workers import MOST_WORKERS, map_ahead
     help="Try a CSS selector for title, text or time.",
 )
 @workspace_option
-def command(files: tuple[Path, ...], choices: tuple[str, ...]) -> None:
+def extract_command(files: tuple[Path, ...], choices: tuple[str, ...]) -> None:
     """Clean saved pages, and print one JSON line for each.
 
     Nothing is stored. A page that is not an article gets its line too, with the reason.

@@ -27,7 +27,7 @@ CSV_COLUMNS = Hit.__struct_fields__[:-2]
 @click.option("--offset", type=click.IntRange(0, 10**9), default=0, metavar="N", help="Documents to skip.")
 @format_option
 @workspace_option
-def command(
+def search_command(
     words: tuple[str, ...],
     choice: Choice,
     topic: int | None,

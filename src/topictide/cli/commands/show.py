@@ -29,7 +29,7 @@ LISTED = 10
 @language_option
 @format_option
 @workspace_option
-def command(named: Id, limit: int | None, choice: Choice, output_format: str) -> None:
+def show_command(named: Id, limit: int | None, choice: Choice, output_format: str) -> None:
     """Show one topic, thread or document.
 
     ID is a topic such as 12, a thread such as T34, or a document such as D56. An id that was merged leads

@@ -14,7 +14,7 @@ from topictide.services import sources
 @click.group("sources", invoke_without_command=True)
 @workspace_option
 @click.pass_context
-def command(context: click.Context) -> None:
+def sources_command(context: click.Context) -> None:
     """Show each site's health, or add, check or remove one.
 
     The same figures are in the view `sources`.
@@ -37,7 +37,7 @@ def command(context: click.Context) -> None:
         click.echo("No sites yet; add some with `topictide sources add URL`.", err=True)
 
 
-@command.command("add")
+@sources_command.command("add")
 @click.argument("urls", nargs=-1)
 @click.option(
     "--from",
@@ -59,7 +59,7 @@ def add(urls: tuple[str, ...], listing: TextIO | None) -> None:
     click.echo(f"Added {added} to {workspace.settings_path}; {len(addresses) - added} already there.")
 
 
-@command.command("remove")
+@sources_command.command("remove")
 @click.argument("names", metavar="SITE...", nargs=-1, required=True)
 @workspace_option
 def remove(names: tuple[str, ...]) -> None:
@@ -71,7 +71,7 @@ def remove(names: tuple[str, ...]) -> None:
     click.echo(f"Removed {count} site{'s' * (count > 1)}; no document was removed.")
 
 
-@command.command("check")
+@sources_command.command("check")
 @click.argument("url")
 @click.option(
     "--pages",

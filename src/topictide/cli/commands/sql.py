@@ -21,7 +21,7 @@ with suppress(ImportError):
 @click.option("--schema", is_flag=True, help="Describe every view and column.")
 @click.option("--examples", "lists_examples", is_flag=True, help="List the example queries.")
 @workspace_option
-def command(query: str | None, output_format: str, schema: bool, lists_examples: bool) -> None:
+def sql_command(query: str | None, output_format: str, schema: bool, lists_examples: bool) -> None:
     """Query the topics with read-only SQL.
 
     QUERY is SQL, or the name of an example. With none, a prompt opens.

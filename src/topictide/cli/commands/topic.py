@@ -16,11 +16,11 @@ preview_option = click.option("--preview", is_flag=True, help="Say what it would
 
 
 @click.group("topic")
-def command() -> None:
+def topic_command() -> None:
     """Correct topics. Later runs keep the corrections."""
 
 
-@command.command()
+@topic_command.command()
 @click.argument("topics", metavar="TOPIC TOPIC...", type=ID, nargs=-1, required=True)
 @preview_option
 @workspace_option
@@ -31,7 +31,7 @@ def merge(topics: tuple[int, ...], preview: bool) -> None:
     _apply(Merge(topics), preview)
 
 
-@command.command()
+@topic_command.command()
 @click.argument("whole", metavar="TOPIC", type=PrintedId("topic", "thread", "document"))
 @click.argument("parts", metavar="[DOCUMENT|THREAD]...", type=PART, nargs=-1)
 @click.option("--containing", metavar="PHRASE", help="Take the topic's documents that hold this phrase.")
@@ -52,7 +52,7 @@ def split(
     )
 
 
-@command.command()
+@topic_command.command()
 @click.argument("parts", metavar="DOCUMENT|THREAD...", type=PART, nargs=-1, required=True)
 @click.argument("topic", type=ID)
 @preview_option
@@ -62,7 +62,7 @@ def move(parts: tuple[Id, ...], topic: int, preview: bool) -> None:
     _apply(Move(topic, numbers(parts, "document"), numbers(parts, "thread")), preview)
 
 
-@command.command()
+@topic_command.command()
 @click.argument("topic", type=ID)
 @click.argument("words", metavar="TITLE", nargs=-1, required=True)
 @workspace_option
@@ -71,7 +71,7 @@ def rename(topic: int, words: tuple[str, ...]) -> None:
     _apply(Rename(topic, " ".join(words)))
 
 
-@command.command()
+@topic_command.command()
 @click.argument("topic", type=ID)
 @click.option("--off", is_flag=True, help="Rank it again.")
 @workspace_option
@@ -80,7 +80,7 @@ def mute(topic: int, off: bool) -> None:
     _apply(Mute(topic, off))
 
 
-@command.command()
+@topic_command.command()
 @click.argument("correction", type=ID, required=False)
 @preview_option
 @workspace_option
@@ -89,7 +89,7 @@ def undo(correction: int | None, preview: bool) -> None:
     _apply(Undo(correction), preview)
 
 
-@command.command()
+@topic_command.command()
 @format_option
 @workspace_option
 def log(output_format: str) -> None:
@@ -113,7 +113,7 @@ def log(output_format: str) -> None:
     )
 
 
-@command.command()
+@topic_command.command()
 @click.argument("topic", type=ID, required=False)
 @workspace_option
 def suggest(topic: int | None) -> None:

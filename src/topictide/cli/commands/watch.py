@@ -23,11 +23,11 @@ replace_option = click.option(
 
 
 @click.group("watch")
-def command() -> None:
+def watch_command() -> None:
     """Follow a story, a topic or keywords."""
 
 
-@command.command(context_settings={"allow_extra_args": True})
+@watch_command.command(context_settings={"allow_extra_args": True})
 @click.argument("name")
 @click.option("--document", "documents", type=DOCUMENT, multiple=True, help="A stored sample story.")
 @click.option("--id", "samples", multiple=True, metavar="ID", help="The same, by the id in its file.")
@@ -57,7 +57,7 @@ def add(texts: Sequence[str], replace: bool, **asked: Any) -> None:
     _print_counts(*watches.add_watches(current_workspace(), [Request(texts=pasted, **asked)], replace))
 
 
-@command.command("import")
+@watch_command.command("import")
 @click.argument("file", type=FILE)
 @replace_option
 @workspace_option
@@ -70,7 +70,7 @@ def import_(file: str, replace: bool) -> None:
     _print_counts(*watches.import_watches(current_workspace(), Path(file), replace))
 
 
-@command.command("list")
+@watch_command.command("list")
 @format_option
 @workspace_option
 def list_(output_format: str) -> None:
@@ -85,7 +85,7 @@ def list_(output_format: str) -> None:
     )
 
 
-@command.command()
+@watch_command.command()
 @click.argument("name")
 @click.option(
     "--order",
@@ -118,7 +118,7 @@ def show(name: str, order: str, limit: int, offset: int, output_format: str) -> 
             )
 
 
-@command.command()
+@watch_command.command()
 @click.argument("name")
 @click.argument("verdict", type=click.Choice(watches.VERDICTS))
 @click.argument("documents", metavar="DOCUMENT...", type=DOCUMENT, nargs=-1, required=True)
@@ -131,7 +131,7 @@ def mark(name: str, verdict: str, documents: tuple[int, ...]) -> None:
     _print_counts(watches.mark(current_workspace(), name, documents, verdict))
 
 
-@command.command()
+@watch_command.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @workspace_option
 def remove(names: tuple[str, ...]) -> None:

@@ -14,10 +14,9 @@ from zoneinfo import ZoneInfo
 from topictide.collect.files import limits
 from topictide.collect.files.cells import MARKUP, as_prose, as_text
 from topictide.collect.files.columns import Layout, Options, find
-from topictide.collect.files.dates import FileTimes
 from topictide.collect.files.formats import format_of, read_tables, reader
 from topictide.collect.files.opening import DAMAGE, UNREADABLE, read_text
-from topictide.collect.files.rows import laid_out, read_rows
+from topictide.collect.files.rows import FileTimes, laid_out, read_rows
 from topictide.collect.files.tables import KEY_ROWS, Table
 from topictide.collect.isolation import Parsers
 from topictide.collect.times import parse_time

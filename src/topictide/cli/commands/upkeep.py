@@ -1,11 +1,57 @@
+"""The commands that look after a workspace: `doctor`, `backup`, `rebuild` and `forget`."""
+
 import sys
+from pathlib import Path
 
 import click
 
 from topictide.cli.options import DOCUMENT, ID, current_workspace, workspace_option
+from topictide.errors import TopictideError
 from topictide.ids import Id
 from topictide.logs import printable
-from topictide.services.upkeep import forget
+from topictide.services.amending import rebuild
+from topictide.services.upkeep import back_up, check, forget
+
+
+@click.command("doctor")
+@workspace_option
+def doctor_command() -> None:
+    """Check the workspace, and say what to do about any fault.
+
+    Exits with 1 if it finds one.
+    """
+    checks = check(current_workspace())
+    for each in checks:
+        advice = f": {each.faults:,} wrong; {each.remedy}" if each.faults else ""
+        click.echo(f"{'FAULT' if advice else 'ok':5}  {each.invariant}{advice}")
+    if failed := sum(each.faults > 0 for each in checks):
+        raise TopictideError(f"{failed} of {len(checks)} checks failed")
+
+
+@click.command("backup")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@workspace_option
+def backup_command(folder: Path) -> None:
+    """Copy the workspace to a new FOLDER, between runs.
+
+    The copy is itself a workspace: to restore it, move it into place, or name it with --workspace.
+    """
+    click.echo(back_up(current_workspace(), folder))
+
+
+@click.command("rebuild")
+@workspace_option
+def rebuild_command() -> None:
+    """Find the topics again, after a change of settings or words.
+
+    Topics keep their ids wherever they correspond, and corrections stand. If it is cut short, the
+    next run finishes it.
+    """
+    topics = rebuild(current_workspace())
+    click.echo(
+        f"Rebuilt {topics.kept + topics.new:,} topics: {topics.kept:,} kept their ids, "
+        f"{topics.new:,} new, {topics.merged:,} merged into others."
+    )
 
 
 @click.command("forget")
@@ -15,7 +61,7 @@ from topictide.services.upkeep import forget
 @click.option("--run", "run_id", type=ID, help="All documents that a run first brought.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @workspace_option
-def command(
+def forget_command(
     documents: tuple[int, ...], source: str | None, file: str | None, run_id: int | None, yes: bool
 ) -> None:
     """Remove documents for good, and recount.
