@@ -108,6 +108,7 @@ def test_a_time_element_that_shares_its_box_with_the_headline():
     [
         "<div>今天是：2024年3月5日 星期二</div>",
         "<div class='date'>Tuesday, 5 March 2024</div><nav><a href='/'>Home</a></nav>",
+        "<div>2024年3月5日 星期二 农历正月廿五</div><div><a href='/'>首页</a> <a href='/n'>新闻</a></div>",
         "<div>2024-03-05 10:00</div>" + "<li><a href='/a'>要闻</a></li>" * 3,
     ],
 )

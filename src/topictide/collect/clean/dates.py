@@ -39,6 +39,8 @@ SAYS_PUBLISHED, HAS_CLOCK, IS_MARKED_UP = 8, 3, 2
 HEADER_LINES = 3
 # This many links make a menu. Fewer may be a byline and a section's name.
 MENU_LINKS = 3
+# A link to the home page makes a menu of any length.
+HOME_LINK = 'a:is([href="/"], [href^="/index."], [href^="index."], [rel~=home])'
 
 MAY_HOLD_TIME = re.compile(
     r"\d{4}|\d ?[-/.:月]|[前昨今刚剛〇○]|ago|day|now|\d\w{0,2} [A-Z]\w\w|[A-Z]\w\w\w{0,6}\.? \d"
@@ -177,6 +179,9 @@ def _is_masthead(line: Line, layout: Layout, headline: Line | None, text: list[L
     has_menu = any(line.index < menu <= start for menu in layout.menus)
     between = layout.lines[line.index + 1 : start]
     links = sum(len(each.block.element.select("a")) or 1 for each in between if each.link_share > 0.5)
+    has_menu = has_menu or any(
+        each.link_share > 0.5 and each.block.element.select_one(HOME_LINK) for each in between
+    )
     return has_menu or links >= MENU_LINKS or bool(rules.TODAY_LABEL.search(line.text))
 
 
