@@ -148,6 +148,7 @@ def test_a_quotation_is_speech_that_adds_to_the_title():
         ("投诉B2区云栖雅苑小区楼下烧烤店油烟扰民", ["油烟"], "B2区云栖雅苑小区"),
         ("B市岚湾二期工地夜间施工", ["施工"], "B市岚湾二期"),
         ("咨询B市退役军人安置问题", ["安置"], "B市退役军人"),
+        ("B市什么时候能实行独生子女护理假？", ["护理"], "B市独生子女护理假"),
         ("B市的高铁离居民楼太近", ["高铁", "云栖雅苑"], "B市云栖雅苑"),
         ("举报岚州云浦显示技术有限公司拖欠工资", ["工资"], "岚州云浦显示技术有限公司"),
     ],
@@ -185,3 +186,8 @@ def test_a_title_that_ran_into_its_article_is_passed_over():
 def test_a_long_text_gives_the_names_that_are_not_among_its_terms():
     text = "国务院派出工作组。县长王建国表示，理工大学的学生已经转移。" * 200
     assert find_names(text, []) == (["王建国"], [], ["国务院"])
+
+
+def test_a_summary_leaves_out_a_title_that_ran_into_its_first_sentence():
+    lead = "连日来，桐溪县多地出现内涝，部分群众被困。"
+    assert described(f"救援队平安返回 市民上街欢送{lead}").summary == lead

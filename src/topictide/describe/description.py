@@ -5,7 +5,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from topictide.describe.figures import is_routine, without_outdated
-from topictide.describe.headlines import clean_title, count_flaws, is_restated, main_part, room, shorten
+from topictide.describe.headlines import (
+    clean_title,
+    count_flaws,
+    is_restated,
+    main_part,
+    room,
+    shorten,
+    without_title,
+)
 from topictide.describe.keywords import choose_keywords, find_phrases
 from topictide.describe.names import find_names
 from topictide.describe.places import find_subject
@@ -121,7 +129,7 @@ def quote(sample: Sample) -> Quotation | None:
     members = without_outdated(without_copies(sample.members))
     _, title = _choose_title(members, sample.terms)
     found = [
-        Quotation(member.document_id, sentence)
+        Quotation(member.document_id, without_title(sentence))
         for member in most_central(members, READ_FOR_QUOTATION)
         for sentence in sentences(member.opening().body, SENTENCES_FOR_QUOTATION)
         if len(sentence) <= room(sentence, 120) and sentence.count("“") == sentence.count("”")

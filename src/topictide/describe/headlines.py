@@ -39,8 +39,8 @@ LEAD_IN = re.compile(
 # A title that lost its line break ends where the article starts: with a time, a purpose or a quotation that
 # no word leads up to, or with a byline.
 RUN_ON = re.compile(
-    r"[近今昨日连当北\d](?<![于在至到从自的是了和、，,：:\d年月间-].)"
-    r"(?:前|日来|(?:[地京]时间)?[\d年月]*日[\d至日时分许上中下午晚凌晨]*)[，,]"
+    r"[近今昨日连当北\d](?<![于在至到止从自的是了和及对、，,：:\d年月间-].)"
+    r"(?:前|日来|(?:[地京]时间)?[\d年月]*日[\d至日时分许上中下午晚凌晨]*)(?:以来|起)?[，,]"
     r"|(?<![成作认因称行以较极更最是，,；：将并也还])为(?:了|进一步|深入|切实|贯彻|有效|增强|庆祝|弘扬)"
     r"|(?<![：:，,说称道示是了的“”])“(?=[^”]{4,}?[，！？][^”]{8})"
     r"|(?:..(?:新闻|[晚日时]报网?|网))?(?<!见习)(?:记者|通讯员)[ ：]"
@@ -122,6 +122,15 @@ def shorten(sentence: str) -> str:
     if len(plain) > most * 3 // 2 and (speaker := SPEAKER.match(plain)):
         return shorten(plain[speaker.end() :])
     return clip(plain, most * 3 // 2)
+
+
+def without_title(sentence: str) -> str:
+    """A sentence without the title that has run into it."""
+    run_on = RUN_ON.search(sentence, SHORTEST_TITLE, 2 * LENGTH)
+    # Only a sentence's first time is a sure sign, and nothing shows where a byline ends.
+    if run_on and run_on[0][-1] in "，," and "日" not in sentence[: run_on.start()]:
+        return sentence[run_on.start() :]
+    return sentence
 
 
 def count_flaws(line: str) -> int:

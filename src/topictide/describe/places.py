@@ -35,7 +35,7 @@ _PEOPLE = re.compile(
 LONGEST_PART = 8
 # Words with which a message says what it is, before it says what it is about.
 REQUEST = re.compile(
-    r"(?:关于|再次|强烈|实名|投诉|举报|反映|咨询|询问|建议|质疑|问题|解决|请问|请求|希望|呼吁|[加尽]快|加[大强]|[恳敬]?请|对)+"
+    r"(?:关于|再次|强烈|实名|投诉|举报|反映|咨询|询问|建议|质疑|问题|解决|查处|关注|请问|请求|希望|呼吁|[加尽]快|加[大强]|[恳敬]?请|对)+"
 )
 
 
@@ -96,9 +96,10 @@ def find_subject(title: str, keywords: Sequence[str], names: Sequence[str]) -> s
     if _is_exact(subject):
         return subject
     # The keywords may have the address that the title lacks. A city alone says too little.
-    others = [word for word in keywords[:3] if len(word) > 3 and _is_exact(word)]
+    others = [word for word in keywords[:3] if len(word) > 3 and _is_exact(word) and word[0].isalpha()]
     if not _within_area(subject):
-        others += [word for word in keywords if word in title and word not in subject and _is_noun(word)]
+        others += [_whole_noun(word, title) for word in keywords if word in title and word not in subject]
+        others = list(filter(None, others))
     if not others:
         return subject
     return (
@@ -106,6 +107,13 @@ def find_subject(title: str, keywords: Sequence[str], names: Sequence[str]) -> s
         if _within_area(others[0]) != others[0]
         else "".join(_ADMINISTRATIVE.findall(subject)[:1] + others[:1])
     )
+
+
+def _whole_noun(word: str, title: str) -> str:
+    """The title's run of nouns around a word, as 独生子女护理假 for 护理. Empty if it is no noun."""
+    tagged = rjieba.tag(_ADMINISTRATIVE.sub(" ", title), False)
+    runs = "".join(each if tag[0] in "nj" or tag == "vn" else " " for each, tag in tagged).split()
+    return next((run for run in runs if word in run), word) if _is_noun(word) else ""
 
 
 def _within_area(address: str) -> str:

@@ -11,7 +11,16 @@ from itertools import compress, islice, pairwise
 import numpy as np
 import rjieba
 
-from topictide.describe.headlines import LENGTH, WORD, clip, is_chinese, is_restated, room, wording
+from topictide.describe.headlines import (
+    LENGTH,
+    WORD,
+    clip,
+    is_chinese,
+    is_restated,
+    room,
+    without_title,
+    wording,
+)
 from topictide.describe.sample import Line, Member, Terms, as_terms_are_spelt, most_central
 from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.tokens import Kind
@@ -181,6 +190,7 @@ def summarise(members: list[Member], terms: Terms) -> str:
 
 def join_sentences(lines: list[str]) -> str:
     """Join sentences into a summary, without those that do not fit."""
+    lines = list(map(without_title, lines))
     joined = lines[0] if lines else ""
     most = room(joined, SUMMARY_LENGTH)
     for line in lines[1:]:
