@@ -4,6 +4,8 @@ import ast
 import subprocess
 import sys
 import tomllib
+from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,22 @@ ONLY_IN = {
     "requests": {"collect", "alert"},
     "click": {"cli"},
 }
+INPUT_AND_OUTPUT = {
+    *("duckdb", "httpx", "prefect", "requests", "socket", "urllib3"),
+    *("topictide.store", "topictide.workspace"),
+}
+# In these packages every module is an algorithm, except `step`, `store` and the ones named here.
+ALGORITHMS = {
+    "collect/clean": set(),
+    "crosslingual": {"progress"},
+    "describe": {"groups", "themes"},
+    "discover": {"corrections", "progress"},
+    "evaluate": set(),
+    "methods": set(),
+    "sparse": set(),
+    "text": set(),
+    "track": {"following", "samples"},
+}
 
 
 def modules():
@@ -26,32 +44,66 @@ def modules():
                 yield path.relative_to(base).parts[0].removesuffix(".py"), path
 
 
+@cache
 def imported(path):
+    """The dotted names that a file imports, each with the names above it: `a.b` gives `a` too."""
+    names = set()
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            yield from (
-                (prefix + alias.name).removeprefix("topictide.").split(".")[0] for alias in node.names
-            )
+            for alias in node.names:
+                names.update(accumulate((prefix + alias.name).split("."), "{}.{}".format))
+    return names
+
+
+def reached(path):
+    """What a file imports, directly or through the package's other modules."""
+    names, waiting = set(), [path]
+    while waiting:
+        for name in imported(waiting.pop()) - names:
+            names.add(name)
+            place = SOURCE.parent.joinpath(*name.split("."))
+            waiting += [each for each in (place.with_suffix(".py"), place / "__init__.py") if each.is_file()]
+    return names
 
 
 def test_imports_go_one_way():
     wrong = [
         f"{path.relative_to(ROOT)} imports {name}"
         for part, path in modules()
-        for name in imported(path)
+        for name in {name.removeprefix("topictide.") for name in imported(path)}
         if name in INTERFACES[INTERFACES.index(part) + 1 if part in INTERFACES else 0 :]
         or part not in ONLY_IN.get(name, {part})
     ]
     assert wrong == []
 
 
-def test_every_package_is_shipped():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"][
-        "packages"
-    ]
-    found = {".".join(path.parent.relative_to(SOURCE.parent).parts) for path in SOURCE.rglob("__init__.py")}
-    assert found <= set(listed)
+@pytest.mark.parametrize("package", ALGORITHMS)
+def test_an_algorithm_touches_no_database_or_network(package):
+    paths = {path.stem: path for path in (SOURCE / package).rglob("*.py")}
+    touching = {name for name, path in paths.items() if reached(path) & INPUT_AND_OUTPUT}
+    assert paths
+    assert touching - {"step", "store"} == ALGORITHMS[package]
+
+
+def test_every_package_and_file_is_shipped():
+    tool = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]
+    folders = {name: ROOT / folder for name, folder in tool["setuptools"]["package-dir"].items()}
+    present = {
+        path
+        for folder in folders.values()
+        for path in folder.rglob("*")
+        if path.is_file() and path.suffix != ".pyc" and not path.name.startswith(".")
+    }
+    shipped = set()
+    for package in tool["setuptools"]["packages"]:
+        folder = folders.get(package) or SOURCE.parent.joinpath(*package.split("."))
+        for pattern in ["*.py", *tool["setuptools"]["package-data"].get(package, ())]:
+            shipped.update(folder.glob(pattern))
+    assert present - shipped == set()
+    # uv reinstalls the package only when one of these files changes.
+    watched = {path for key in tool["uv"]["cache-keys"] for path in ROOT.glob(key["file"])}
+    assert present - watched == set()
 
 
 @pytest.mark.parametrize(

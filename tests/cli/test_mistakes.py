@@ -31,6 +31,7 @@ def test_init_keeps_what_is_there(workspace, cli):
     assert workspace.settings_path.read_text() == "# mine"
 
 
+@pytest.mark.slow
 def test_the_c_locale_and_the_machines_zone_change_nothing(process, jsonl):
     machine = {"LC_ALL": "C", "TZ": "America/Lima"}
     path = jsonl([{"title": "青禾新城停水", "published": "2026-03-02 00:30"}], "留言 一.jsonl")
@@ -49,6 +50,7 @@ def test_no_workspace_is_made_inside_another(workspace, process, monkeypatch):
     assert process("init", "--workspace", ".", TOPICTIDE_WORKSPACE="").returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="splits a line as a POSIX shell does")
 def test_a_suggested_command_works_as_printed(cli, jsonl, process):
     printed = cli("run", "--direct", jsonl([{"title": "Orlin dam breaks"}, {"title": "", "id": 2}]))
@@ -57,6 +59,7 @@ def test_a_suggested_command_works_as_printed(cli, jsonl, process):
     assert "rows.jsonl" in done.stdout
 
 
+@pytest.mark.slow
 def test_loosely_typed_titles_and_dates_are_understood(cli, jsonl, sql):
     cli("run", "--direct", jsonl([{"title": "Orlin dam breaks", "published": "2026-03-02"}]))
     cli("topic", "rename", 1, "The", "flood")
@@ -65,6 +68,7 @@ def test_loosely_typed_titles_and_dates_are_understood(cli, jsonl, sql):
     assert "rename (undone)" in cli("topic", "log")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", ["abc", "0", 2**63])
 def test_an_impossible_id_is_bad_usage(process, number):
     done = process("show", number)
@@ -83,6 +87,7 @@ def test_serve_warns_at_once_of_a_channel_with_no_address(cli, workspace, monkey
     assert len(warnings) == 1 and "DESK_HOOK is not set" in str(warnings[0])
 
 
+@pytest.mark.slow
 def test_an_empty_period_says_when_the_documents_are(cli, jsonl, process):
     cli("run", "--direct", jsonl([{"title": "Orlin dam breaks", "published": "2024-03-02"}]))
     done = process("topics", "--since", "24h", "--format", "json")

@@ -201,6 +201,7 @@ def test_rebuild_applies_new_settings(cli, sql, jsonl, workspace):
 ACTIONS = st.tuples(st.sampled_from(["add", "add", "add", "move", "rebuild"]), st.integers(0, 999))
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(st.lists(ACTIONS, min_size=5, max_size=6))
 def test_any_labels_leave_the_books_in_order(actions):

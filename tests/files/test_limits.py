@@ -76,6 +76,7 @@ def test_a_stray_cell_in_a_workbooks_last_corner_takes_no_memory(parsers, tmp_pa
     assert parsers.call(outcomes, path) == ["read", "no title or text"]
 
 
+@pytest.mark.slow
 def test_a_row_that_parses_but_is_too_deep_to_read_costs_only_itself(tmp_path):
     depth = 700 if sys.version_info < (3, 12) else 1_200  # From 3.12 a comprehension takes no frame.
     (path := tmp_path / "a.jsonl").write_text('{"text": ' + "[" * depth + "]" * depth + '}\n{"text": "b"}\n')

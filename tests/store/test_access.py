@@ -16,6 +16,7 @@ def count(sql):
     return sql("select count(*) as n from documents")[0]["n"]
 
 
+@pytest.mark.slow
 def test_an_open_client_does_not_stop_a_run(stories, workspace, process, jsonl):
     with duckdb.connect(workspace.published_path, read_only=True) as client:
         assert process("run", "--direct", jsonl(LATE)).returncode == 0
@@ -29,6 +30,7 @@ def test_sql_works_during_a_run(stories, workspace, process):
         assert process("sql", "select count(*) from documents", "--format", "csv").stdout.split()[1] == "10"
 
 
+@pytest.mark.slow
 def test_a_copy_that_cannot_be_replaced_waits(stories, workspace, cli, sql, jsonl, monkeypatch):
     replace = Path.replace
 
@@ -45,6 +47,7 @@ def test_a_copy_that_cannot_be_replaced_waits(stories, workspace, cli, sql, json
     assert not workspace.pending_path.exists() and count(sql) == 11
 
 
+@pytest.mark.slow
 def test_a_lost_copy_or_store_is_made_again(stories, workspace, cli, sql, jsonl):
     workspace.published_path.unlink()
     assert count(sql) == 10
