@@ -7,6 +7,9 @@ update internal.memberships set thread_id = topic_id;
 update internal.memberships
 set revision = 0
 where document_id not in (select document_id from internal.documents where text is null);
+update internal.tokens
+set revision = 0
+where document_id not in (select document_id from internal.documents where text is null);
 update internal.progress set reached = 0 where stage = 'tokenise';
 
 -- One row is a thread that ever existed. Its topic is that of its documents.

@@ -6,7 +6,9 @@ select 'Each document is stored once' as invariant, count(*) - count(distinct do
 from internal.documents
 union all
 select 'Each document has tokens', count(*), 'run'
-from internal.documents anti join internal.tokens using (document_id, revision)
+from internal.documents
+-- Revision 0 marks tokens from before an upgrade, which serve until the next run.
+anti join internal.tokens on tokens.document_id = documents.document_id and tokens.revision in (documents.revision, 0)
 union all
 select 'Each document has a topic', count(*), 'run'
 from internal.documents anti join internal.memberships using (document_id)
