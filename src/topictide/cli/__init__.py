@@ -1,1 +1,1 @@
-"""The command line. Commands import what they need when they run, so that help is instant."""
+"""The command line. A command's module is imported only when it runs, so that help is quick."""

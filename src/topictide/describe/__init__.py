@@ -1,1 +1,1 @@
-"""From a topic's documents to its title, keywords and summary. No database, no network."""
+"""From a topic's documents to its title, keywords and summary."""

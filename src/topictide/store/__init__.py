@@ -1,1 +1,1 @@
-"""The only code that touches DuckDB."""
+"""The database: opening, migrating and publishing it, and storing and forgetting documents."""

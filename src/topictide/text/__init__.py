@@ -1,1 +1,1 @@
-"""From documents to weighted tokens. No database, no network."""
+"""From documents to weighted tokens."""

@@ -1,1 +1,1 @@
-"""From sample stories to the documents that match them. No database, no network."""
+"""From sample stories to the documents that match them."""
