@@ -107,7 +107,13 @@ def test_every_package_and_file_is_shipped():
 
 
 @pytest.mark.parametrize(
-    ("module", "heavy"), [("cli.main", "numpy duckdb rich"), ("pipeline", "prefect numba requests")]
+    ("module", "heavy"),
+    [
+        ("cli.main", "numpy duckdb rich"),
+        ("pipeline", "prefect numba requests"),
+        ("cli.commands.sources", "numpy requests"),
+        ("cli.commands.topic", "numpy"),
+    ],
 )
 def test_start_up_imports_nothing_heavy(module, heavy):
     code = f"import sys, topictide.{module}; print(*sys.modules)"

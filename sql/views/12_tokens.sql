@@ -17,7 +17,7 @@ join internal.terms using (term_id);
 comment on view tokens is 'A term of a document.';
 comment on column tokens.document_id is 'The document.';
 comment on column tokens.term is 'Lower case, simplified and, in English, stemmed.';
-comment on column tokens.weight is 'By count, place and being a name; rarity is not in it.';
+comment on column tokens.weight is 'By count, place and being a name; IDF is not in it.';
 comment on column tokens.count is 'Occurrences in the document, up to 255.';
 comment on column tokens.word is 'The term as people write it.';
 comment on column tokens.kind is 'word, number, name, person, place or organisation.';

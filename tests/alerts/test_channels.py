@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from topictide.alert.channels import Apprise, DeliveryError, WeCom, connect
 from topictide.alert.delivery import pack
-from topictide.alert.message import Alert, Line, as_markdown, as_text, inert, link, title_of
+from topictide.alert.message import Alert, MessageLine, as_markdown, as_text, inert, link, title_of
 from topictide.errors import InputError
 from topictide.report.articles import web_link
 from topictide.workspace import Workspace
@@ -23,7 +23,7 @@ HOSTILE = (
     '<at user_id="all"> <@all> <!channel> ![a](http://evil.example/a) www.evil.example\r\nBcc: x '
     "13812345678 11010519491231002X"
 )
-ALERT = Alert(1, "burst", "Burst", Line("A title"))
+ALERT = Alert(1, "burst", "Burst", MessageLine("A title"))
 PIECES = [
     *"[]()<>!*_`~#&;\\@:/. \n-+=|a1中",
     "http://",
@@ -66,8 +66,8 @@ def test_hostile_titles_and_numbers_are_harmless_in_every_channel(
 @given(hostile_text, hostile_text)
 def test_markdown_holds_only_our_own_link(title, path):
     url = link(web_link(f"https://news.example/{path}"))
-    line = Line(inert(f"{title}."), url)
-    tokens = MarkdownIt().parse(as_markdown([Alert(1, "watch", "Watch", line, (Line(inert(title)),))]))
+    line = MessageLine(inert(f"{title}."), url)
+    tokens = MarkdownIt().parse(as_markdown([Alert(1, "watch", "Watch", line, (MessageLine(inert(title)),))]))
     assert {token.type for token in tokens} == {"paragraph_open", "inline", "paragraph_close"}
     marks = [child.type for child in tokens[1].children if child.type != "text"]
     assert marks == ["strong_open", "strong_close", "link_open", "link_close", "hardbreak"]
@@ -77,7 +77,9 @@ def test_markdown_holds_only_our_own_link(title, path):
     st.lists(st.tuples(st.text("a闻ཀ😀", max_size=300), st.integers(0, 12), st.integers(0, 1100)), max_size=8)
 )
 def test_packing_keeps_every_alert_in_order_and_within_the_limit(shapes):
-    lines = [(Line(inert(text), link("http://a/" + "x" * length)), count) for text, count, length in shapes]
+    lines = [
+        (MessageLine(inert(text), link("http://a/" + "x" * length)), count) for text, count, length in shapes
+    ]
     alerts = [Alert(n, "digest", "Digest", line, (line,) * count) for n, (line, count) in enumerate(lines)]
     messages = list(pack(alerts, WeCom("", None), set()))
     assert [alert.alert_id for message in messages for alert in message] == list(range(len(alerts)))
@@ -149,7 +151,7 @@ def test_slack_gets_plain_text(hooks, monkeypatch):
     monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{hooks.server_port}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     hooks.interfere = accept
-    slack.send([Alert(1, "burst", "Burst", Line(inert(HOSTILE), "https://news.example/1"))])
+    slack.send([Alert(1, "burst", "Burst", MessageLine(inert(HOSTILE), "https://news.example/1"))])
     assert sent[0]["mrkdwn"] is False
     assert re.findall(r"\w+://\S+|[<@]", sent[0]["attachments"][0]["text"]) == ["https://news.example/1"]
 
@@ -172,7 +174,7 @@ def test_throttling_is_waited_out_and_is_no_refusal(channels, hooks, workspace, 
     ("url", "limit"), [(f"discord://{'1' * 24}/{'a' * 64}", 2000), (f"tgram://123456789:{'a' * 35}/1", 4096)]
 )
 def test_a_full_message_fits_with_its_title(url, limit):
-    waiting = [Alert(n, "burst", "Burst", Line("x" * (200 if n % 9 == 0 else 5))) for n in range(300)]
+    waiting = [Alert(n, "burst", "Burst", MessageLine("x" * (200 if n % 9 == 0 else 5))) for n in range(300)]
     sizes = [len(title_of(each)) + len(as_text(each)) for each in pack(waiting, Apprise(url, None), set())]
     assert 0.8 * limit < max(sizes) < limit
 

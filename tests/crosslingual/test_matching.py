@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from topictide.crosslingual.matching import find_stories
+from topictide.crosslingual.matching import Sides, find_stories
 from topictide.crosslingual.profiles import Profiles, make_profiles
-from topictide.crosslingual.scoring import Sides
 from topictide.documents import Document
 from topictide.text.recipe import Recipe
 

@@ -6,7 +6,7 @@ from stories import STORIES
 
 from topictide.documents import Document
 from topictide.text.tokeniser import Tokeniser
-from topictide.track.default import BY_TOPIC, THRESHOLD, Story, judge, story_vectors
+from topictide.track.default import BY_TOPIC, THRESHOLD, Story, score_stories, story_vectors
 from topictide.track.pool import Pool
 
 TEXTS = [text for texts in STORIES.values() for text in texts]
@@ -17,7 +17,7 @@ LANGUAGES = np.array([0] * 7 + [1] * 3)
 def scores(sample, topic_ids=TRUE_TOPICS):
     found = Tokeniser().tokenise([Document(text=text) for text in (*TEXTS, sample)])
     vectors = story_vectors(found.tokens, found.frequencies())
-    return judge([Story(vectors[-1:])], Pool(vectors[:-1], np.array(topic_ids), LANGUAGES))[:, 0]
+    return score_stories([Story(vectors[-1:])], Pool(vectors[:-1], np.array(topic_ids), LANGUAGES))[:, 0]
 
 
 @pytest.mark.parametrize(

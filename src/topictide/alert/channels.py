@@ -19,7 +19,7 @@ import msgspec
 import requests
 from msgspec.json import encode
 
-from topictide.alert.message import Alert, Line, as_markdown, as_text, title_of
+from topictide.alert.message import Alert, MessageLine, as_markdown, as_text, title_of
 from topictide.settings.sections import Channel
 
 # The longest that one message may take. A dead channel costs each run this much.
@@ -162,7 +162,7 @@ class Feishu(Service):
         self.check(answer.get("code", answer.get("StatusCode")))
 
     @staticmethod
-    def _paragraph(opening: str, line: Line) -> list[dict[str, str]]:
+    def _paragraph(opening: str, line: MessageLine) -> list[dict[str, str]]:
         words = {"tag": "a", "href": line.url} if line.url else {"tag": "text"}
         note = [{"tag": "text", "text": f" · {line.note}"}] if line.note else []
         return [{"tag": "text", "text": opening}, words | {"text": line.text}, *note]

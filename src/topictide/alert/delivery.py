@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from topictide.alert import store as alerts
 from topictide.alert.channels import DeliveryError, Service, connect
-from topictide.alert.message import Alert, Line, inert, link
+from topictide.alert.message import Alert, MessageLine, inert, link
 from topictide.alert.store import shown_documents
 from topictide.report.articles import read_articles
 from topictide.report.build import build_report
@@ -57,7 +57,7 @@ class Composer:
         label = self.say(row["kind"])
         return Alert(row["alert_id"], row["kind"], label, lines[0], tuple(lines[1:]), row["topic_id"])
 
-    def _topic(self, row: Row) -> list[Line]:
+    def _topic(self, row: Row) -> list[MessageLine]:
         articles = self._articles(shown_documents(self.store, row["alert_id"], row["topic_id"])[:SEARCHED])
         if not articles:
             return []
@@ -75,7 +75,7 @@ class Composer:
             *(self._line(other.title, other.url) for other in list(others.values())[:TOPIC_ARTICLES]),
         ]
 
-    def _watch(self, row: Row) -> list[Line]:
+    def _watch(self, row: Row) -> list[MessageLine]:
         document_ids = shown_documents(self.store, row["alert_id"], None)
         if not document_ids:
             return []
@@ -83,21 +83,21 @@ class Composer:
         return [
             self._line(row["watch"], None, self.say("matches", len(document_ids))),
             *(self._line(each.title, each.url) for each in self._articles(document_ids[:WATCH_ARTICLES])),
-            *([Line(self.say("more", more))] if more > 0 else []),
+            *([MessageLine(self.say("more", more))] if more > 0 else []),
         ]
 
-    def _source(self, row: Row) -> list[Line]:
+    def _source(self, row: Row) -> list[MessageLine]:
         if row["source"] is None:
             return []
         return [self._line(row["source"], None, self.say(row["source_state"]))]
 
-    def _digest(self, row: Row) -> list[Line]:
+    def _digest(self, row: Row) -> list[MessageLine]:
         zone = self.settings.zone
         span = Span("since", row["start_at"].astimezone(zone), row["end_at"].astimezone(zone))
         wanted = replace(self.settings.report, top=DIGEST_TOPICS, mask=self.settings.alerts.mask)
         report = build_report(self.store, replace(self.settings, report=wanted), Scope(span))
         say = ListCaptions(report)
-        lines = [Line(say.heading, None, say.count("document_count", report.totals.document_count))]
+        lines = [MessageLine(say.heading, None, say.count("document_count", report.totals.document_count))]
         for topic in report.leaders:
             note = " · ".join(filter(None, [say.count("documents", topic.attention), say.change(topic)]))
             lines.append(self._line(topic.title, topic.url, note))
@@ -113,8 +113,8 @@ class Composer:
         articles = read_articles(self.store, document_ids, self.hide)
         return [articles[document_id] for document_id in document_ids]
 
-    def _line(self, text: str, url: str | None = None, note: str = "") -> Line:
-        return Line(inert(self.hide(text)), link(url), note)
+    def _line(self, text: str, url: str | None = None, note: str = "") -> MessageLine:
+        return MessageLine(inert(self.hide(text)), link(url), note)
 
 
 def deliver(store: Store, settings: Settings) -> dict[str, int]:

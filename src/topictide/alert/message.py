@@ -18,7 +18,7 @@ LINK_BYTES = 1000
 
 
 @dataclass(frozen=True)
-class Line:
+class MessageLine:
     """A line of an alert. Users' words must have passed through `inert`, and addresses through `link`."""
 
     text: str
@@ -31,8 +31,8 @@ class Alert:
     alert_id: int
     kind: str
     label: str
-    head: Line
-    items: tuple[Line, ...] = ()
+    head: MessageLine
+    items: tuple[MessageLine, ...] = ()
     topic_id: int | None = None
 
     def shortened(self) -> "Alert":
@@ -69,21 +69,21 @@ def title_of(alerts: Sequence[Alert]) -> str:
 
 
 def as_text(alerts: Sequence[Alert]) -> str:
-    def write(line: Line) -> str:
+    def write(line: MessageLine) -> str:
         return line.text + f" · {line.note}" * bool(line.note) + f"\n  {line.url}" * bool(line.url)
 
     return _lay_out(alerts, "{}", write, "\n")
 
 
 def as_markdown(alerts: Sequence[Alert]) -> str:
-    def write(line: Line) -> str:
+    def write(line: MessageLine) -> str:
         return (f"[{line.text}]({line.url})" if line.url else line.text) + f" · {line.note}" * bool(line.note)
 
     # DingTalk joins lines unless two spaces end them.
     return _lay_out(alerts, "**{}**", write, "  \n") + "\n\n— topictide"
 
 
-def _lay_out(alerts: Sequence[Alert], bold: str, write: Callable[[Line], str], line_end: str) -> str:
+def _lay_out(alerts: Sequence[Alert], bold: str, write: Callable[[MessageLine], str], line_end: str) -> str:
     return "\n\n".join(
         line_end.join(
             [f"{bold.format(alert.label)} · {write(alert.head)}", *(f"• {write(i)}" for i in alert.items)]

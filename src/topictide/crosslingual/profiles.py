@@ -26,7 +26,7 @@ Spelling = tuple[str, str, int]
 
 @dataclass(frozen=True)
 class Profiles:
-    """Sparse rows: side i has the keys and weights `starts[i]:starts[i + 1]`, heaviest first."""
+    """Sparse rows: side i has the keys and weights `starts[i]:starts[i + 1]`, largest weight first."""
 
     starts: NDArray[np.integer]
     keys: NDArray[np.uint32]

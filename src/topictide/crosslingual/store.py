@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from topictide.crosslingual.matching import Sides
 from topictide.crosslingual.profiles import Profiles, Spelling
-from topictide.crosslingual.scoring import Sides
 from topictide.store.database import Store, query
 
 # Unchanged sides of each language, nearest in time, that give a run its background.

@@ -97,7 +97,7 @@ def link(
         ratios = np.minimum(np.maximum(sizes[own] / sizes[other], sizes[other] / sizes[own]), MOST_RATIO)
         similarities = np.sqrt(evidence) * ratios**EPISODE_POWER
         is_far = np.maximum(first[own] - last[other], first[other] - last[own]) > NEAR_DAYS
-        # Large topics come first, or a story's many small satellites would crowd out its large parts.
+        # Large topics come first, or a story's many small side topics would crowd out its large parts.
         pairs.data = similarities * np.sqrt(sizes[other])
         best = top_k(only(pairs, (similarities >= RELATED) & (own != other) & ~is_far), MOST_LINKS)
         found.append((part[entry_rows(best)], best.indices, best.data / np.sqrt(sizes[best.indices])))

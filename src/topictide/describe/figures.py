@@ -127,8 +127,8 @@ def _is_one_way(values: Sequence[float]) -> bool:
 
 def _differ_in_names(members: Sequence[Member], texts: Sequence[str]) -> bool:
     """Whether the texts share their wording while each has a subject of its own, such as its firm."""
-    holders = Counter(term_id for member in members for term_id in member.term_ids)
-    own = sum(holders[member.term_ids[0]] == 1 for member in members if member.term_ids)
+    frequencies = Counter(term_id for member in members for term_id in member.term_ids)
+    own = sum(frequencies[member.term_ids[0]] == 1 for member in members if member.term_ids)
     if own <= OWN_SUBJECT * len(members):
         return False
     pairs = [wording(_FIGURE.sub("", text)) for text in texts]

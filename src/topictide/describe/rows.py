@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from topictide.describe.description import describe, find_title, outline
-from topictide.describe.sample import Batch
+from topictide.describe.sample import SampleBatch
 from topictide.describe.timeline import find_events
 
 # A topic has a timeline once it has this many documents on this many days.
@@ -12,7 +12,7 @@ LEAST_DOCUMENTS, LEAST_DAYS = 5, 3
 Rows = dict[str, pa.Table]
 
 
-def topic_rows(batch: Batch) -> Rows:
+def topic_rows(batch: SampleBatch) -> Rows:
     descriptions, events = [], []
     for topic_id, sample in batch.samples():
         description = describe(sample)
@@ -30,11 +30,11 @@ def brief_rows(topic_ids: list[int], titles: list[str], texts: list[str], keywor
     return {"descriptions": pa.table(columns)}
 
 
-def language_rows(batch: Batch) -> Rows:
+def language_rows(batch: SampleBatch) -> Rows:
     rows = [{"topic_id": topic_id, **describe(sample)._asdict()} for topic_id, sample in batch.samples()]
     return {"language_descriptions": pa.Table.from_pylist(rows)}
 
 
-def thread_rows(batch: Batch) -> Rows:
+def thread_rows(batch: SampleBatch) -> Rows:
     titles = [find_title(sample) for _, sample in batch.samples()]
     return {"thread_titles": pa.table({"thread_id": batch.group_ids, "title": titles})}

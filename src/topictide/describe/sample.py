@@ -107,7 +107,7 @@ class Sample(NamedTuple):
     language: str | None = None
 
 
-class Batch(NamedTuple):
+class SampleBatch(NamedTuple):
     """The samples of several groups as plain lists, which pass quickly to another process."""
 
     group_ids: list[int]

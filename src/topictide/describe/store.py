@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from topictide.describe.centroids import centralities, first_entries, sum_groups, word_vectors
 from topictide.describe.keywords import KEYWORDS, is_whole_word
-from topictide.describe.sample import Batch
+from topictide.describe.sample import SampleBatch
 from topictide.describe.sentences import OPENING
 from topictide.store.database import Store, query
 from topictide.text.store import read_frequencies, read_names, read_tokens
@@ -58,7 +58,7 @@ def read_groups(
         first = end
 
 
-def read_batch(store: Store, groups: Groups) -> Batch:
+def read_batch(store: Store, groups: Groups) -> SampleBatch:
     """Add the groups' texts and the spellings of their top terms."""
     members = [
         *read_openings(store, groups.rows["document_id"].to_numpy()),
@@ -70,7 +70,7 @@ def read_batch(store: Store, groups: Groups) -> Batch:
     counts = np.minimum(LEAST_TERMS + TERMS_PER_DOCUMENT * (np.diff(groups.starts) - 1), MOST_TERMS)
     # Half of a Tibetan text's terms are lone syllables.
     top = first_entries(groups.centroids, counts * [1 + (language == "bo") for language in languages])
-    return Batch(
+    return SampleBatch(
         groups.ids.tolist(),
         languages,
         groups.starts.tolist(),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import timedelta
 
 from topictide.report.model import Context, Totals
 from topictide.scope import Scope
@@ -42,11 +42,6 @@ def read_ids(store: Store, scope: Scope) -> list[int]:
     return store.value(ordered, **bound(scope)) or []
 
 
-def read_extent(store: Store) -> tuple[date | None, date | None]:
-    """The first and last days that have documents."""
-    return store.value("select (min(counted_on), max(counted_on)) from internal.documents")
-
-
 def read_totals(store: Store, scope: Scope) -> Totals:
     return Totals(**read(store, "totals", scope)[0])
 
@@ -79,7 +74,7 @@ def read_groups(store: Store, scope: Scope, by: str) -> list[Row]:
 
 
 def read_topic_groups(store: Store, scope: Scope, by: str, topic_ids: Sequence[int]) -> dict[int, list[Row]]:
-    """The same for each of these topics."""
+    """Each topic's documents in the scope, grouped as `read_groups` groups them."""
     groups = defaultdict(list)
     for row in read(store, "groups", scope, by=by, topic_ids=topic_ids):
         groups[row["of_topic"]].append(row)

@@ -1,11 +1,8 @@
 """Reports in each format, their files in the workspace, and the record of those that were written."""
 
-import hashlib
 import logging
 import os
-import re
 from collections.abc import Sequence
-from datetime import date, timedelta
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -15,6 +12,7 @@ from topictide.report.articles import read_articles
 from topictide.report.blocks import Page
 from topictide.report.build import build_report
 from topictide.report.choice import check_known
+from topictide.report.file_names import report_name
 from topictide.report.masking import masker
 from topictide.report.model import Article, Report, Story
 from topictide.report.sections import brief_page
@@ -22,7 +20,7 @@ from topictide.report.store import record_report
 from topictide.report.story_sections import story_page
 from topictide.scope import FORMATS, Scope, Span
 from topictide.settings import Settings
-from topictide.store.database import Store, query
+from topictide.store.database import Store
 from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -39,11 +37,6 @@ WORKBOOK_WRITERS = {
 }
 # Other names tried for a file that a program holds open.
 SPARE_NAMES = 9
-# What `file_name` gives.
-NAME = re.compile(
-    r"(?:(?P<story>topic-\d+|thread-\d+|watch-\w+)-)?(?P<period>all|day|week|month|range|since)"
-    r"(?:-(?P<first>\d{4}-\d\d(?:-\d\d)?))?(?:-to-(?P<last>\d{4}-\d\d-\d\d))?\b"
-)
 
 
 def page_of(model: Report | Story) -> Page:
@@ -109,70 +102,6 @@ def record(store: Store, report: Report, *, is_scheduled: bool) -> None:
     columns = ("rank", "topic_id", "title", "attention", "heat", "burst")
     rows = [{name: getattr(topic, name) for name in columns} for topic in report.hot]
     record_report(store, report.scope.span, rows, is_scheduled=is_scheduled)
-
-
-def report_name(model: Report | Story) -> str:
-    """A file name, with no extension, that says what the report covers."""
-    name = file_name(model.scope)
-    if isinstance(model, Report):
-        return "-".join([name, *(f"by-{_slug(each.by)}" for each in model.breakdowns)])
-    subject = {"topic": model.topic_id, "thread": model.thread_id, "watch": _slug(model.watch or "")}
-    return f"{model.kind}-{subject[model.kind]}-{name}"
-
-
-def file_name(scope: Scope) -> str:
-    span = scope.span
-    parts = [span.period]
-    if span.start:
-        pattern = {"month": "%Y-%m", "since": "%Y-%m-%d-%H%M"}.get(span.period, "%Y-%m-%d")
-        parts.append(span.start.strftime(pattern))
-    if span.period == "range":
-        parts.append(f"to-{span.last_day}")
-    if scope.rank_by != "heat":
-        parts.append(f"by-{scope.rank_by}")
-    if scope.is_filtered:
-        # Filters are users' text, which no file system takes whole.
-        filters = (sorted(scope.sources), sorted(scope.kept.items()), *filter(None, [scope.matching]))
-        parts.append(_digest(repr(filters)))
-    return "-".join(parts)
-
-
-def _slug(name: str) -> str:
-    """A user's name for something, as part of a file name. Different names stay different."""
-    slug = re.sub(r"\W+", "_", name.lower())[:30]
-    return slug if slug == name else f"{slug}_{_digest(name)}"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
-
-
-def stale_files(store: Store, workspace: Workspace, topic_ids: Sequence[int]) -> list[Path]:
-    """The named reports that cover documents of these topics, which a correction has just changed.
-
-    They are left as they are, since someone may have edited them.
-    """
-    (touched,) = store.rows(query("report/outdated"), topic_ids=topic_ids)
-    stories = {f"{kind}-{each}" for kind in ("topic", "thread") for each in touched[f"{kind}_ids"] or ()}
-    stories |= {f"watch-{_slug(masker(workspace.settings)(name))}" for name in touched["watches"] or ()}
-    stale = []
-    for path in sorted(workspace.reports_folder.glob("*.*")):
-        if (name := NAME.match(path.name)) and name["story"] in (None, *stories):
-            first, last = _days_covered(name, date.fromtimestamp(path.stat().st_mtime))
-            if first is None or any(first <= day <= last for day in touched["days"] or ()):
-                stale.append(path)
-    return stale
-
-
-def _days_covered(name: re.Match[str], written_on: date) -> tuple[date | None, date]:
-    try:
-        first = date.fromisoformat(f"{name['first']}-01"[:10])
-        if name["period"] in ("day", "week", "month"):
-            return first, Span.around(name["period"], first, None).last_day or first
-        # The day of writing is the machine's, which may be behind the workspace's.
-        return first, date.fromisoformat(name["last"]) if name["last"] else written_on + timedelta(1)
-    except ValueError:
-        return None, written_on
 
 
 def _save(path: Path, content: bytes) -> Path:

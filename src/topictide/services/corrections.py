@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import numpy as np
+from pkgutil import resolve_name
 
 from topictide.discover import corrections as stored
 from topictide.discover.corrections import Plan
 from topictide.errors import InputError, OutOfDateError
-from topictide.report.writing import stale_files
-from topictide.search.phrases import documents_containing
+from topictide.report.file_names import stale_files
 from topictide.services.amending import amending
 from topictide.store.access import reading
 from topictide.store.database import Row, Store
@@ -45,8 +43,9 @@ class Split:
             raise InputError(f"there is no document {chosen[0]}" if chosen else "name the topic to split")
         topic_id = stored.live_topic(store, named)
         if self.containing:
-            whole = np.array(stored.members(store, [topic_id]), np.int64)
-            chosen += documents_containing(store, self.containing, whole).tolist()
+            # Loaded by name, since no other correction needs numpy or the tables of Chinese scripts.
+            containing = resolve_name("topictide.search.phrases:documents_containing")
+            chosen += containing(store, self.containing, stored.members(store, [topic_id])).tolist()
         if self.language:
             written = "select document_id from documents where topic_id = $id and language = $language"
             chosen += [row[0] for row in store.tuples(written, id=topic_id, language=self.language)]

@@ -10,6 +10,7 @@ from topictide.report import writing
 from topictide.report.breakdown import add_breakdowns, calls_for_themes
 from topictide.report.build import build_report
 from topictide.report.choice import Choice, resolve, resolve_filters, resolve_span
+from topictide.report.file_names import stale_files
 from topictide.report.hot_list import build_hot_list
 from topictide.report.masking import masker
 from topictide.report.model import Report, Story
@@ -63,7 +64,7 @@ def story(
 
 
 def render(workspace: Workspace, model: Report | Story, extension: str) -> bytes:
-    """The report as html, md, docx, xlsx, csv or json. `writing.report_name` gives a name for it."""
+    """The report as html, md, docx, xlsx, csv or json. `file_names.report_name` gives a name for it."""
     with reading(workspace) as store:
         return writing.render(store, workspace.settings, model, extension)
 
@@ -77,4 +78,4 @@ def write(workspace: Workspace, model: Report | Story, formats: Sequence[str] = 
 def stale_reports(workspace: Workspace, topic_ids: Sequence[int]) -> list[Path]:
     """The files in reports/ that a correction of these topics has outdated. latest.html is never stale."""
     with reading(workspace) as store:
-        return writing.stale_files(store, workspace, topic_ids)
+        return stale_files(store, workspace, topic_ids)

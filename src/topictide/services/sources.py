@@ -1,4 +1,4 @@
-"""The sites that a workspace crawls: their health, and adding, previewing and removing them."""
+"""Adding, previewing and removing the sites that a workspace crawls."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,36 +8,13 @@ from topictide.collect.urls import normalise_url
 from topictide.collect.web.crawl import root_of, with_settings
 from topictide.collect.web.feeds import read_opml
 from topictide.collect.web.preview import Preview, preview
-from topictide.collect.web.store import delete_sites, list_sources
+from topictide.collect.web.store import delete_sites
 from topictide.errors import InputError
 from topictide.services.amending import amending
-from topictide.settings import read_settings
+from topictide.services.health import PREVIEW_PAGES, configured_sources, crawled_sites
 from topictide.settings.editing import append_sources, delete_sources
 from topictide.settings.sources import Source
-from topictide.store.access import newest_copy, reading
-from topictide.store.database import Row
 from topictide.workspace import Workspace
-
-PREVIEW_PAGES = 15
-NOT_CRAWLED: Row = {
-    "state": "new",
-    "document_count": 0,
-    "waiting_count": 0,
-    "last_article_at": None,
-    "last_crawled_at": None,
-    "detail": "not crawled yet",
-}
-
-
-def list_sites(workspace: Workspace) -> list[Row]:
-    """The rows of the view `sources`, then the configured sites that no run has crawled yet."""
-    rows = _crawled(workspace)
-    seen = {normalise_url(row["location"]) for row in rows}
-    return rows + [
-        {"source": source.site_name, "location": source.location, **NOT_CRAWLED}
-        for source in _configured(workspace)
-        if source.is_web and normalise_url(source.location) not in seen
-    ]
 
 
 def addresses_in(listing: str) -> list[str]:
@@ -52,7 +29,7 @@ def add_sites(workspace: Workspace, addresses: Sequence[str]) -> list[str]:
     """Add sites to topictide.toml, all or none. Gives the addresses that were not there yet."""
     sources = [_site(address.strip()) for address in addresses]
     with workspace.lock():
-        present = {normalise_url(source.location) for source in _configured(workspace)}
+        present = {normalise_url(source.location) for source in configured_sources(workspace)}
         new = {url: each.location for each in sources if (url := normalise_url(each.location)) not in present}
         append_sources(workspace.settings_path, list(new.values()))
     return list(new.values())
@@ -60,9 +37,9 @@ def add_sites(workspace: Workspace, addresses: Sequence[str]) -> list[str]:
 
 def remove_sites(workspace: Workspace, names: Sequence[str]) -> int:
     """Stop crawling the sites with these names or addresses, and say how many. Their documents stay."""
-    crawled = {row["location"]: row["source"] for row in _crawled(workspace)}
+    crawled = {row["location"]: row["source"] for row in crawled_sites(workspace)}
     with workspace.lock():
-        configured = _configured(workspace)
+        configured = configured_sources(workspace)
         sites = [*crawled.items(), *((each.location, each.site_name) for each in configured if each.is_web)]
         gone = set()
         for name in names:
@@ -80,20 +57,8 @@ def remove_sites(workspace: Workspace, names: Sequence[str]) -> int:
 
 def check_site(workspace: Workspace, address: str, pages: int = PREVIEW_PAGES) -> Preview:
     """Crawl a few pages and store nothing. A site in topictide.toml is read with its settings there."""
-    source = with_settings(_site(address.strip()), _configured(workspace))
+    source = with_settings(_site(address.strip()), configured_sources(workspace))
     return preview(source, workspace.settings.timezone, pages)
-
-
-def _configured(workspace: Workspace) -> tuple[Source, ...]:
-    """From the file, since a Workspace keeps the settings that it first read."""
-    return read_settings(workspace.settings_path).sources
-
-
-def _crawled(workspace: Workspace) -> list[Row]:
-    if not newest_copy(workspace).exists():
-        return []
-    with reading(workspace) as store:
-        return list_sources(store)
 
 
 def _key(location: str) -> str:

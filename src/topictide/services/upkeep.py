@@ -1,4 +1,4 @@
-"""Looking after a workspace: forgetting documents, making a backup and checking for faults."""
+"""Looking after a workspace: forgetting documents, rebuilding, backing up and checking for faults."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -10,17 +10,19 @@ from pathlib import Path
 
 import msgspec
 
+from topictide.discover.progress import live_topics, unsettle
 from topictide.errors import InputError
 from topictide.orchestration.history import erase_history
 from topictide.report.build import build_report
+from topictide.report.file_names import NAME, file_name, report_name
 from topictide.report.model import Report, Story
-from topictide.report.writing import NAME, file_name, report_name
 from topictide.scope import MEASURES, Scope, Span
 from topictide.services import reports
 from topictide.services.amending import amending
 from topictide.store import backup, forgetting
 from topictide.store.access import is_published, open_store, prepare_store, reading, require_store
 from topictide.store.database import Store, query
+from topictide.text.store import clear_tokens
 from topictide.wording import phrases
 from topictide.workspace import Workspace
 
@@ -206,3 +208,23 @@ def check(workspace: Workspace) -> list[Check]:
         rows.append(("topics.duckdb is up to date", int(not is_published(workspace)), "run"))
         rows.append(("Forgetting has finished", int((workspace.private_folder / JOURNAL).exists()), "forget"))
     return [Check(invariant, faults, REMEDIES[remedy]) for invariant, faults, remedy in rows]
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    """How many topics kept their ids, are new, and were merged into others."""
+
+    kept: int
+    new: int
+    merged: int
+
+
+def rebuild(workspace: Workspace) -> Rebuilt:
+    """Tokenise and place every stored document again. Corrections stand."""
+    with amending(workspace) as store, store.transaction():
+        before = live_topics(store)
+        clear_tokens(store)
+        unsettle(store)
+    with reading(workspace) as store:
+        after = live_topics(store)
+    return Rebuilt(len(before & after), len(after - before), len(before - after))

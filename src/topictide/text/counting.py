@@ -1,5 +1,6 @@
 """Summing the occurrences of words into weighted tokens, for a whole batch at once.
 
+A weight is how much a term says about its document, before IDF is applied.
 A batch is one long array of occurrences: each document's title, keywords, description and text in turn.
 """
 
@@ -8,7 +9,14 @@ from numpy.typing import NDArray
 
 from topictide.text.tokens import Kind, Place, Tokenised, Tokens
 from topictide.text.vocabulary import CODES, Vocabulary
-from topictide.text.weights import weigh
+
+# What an occurrence counts as in each of these places. More lets one headline word outvote the text.
+HEAD_OCCURRENCES = {Place.TITLE: 5, Place.KEYWORDS: 3, Place.DESCRIPTION: 3}
+# For appearing in the title or lead, for appearing early, and for being a name. More for names
+# joins unrelated matters at one place; less joins the same kind of event at different places.
+OPENING, EARLY, NAME = 1.3, 1.2, 1.2
+# A learned name gives about three terms, which should together weigh little more than one.
+COMPOUND = 0.7
 
 # Words and marks that make the lead: about one sentence of news.
 LEAD_LENGTH = 40
@@ -24,6 +32,25 @@ FIELDS = len(_FIELD_PLACES)
 _TERM_SHIFT, _DOCUMENT_SHIFT = 8, 40
 
 Numbers = NDArray[np.integer]
+
+
+def _by_places() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """For every combination of places: the occurrences it adds, and the factor it brings."""
+    places = np.arange(256)
+    added = sum(((places & place) > 0) * (count - 1) for place, count in HEAD_OCCURRENCES.items())
+    opening = Place.TITLE | Place.LEAD
+    factors = (
+        np.where(places & opening, OPENING, 1)
+        * np.where(places & (opening | Place.FIRST_THIRD), EARLY, 1)
+        * np.where(places & Place.NAMED, NAME, 1)
+        * np.where(places & Place.COMPOUND, COMPOUND, 1)
+    )
+    return np.asarray(added, np.float32), factors.astype(np.float32)
+
+
+def weigh(counts: NDArray[np.uint8], places: NDArray[np.uint8]) -> NDArray[np.float32]:
+    added, factors = _by_places()
+    return (1 + np.log(counts + added[places])) * factors[places]
 
 
 def count_tokens(

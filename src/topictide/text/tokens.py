@@ -38,7 +38,7 @@ class Tokens:
 
     starts: NDArray[np.int64]
     term_ids: NDArray[np.int32]
-    weights: NDArray[np.float32]  # By count, place and name; rarity is not in them.
+    weights: NDArray[np.float32]  # By count, place and name; IDF is not in them.
     counts: NDArray[np.uint8]  # Occurrences, up to 255.
     places: NDArray[np.uint8]
 

@@ -20,7 +20,7 @@ from topictide.sparse.vectors import top_k, unit_rows
 from topictide.store.database import Store, query
 from topictide.text.store import find_terms, read_frequencies, read_terms, read_tokens
 from topictide.text.tokens import Tokens
-from topictide.track.default import THRESHOLD, Story, judge, story_vectors
+from topictide.track.default import THRESHOLD, Story, score_stories, story_vectors
 from topictide.track.pool import Pool
 from topictide.track.store import Found, Watch, best_matches, record, watch_table
 from topictide.track.translating import Translator, language_of
@@ -126,7 +126,7 @@ class Follower:
         _, firsts, texts = np.unique(listing.original_ids, return_index=True, return_inverse=True)
         rows = np.sort(firsts)
         pool = Pool(self._read(listing.document_ids[rows]), listing.topic_ids[rows], listing.languages[rows])
-        scores = judge([self._stories[watch] for watch in watches], pool)
+        scores = score_stories([self._stories[watch] for watch in watches], pool)
         is_judged = np.isin(listing.document_ids, judged)
         ids, text_rows = listing.document_ids[is_judged], np.searchsorted(rows, firsts)[texts[is_judged]]
         return {

@@ -22,7 +22,7 @@ Selector = Callable[[Tokens, Frequencies], NDArray[np.float64]]
 # The paper's values for a capital initial, and for first appearing in the first third.
 CAPITAL_FACTOR = 1.5
 LOCATION_FACTOR = 1.5
-# What each assisting selector adds to a term that it also picks. More trusts rarity over frequency.
+# What each assisting selector adds to a term that it also picks. More trusts IDF over term frequency.
 FUSION_STEP = 0.5
 ASSISTANTS = ("chi", "mi", "ig")
 

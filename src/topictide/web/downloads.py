@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from topictide.report.writing import file_name, report_name
+from topictide.report.file_names import file_name, report_name
 from topictide.services import reports, showing
 from topictide.web.choices import choice_of
 from topictide.web.request import PageRequest

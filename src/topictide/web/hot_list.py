@@ -10,7 +10,7 @@ from topictide.report.captions import ListCaptions
 from topictide.report.choice import MOST_TOPICS
 from topictide.scope import MEASURES
 from topictide.services import reports, showing
-from topictide.services.sources import list_sites
+from topictide.services.health import list_sites
 from topictide.web import sources
 from topictide.web.choices import NO_DATES, choice_of, dates_of, filters_of, neighbours
 from topictide.web.request import PageRequest, url

@@ -12,6 +12,7 @@ from topictide.collect.files.columns import Options
 from topictide.collect.files.reading import Preview, preview_file
 from topictide.errors import InputError, TopictideError
 from topictide.services import running, sources, uploads
+from topictide.services.health import list_sites
 from topictide.settings.sources import Source
 from topictide.web.request import PageRequest, redirect
 from topictide.web.state import FollowedRun
@@ -33,7 +34,7 @@ def overview(request: PageRequest) -> Response:
     reader = request.reader if request.is_published else request.workspace
     return request.render(
         "sources",
-        sites=sources.list_sites(reader),
+        sites=list_sites(reader),
         runs=running.list_runs(reader, RECENT_RUNS) if request.is_published else [],
         under_way={key: each for key, each in request.state.runs.copy().items() if each.run.status is None},
         can_collect=bool(request.workspace.settings.sources),

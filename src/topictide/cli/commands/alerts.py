@@ -1,7 +1,7 @@
 import click
 
 from topictide.alert.channels import DeliveryError, connect
-from topictide.alert.message import Alert, Line
+from topictide.alert.message import Alert, MessageLine
 from topictide.alert.store import list_deliveries
 from topictide.cli.options import ID, current_workspace, format_option, workspace_option
 from topictide.cli.terminal import print_rows
@@ -59,7 +59,11 @@ def test(names: tuple[str, ...]) -> None:
     for name in names or channels:
         try:
             connect(channels[name]).send(
-                [Alert(0, "test", "Test 测试", Line("Alerts reach this channel. 此渠道可以收到提醒。"))]
+                [
+                    Alert(
+                        0, "test", "Test 测试", MessageLine("Alerts reach this channel. 此渠道可以收到提醒。")
+                    )
+                ]
             )
             click.echo(f"{printable(name)}: sent")
         except DeliveryError as error:

@@ -27,7 +27,7 @@ from topictide.evaluate.tracking import TRACKERS
 from topictide.methods.catalogue import METHODS
 from topictide.report.choice import Choice, resolve
 from topictide.report.escaping import csv_cell
-from topictide.report.writing import file_name
+from topictide.report.file_names import file_name
 from topictide.services import evaluation
 from topictide.services.evaluation import FLAGS, LABEL, chosen_methods, cluster_documents, read_file
 from topictide.store.access import reading

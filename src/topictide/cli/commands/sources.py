@@ -1,4 +1,5 @@
 from datetime import datetime, tzinfo
+from importlib import import_module
 from typing import TextIO
 
 import click
@@ -8,7 +9,10 @@ from topictide.cli.terminal import print_table
 from topictide.documents import Document
 from topictide.errors import TopictideError
 from topictide.logs import printable
-from topictide.services import sources
+from topictide.services.health import PREVIEW_PAGES, list_sites
+
+# The subcommands load this by name, so that the list of sites does not wait for the crawler's imports.
+SERVICE = "topictide.services.sources"
 
 
 @click.group("sources", invoke_without_command=True)
@@ -27,7 +31,7 @@ def sources_command(context: click.Context) -> None:
             *(_minute(row[name]) for name in ("last_article_at", "last_crawled_at")),
             row["detail"],
         ]
-        for row in sources.list_sites(current_workspace())
+        for row in list_sites(current_workspace())
     ]
     if rows:
         print_table(
@@ -51,6 +55,7 @@ def add(urls: tuple[str, ...], listing: TextIO | None) -> None:
 
     Nothing is fetched until the next run. One that is there already is left alone.
     """
+    sources = import_module(SERVICE)
     addresses = [*urls, *sources.addresses_in(listing.read() if listing else "")]
     if not addresses:
         raise click.UsageError("give addresses, or a file of them with --from")
@@ -67,7 +72,7 @@ def remove(names: tuple[str, ...]) -> None:
 
     Give each one's address, or the name that `sources` shows. Its documents stay until you `forget` them.
     """
-    count = sources.remove_sites(current_workspace(), names)
+    count = import_module(SERVICE).remove_sites(current_workspace(), names)
     click.echo(f"Removed {count} site{'s' * (count > 1)}; no document was removed.")
 
 
@@ -76,7 +81,7 @@ def remove(names: tuple[str, ...]) -> None:
 @click.option(
     "--pages",
     type=click.IntRange(1),
-    default=sources.PREVIEW_PAGES,
+    default=PREVIEW_PAGES,
     show_default=True,
     help="The most to fetch.",
 )
@@ -87,7 +92,7 @@ def check(url: str, pages: int) -> None:
     If it is in topictide.toml, its settings there are used.
     """
     workspace = current_workspace()
-    preview = sources.check_site(workspace, url, pages)
+    preview = import_module(SERVICE).check_site(workspace, url, pages)
     health, entries, documents = preview.health, preview.records, preview.documents
     waiting = sum(entry.state == "waiting" for entry in entries)
     click.echo(

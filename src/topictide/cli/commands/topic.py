@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import click
 
 from topictide.cli.options import ID, PrintedId, current_workspace, format_option, workspace_option
@@ -5,7 +7,7 @@ from topictide.cli.terminal import print_rows, print_table
 from topictide.ids import Id, numbers
 from topictide.logs import printable
 from topictide.report.masking import masker
-from topictide.services import corrections, suggestions
+from topictide.services import corrections
 from topictide.services.corrections import Correction, Merge, Move, Mute, Rename, Split, Undo
 
 PART = PrintedId("document", "thread")
@@ -120,6 +122,7 @@ def suggest(topic: int | None) -> None:
     """List topics that may be one story and, for one TOPIC, the documents that fit it badly."""
     workspace = current_workspace()
     hide = masker(workspace.settings)
+    suggestions = import_module("topictide.services.suggestions")  # No other subcommand needs scipy.
     twins = [
         (" ".join(map(str, pair.topic_ids)), f"{pair.similarity:.2f}", *map(hide, pair.titles))
         for pair in suggestions.near_twins(workspace, topic)

@@ -9,8 +9,7 @@ from topictide.cli.options import DOCUMENT, ID, current_workspace, workspace_opt
 from topictide.errors import TopictideError
 from topictide.ids import Id
 from topictide.logs import printable
-from topictide.services.amending import rebuild
-from topictide.services.upkeep import back_up, check, forget
+from topictide.services.upkeep import back_up, check, forget, rebuild
 
 
 @click.command("doctor")

@@ -179,7 +179,7 @@ class _Sample:
         return len(own) >= LEAST_SHARE * len(self.rows)
 
     def may_hold(self, role: str, name: str) -> bool:
-        """Whether the values leave a usual name believable."""
+        """Whether a column's values could be those of the field that its name suggests."""
         if role == "url" and (usual := usual_field(name)) and usual[1][1]:
             # 视频url is the row's own address only in a list of videos. 文章链接 always is.
             is_attachment = "视频" in words(name) and not self.is_distinct(name)
@@ -195,7 +195,7 @@ class _Sample:
         return role != "published" or self.mostly(name, _time)
 
     def bears_out(self, role: str, name: str) -> bool:
-        """Whether a column with no usual name holds a field."""
+        """Whether a column with an unfamiliar name holds the field, going by its values and its name."""
         spelled = words(name)
         fits_name = bool(names.PATTERNS[role].search(spelled))
         if "." in name and role not in ("author", "likes", "dislikes"):

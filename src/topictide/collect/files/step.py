@@ -113,7 +113,7 @@ def import_files(store: Store, run: Run) -> Outcome:
 def import_rows(store: Store, run: Run, rows: Sequence[FileRow | Reject], name: str) -> Stored:
     """Store rows that were read elsewhere, as those of one file called `name`. A reject has no id."""
     export = Export(name)
-    batch = Batch(
+    batch = RowBatch(
         [(export, row) for row in rows if isinstance(row, FileRow)],
         [row for row in rows if isinstance(row, Reject)],
     )
@@ -123,7 +123,7 @@ def import_rows(store: Store, run: Run, rows: Sequence[FileRow | Reject], name: 
 
 
 @dataclass
-class Batch:
+class RowBatch:
     """Rows and rejects that are sent to the store together, and the files that end with them."""
 
     rows: list[tuple[Export, FileRow]] = field(default_factory=list)
@@ -131,7 +131,7 @@ class Batch:
     imports: list[tuple[str, str, int]] = field(default_factory=list)  # Digest, origin and row count.
     size: int = 0
 
-    def add(self, other: "Batch") -> None:
+    def add(self, other: "RowBatch") -> None:
         self.rows += other.rows
         self.rejects += other.rejects
         self.imports += other.imports
@@ -149,7 +149,7 @@ class _SourceImport:
         self.is_folder = self.root.is_dir()
         self.options = Options(source.columns, source.keep, source.date_order)
         self.zone = ZoneInfo(source.timezone or run.workspace.settings.timezone)
-        self.waiting = Batch()  # Small files share a transaction.
+        self.waiting = RowBatch()  # Small files share a transaction.
         self.warnings = 0
 
     def import_all(self) -> None:
@@ -223,9 +223,9 @@ class _SourceImport:
             (whole.relative_to(workspace) if whole.is_relative_to(workspace) else whole).as_posix()
         )
 
-    def _batches(self, path: Path, file_digest: str | None) -> Iterator[Batch]:
+    def _batches(self, path: Path, file_digest: str | None) -> Iterator[RowBatch]:
         """A file's rows in full batches, then one that is not."""
-        name, origin, export, batch, count = self._name(path), self._origin(path), None, Batch(), 0
+        name, origin, export, batch, count = self._name(path), self._origin(path), None, RowBatch(), 0
         for row in read_documents(
             path,
             self.options,
@@ -247,7 +247,7 @@ class _SourceImport:
             if batch.size >= BATCH_SIZE:
                 log.info("%s: %s rows so far", name, f"{count:,}")
                 yield batch
-                batch = Batch()
+                batch = RowBatch()
         if file_digest:
             batch.imports.append((file_digest, origin, count))
         yield batch
@@ -258,16 +258,16 @@ class _SourceImport:
             log.warning("%s", message)
 
     def _commit_waiting(self) -> None:
-        batch, self.waiting = self.waiting, Batch()
+        batch, self.waiting = self.waiting, RowBatch()
         if batch.rows or batch.rejects or batch.imports:
             self._commit([batch])
 
-    def _commit(self, batches: Iterable[Batch]) -> None:
+    def _commit(self, batches: Iterable[RowBatch]) -> None:
         name = self.source.name or _printable(self.root.name)
         self.counts.update(_commit(self.store, self.run, batches, name).counts)
 
 
-def _commit(store: Store, run: Run, batches: Iterable[Batch], source: str) -> Stored:
+def _commit(store: Store, run: Run, batches: Iterable[RowBatch], source: str) -> Stored:
     """Store batches in one transaction."""
     rejected: Counter[str] = Counter()
 

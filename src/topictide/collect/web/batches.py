@@ -33,7 +33,7 @@ GATHER_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Batch:
+class UrlBatch:
     source: Source
     root: str
     home: str | None
@@ -50,7 +50,7 @@ class BatchResult:
     is_closed: bool  # The server is not to be asked again in this run.
 
 
-def crawl_batch(batch: Batch, hosts: Hosts, parsers: Parsers) -> BatchResult:
+def crawl_batch(batch: UrlBatch, hosts: Hosts, parsers: Parsers) -> BatchResult:
     deadline, url = time.monotonic() + batch.seconds, batch.records[0].url
     limiter, server = hosts.limiter(batch.source, url), hosts.server(url)
     limiter.pause(batch.wait)
@@ -68,7 +68,7 @@ def crawl_batch(batch: Batch, hosts: Hosts, parsers: Parsers) -> BatchResult:
     return BatchResult(visits, limiter.wait, is_closed)
 
 
-def crawl_batches(batches: Sequence[Batch]) -> list[BatchResult]:
+def crawl_batches(batches: Sequence[UrlBatch]) -> list[BatchResult]:
     """Crawl several batches in threads. This is the function that a Dask worker runs."""
     hosts = Hosts()
     with closing(Parsers()) as parsers, ThreadPoolExecutor(len(batches)) as threads:
@@ -78,7 +78,7 @@ def crawl_batches(batches: Sequence[Batch]) -> list[BatchResult]:
 class Pool(Protocol):
     size: int
 
-    def exchange(self, batches: list[Batch]) -> list[tuple[Batch, BatchResult]]:
+    def exchange(self, batches: list[UrlBatch]) -> list[tuple[UrlBatch, BatchResult]]:
         """Start these batches, and wait until at least one of all those started has ended."""
 
     def close(self) -> None: ...
@@ -92,9 +92,9 @@ class ThreadPool:
     def __init__(self) -> None:
         self._hosts, self._parsers = Hosts(), Parsers()
         self._threads = ThreadPoolExecutor(self.size)
-        self._running: dict[Future[BatchResult], Batch] = {}
+        self._running: dict[Future[BatchResult], UrlBatch] = {}
 
-    def exchange(self, batches: list[Batch]) -> list[tuple[Batch, BatchResult]]:
+    def exchange(self, batches: list[UrlBatch]) -> list[tuple[UrlBatch, BatchResult]]:
         for batch in batches:
             self._running[self._threads.submit(crawl_batch, batch, self._hosts, self._parsers)] = batch
         wait(self._running, return_when=FIRST_COMPLETED)
@@ -117,7 +117,7 @@ class ClusterPool:
     def __init__(self, spread: Spread) -> None:
         self._spread = spread
 
-    def exchange(self, batches: list[Batch]) -> list[tuple[Batch, BatchResult]]:
+    def exchange(self, batches: list[UrlBatch]) -> list[tuple[UrlBatch, BatchResult]]:
         groups = [batches[start : start + HOSTS_A_TASK] for start in range(0, len(batches), HOSTS_A_TASK)]
         results = [result for group in self._spread(crawl_batches, groups) for result in group]
         return list(zip(batches, results, strict=True))

@@ -13,7 +13,7 @@ import turbohtml
 
 from topictide.collect.limits import FORBIDDEN
 from topictide.collect.urls import normalise_url, origin_of
-from topictide.collect.web.batches import Batch, BatchResult, Pool
+from topictide.collect.web.batches import BatchResult, Pool, UrlBatch
 from topictide.collect.web.frontier import Frontier, Lookup
 from topictide.collect.web.politeness import slot_of
 from topictide.collect.web.records import UrlRecord
@@ -38,11 +38,11 @@ class Crawl:
     timezone: str
     began: float | None = None
     spent: Counter[str] = field(default_factory=Counter)  # Pages by origin, those in progress included.
-    running: dict[str, Batch] = field(default_factory=dict)  # By slot.
+    running: dict[str, UrlBatch] = field(default_factory=dict)  # By slot.
     closed: set[str] = field(default_factory=set)
     is_out_of_budget: bool = False
 
-    def start_batches(self, busy: set[str], ready: dict[str, float], room: int) -> Iterator[Batch]:
+    def start_batches(self, busy: set[str], ready: dict[str, float], room: int) -> Iterator[UrlBatch]:
         scope, waiting = self.frontier.scope, self.frontier.waiting
         origins = [origin for origin in waiting if waiting[origin] and origin not in self.closed]
         self.is_out_of_budget = False
@@ -63,7 +63,7 @@ class Crawl:
                 continue
             wait = max(ready.get(slot, 0.0) - time.time(), 0.0)
             seconds = min(seconds, BATCH_SECONDS)
-            batch = Batch(scope.source, scope.root, scope.home, self.timezone, records, seconds, wait)
+            batch = UrlBatch(scope.source, scope.root, scope.home, self.timezone, records, seconds, wait)
             self.began = self.began or time.monotonic()
             self.spent[origin] += len(records)
             self.running[slot] = batch
@@ -103,7 +103,7 @@ def crawl_sources(
     by_location = {crawl.frontier.scope.source.location: crawl for crawl in crawls}
     busy: set[str] = set()
     while True:
-        batches: list[Batch] = []
+        batches: list[UrlBatch] = []
         for crawl in sorted(crawls, key=lambda crawl: crawl.spent.total()):
             batches += crawl.start_batches(busy, ready, pool.size - len(busy))
         if not busy:

@@ -11,7 +11,7 @@ from topictide.collect.web.health import Health
 from topictide.collect.web.records import Changes, UrlRecord
 from topictide.collect.web.scheduling import ALWAYS_CHECKED, CHECK_WAITS, MOST_CHECKS, ShapeStats
 from topictide.documents import Document
-from topictide.store.database import Row, Store, query
+from topictide.store.database import Store, query
 
 # The indexes among which a run chooses those to read again.
 MOST_INDEXES = 2000
@@ -151,10 +151,6 @@ def write_pauses(store: Store, pauses: dict[str, float]) -> None:
         hosts=list(pauses),
         ready=list(pauses.values()),
     )
-
-
-def list_sources(store: Store) -> list[Row]:
-    return store.rows("from sources order by state = 'ok', source, location")
 
 
 def read_health(store: Store) -> dict[str, Health]:
