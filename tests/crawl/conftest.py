@@ -1,6 +1,5 @@
 import ipaddress
 import os
-import shutil
 import socket
 from contextlib import nullcontext
 from itertools import count
@@ -13,8 +12,7 @@ from topictide.collect.web import batches, politeness, step
 from topictide.collect.web.step import crawl_sites, store_pages
 from topictide.settings.sources import Source
 from topictide.step import Run
-from topictide.store.access import open_store, prepare_store
-from topictide.workspace import Workspace
+from topictide.store.access import open_store
 
 
 @pytest.fixture(autouse=True)
@@ -58,19 +56,10 @@ def brisk(monkeypatch, parsers):
     monkeypatch.setattr(politeness, "RETRY_WAITS", (0.0, 0.0))
 
 
-@pytest.fixture(scope="session")
-def empty_store_path(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("empty"))
-    with workspace.lock():
-        prepare_store(workspace)
-    return workspace.store_path
-
-
 @pytest.fixture
-def store(workspace, empty_store_path):
-    """A copy of an empty store, which is far quicker than making one."""
-    workspace.create()
-    shutil.copyfile(empty_store_path, workspace.store_path)
+def store(workspace, give_store):
+    """An empty store, held without the writer's lock, which the crawl takes itself."""
+    give_store(workspace)
     with open_store(workspace) as opened:
         opened.execute("pragma disable_checkpoint_on_shutdown")
         yield opened
