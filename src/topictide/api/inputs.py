@@ -20,8 +20,13 @@ from topictide.ids import parse_id
 from topictide.report.choice import Choice
 from topictide.settings.sources import Source
 
-# How the reader of files tells its user to name a column.
-COLUMN_OPTION = re.compile(r"--column text=NAME \(.*?\)")
+# The options that the reader of files names in its errors, as a Python caller writes them.
+ARGUMENTS = {
+    r"--column (\w+)=NAME": r'columns={"\1": NAME}',
+    r"--column:": "columns:",
+    r"--date-order (\w+)": r'date_order="\1"',
+    r" \(\w+ in topictide\.toml\)": "",
+}
 
 Kind = TypeVar("Kind")
 
@@ -34,7 +39,6 @@ def read_rows(data: Any, zone: ZoneInfo, **layout: Any) -> list[FileRow | Reject
             "a workspace's `run` reads files"
         )
     source = checked({"location": "", **layout}, Source)
-    options = Options(source.columns, source.keep, source.date_order)
     if isinstance(data, Mapping):
         data = {name: listed(column) for name, column in data.items()}
     elif not hasattr(type(data), "columns"):
@@ -42,9 +46,12 @@ def read_rows(data: Any, zone: ZoneInfo, **layout: Any) -> list[FileRow | Reject
         if not data or not all(isinstance(item, Mapping) for item in data):
             return [FileRow(_document(item, position, zone)) for position, item in enumerate(data)]
     try:
-        return read_frame(data, options, zone=zone)
+        return read_frame(data, Options(source.columns, source.keep, source.date_order), zone=zone)
     except InputError as error:
-        raise InputError(COLUMN_OPTION.sub('columns={"text": NAME}', str(error))) from None
+        message = str(error)
+        for option, argument in ARGUMENTS.items():
+            message = re.sub(option, argument, message)
+        raise InputError(message) from None
 
 
 def listed(given: Any) -> list:
