@@ -64,9 +64,11 @@ STUTTER = re.compile(rf"([{HAN}]{{4}}).*\1|(?:^|：)([{HAN}]{{2}})[{HAN}]+(?<![�
 # What parts a page's title from its site's name, its section and its tags.
 TITLE_PARTS = re.compile(r" ?[|｜丨] ?| [-–] |(?<![A-Za-z0-9])_")
 PERSONAL = re.compile(r"我(?![国军省市县区校院])|\b(?:I|[Mm]y)\b")
+# A line that tells of the reporting or of the calendar, and not of what happened.
+ABOUT_ITSELF = re.compile(r"记者(?:深入|走[进访]|探访|采访|来到)|^(?:今天|[\d月]+日)是")
 # A line that starts so depends on what came before it.
 DEPENDENT = re.compile(
-    r"[该这此其他她它但而且也又为“\"]|[一二三]是|如何|本[次期]|目前|不过|同时|对此|随后"
+    r"[该这此其他她它但而且也又为“\"]|[一二三]是|如何|本[次期]|公司|目前|不过|同时|对此|随后"
     r"|(?:He|She|It|They|This|That|But|And|We|How|Why|What)\b"
 )
 
@@ -140,6 +142,7 @@ def count_flaws(line: str) -> int:
         bool(CUT_SHORT.search(line[-6:]) or UNCLOSED.search(line))
         + (not most // 4 <= len(line) <= most)
         + bool(DEPENDENT.match(line) or PERSONAL.search(line))
+        + bool(ABOUT_ITSELF.search(line))
         + bool(CREDIT.search(line) or STUTTER.search(line) or (line.isascii() and line.isupper()))
     )
 

@@ -15,6 +15,7 @@ from topictide.describe.headlines import (
     LENGTH,
     WORD,
     clip,
+    count_flaws,
     is_chinese,
     is_restated,
     room,
@@ -43,12 +44,13 @@ STAGES, READ_FOR_STAGE, STAGE_LENGTH = 5, 6, 200
 NO_EVENT, NO_NAME = 0.2, 0.4
 # A title gains by this power of its day's documents: a story is known by its peak.
 BUSY_DAY = 0.3
-# A campaign is carried out by this many bodies, in this share of the lines. Lower takes one story for many.
-LEAST_BODIES, CAMPAIGN_SHARE = 3, 0.1
+# A campaign is carried out by this many bodies, in this share of the texts. Lower takes one story for many.
+LEAST_BODIES, CAMPAIGN_SHARE = 3, 0.25
 
+_CARRIES_OUT = re.compile("开展|举办")
 # A body, and what it carries out.
 _LOCAL = re.compile(
-    r"([^，]{2,30}?)((?:开展|举办)[^，；！]{6,}?(?:活动|宣传|行动|工作|演练|检查|慰问))(?!\w)"
+    rf"([^，]{{2,30}}?)((?:{_CARRIES_OUT.pattern})[^，；！]{{2,}}?(?:活动|宣传|行动|演练|检查|慰问))(?!\w)"
 )
 # An hour, or a colon after which the line was cut.
 _BULLETIN = re.compile(r"\d时|[：:].{0,2}$")
@@ -90,7 +92,7 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
     candidates = [(member, line) for member in read for line in member.headlines()]
     if len(candidates) < 2:
         return next(((member, line.text) for member, line in candidates), (members[0], ""))
-    candidates = _as_campaign(candidates) or candidates
+    candidates = _as_campaign(candidates, members, terms) or candidates
     texts = [line.text for _, line in candidates]
     ranks = textrank([line for _, line in candidates], terms, linked=len(read) > 2)
     ranks = [rank * member.day_count**BUSY_DAY for rank, (member, _) in zip(ranks, candidates, strict=True)]
@@ -110,17 +112,27 @@ def choose_title(members: list[Member], terms: Terms, most_read: int) -> tuple[M
     return candidates[best][0], texts[best]
 
 
-def _as_campaign(candidates: list[tuple[Member, Line]]) -> list[tuple[Member, Line]]:
+def _as_campaign(
+    candidates: list[tuple[Member, Line]], members: list[Member], terms: Terms
+) -> list[tuple[Member, Line]]:
     """If bodies in different places carry out the same thing, their lines with 多地 for the body."""
     found = [(member, line, match) for member, line in candidates if (match := _LOCAL.match(line.text))]
-    bodies = {match[1][:2] for _, _, match in found}
-    if len(bodies) < max(LEAST_BODIES, 2 * len(found) / 3) or len(found) < CAMPAIGN_SHARE * len(candidates):
+    texts = {member: member.title + member.text for member in members} if found else {}
+    active = [text for text in texts.values() if _CARRIES_OUT.search(text)]
+    if len(active) < max(LEAST_BODIES, CAMPAIGN_SHARE * len(members)):
         return []
+    # A story with a name of its own is about that, whoever takes part.
+    names = [term.root for term in islice(terms, RANKED_TERMS // 4) if term.kind >= Kind.NAME]
     return [
         (member, Line(f"多地{match[2]}", line.form))
         for member, line, match in found
+        if 3 * sum(match[1][-6:] in text for text in active) <= len(active)
+        and all(name in match[2] for name in names)
+        and not count_flaws(f"多地{match[2]}")
         # What only one body did was not done in many places.
-        if is_restated(match[2], "".join(other.text for each, other in candidates if each is not member))
+        and is_restated(
+            match[2], "".join(text[:STAGE_LENGTH] for each, text in texts.items() if each is not member)
+        )
     ]
 
 
