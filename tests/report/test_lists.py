@@ -37,6 +37,16 @@ def test_new_rising_and_fading(archive):
     assert [ListCaptions(report).change(topic) for topic in report.hot] == ["=", "▲1", "new", ""]
 
 
+def test_a_fading_topic_is_not_titled_by_the_stray_that_is_left(archive):
+    for topic in range(2, 20):
+        archive.add(topic, "2024-03-05 10:00", 2)
+    archive.add(1, "2024-03-04 10:00", 30, title="The gym's roof falls in")
+    archive.add(1, "2024-03-05 10:00", title="Volunteers sweep a street")
+    assert [topic.title for topic in archive.report("day", "2024-03-05").fading] == [
+        "The gym's roof falls in"
+    ]
+
+
 def test_nothing_is_new_when_there_is_no_past(archive):
     archive.add(1, "2024-03-04 10:00", 5)
     for report in (archive.report("day", "2024-03-04"), archive.report()):
