@@ -191,3 +191,9 @@ def test_a_long_text_gives_the_names_that_are_not_among_its_terms():
 def test_a_summary_leaves_out_a_title_that_ran_into_its_first_sentence():
     lead = "连日来，桐溪县多地出现内涝，部分群众被困。"
     assert described(f"救援队平安返回 市民上街欢送{lead}").summary == lead
+
+
+def test_a_summary_leaves_out_a_string_of_hashtags():
+    tags = "桐溪地震 桐溪县地震遇难 桐溪地震救援 桐溪县房屋倒塌 桐溪地震最新消息"
+    said = "桐溪县昨夜发生地震，多间房屋倒塌，救援正在进行。"
+    assert "最新消息" not in described(tags, said, "桐溪县的救援队已经出发。").summary

@@ -13,17 +13,18 @@ import rjieba
 
 from topictide.describe.headlines import (
     LENGTH,
+    UNCLOSED,
     WORD,
     clip,
-    count_flaws,
     is_chinese,
     is_restated,
     room,
     without_title,
     wording,
 )
-from topictide.describe.sample import Line, Member, Terms, as_terms_are_spelt, most_central
+from topictide.describe.sample import FLAWED, Line, Member, Terms, as_terms_are_spelt, most_central
 from topictide.text.languages.supported import STOP_WORDS
+from topictide.text.scripts import HAN
 from topictide.text.tokens import Kind
 
 DAMPING = 0.85
@@ -52,6 +53,8 @@ _CARRIES_OUT = re.compile("开展|举办")
 _LOCAL = re.compile(
     rf"([^，]{{2,30}}?)((?:{_CARRIES_OUT.pattern})[^，；！]{{2,}}?(?:活动|宣传|行动|演练|检查|慰问))(?!\w)"
 )
+# A post's chatter: a hashtag or a title set off by a space, or an end that is no full stop.
+_CHATTER = re.compile(f"[{HAN}] [{HAN}]|[{HAN}！？]$|[{HAN}][?!]")
 # An hour, or a colon after which the line was cut.
 _BULLETIN = re.compile(r"\d时|[：:].{0,2}$")
 
@@ -122,13 +125,14 @@ def _as_campaign(
     if len(active) < max(LEAST_BODIES, CAMPAIGN_SHARE * len(members)):
         return []
     # A story with a name of its own is about that, whoever takes part.
-    names = [term.root for term in islice(terms, RANKED_TERMS // 4) if term.kind >= Kind.NAME]
+    top = list(islice(terms, RANKED_TERMS // 4))
+    names = [term.root for term in top if term.kind >= (Kind.NAME if term == top[0] else Kind.PLACE)]
     return [
         (member, Line(f"多地{match[2]}", line.form))
         for member, line, match in found
         if 3 * sum(match[1][-6:] in text for text in active) <= len(active)
         and all(name in match[2] for name in names)
-        and not count_flaws(f"多地{match[2]}")
+        and not UNCLOSED.search(match[2])
         # What only one body did was not done in many places.
         and is_restated(
             match[2], "".join(text[:STAGE_LENGTH] for each, text in texts.items() if each is not member)
@@ -182,6 +186,7 @@ def summarise(members: list[Member], terms: Terms) -> str:
     most = room(lines[0], SUMMARY_LENGTH)
     # A sentence shorter than a headline says too little.
     leads = [Line(text, form * min(1, 2 * len(text) / room(text))) for text, form in leads]
+    leads = [Line(text, form * (FLAWED if _CHATTER.search(text) else 1)) for text, form in leads]
     ranks = textrank(leads, terms, linked=len(members) > 2)
     best = sorted(range(len(lines)), key=ranks.__getitem__, reverse=True)[: 3 * SUMMARY_SENTENCES]
     chosen: list[int] = []
@@ -190,7 +195,7 @@ def summarise(members: list[Member], terms: Terms) -> str:
     for at in best:
         if len(chosen) == SUMMARY_SENTENCES:
             break
-        if chosen and length + len(lines[at]) > most:
+        if chosen and (length + len(lines[at]) > most or _CHATTER.search(lines[at])):
             continue
         pairs = wording(lines[at])
         if not chosen or len(pairs & said) < REPEATED * min(len(pairs), len(said)):
