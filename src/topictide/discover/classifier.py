@@ -32,6 +32,7 @@ class Classifier:
             [features[name] for name in names]
         )
         odds, _ = combine(sums + np.array(self.weights["constant"])[:, None])
+        odds -= parameters.CAUTION * features["small certainty"]
         return np.where(is_ruled_out(features), -np.inf, odds)
 
 

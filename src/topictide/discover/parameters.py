@@ -26,6 +26,8 @@ NEIGHBOURS, CANDIDATES = 8, 3
 # The score that a pair needs in each round. Sure merges come first, so that doubtful ones are judged on
 # groups and not on single documents. The last level is repeated until nothing merges, up to MOST_ROUNDS.
 LEVELS, MOST_ROUNDS = (3.0, 2.0, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 0.0), 20
+# Log odds against merging two large groups. More keeps two typhoons apart, and a long story in pieces.
+CAUTION = 0.5
 # Groups that each have so many names must share some. A higher cosine parts reports that name other people.
 ENOUGH_NAMES, LEAST_NAME_COSINE = 1.5, 0.05
 # Two large groups need this cosine between their centroids. More leaves a story with many sides in pieces.
