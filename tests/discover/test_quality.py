@@ -19,8 +19,6 @@ from topictide.methods.method import Corpus
 SHARED = Path(__file__).parents[3] / "shared"
 needs_corpora = pytest.mark.skipif(not (SHARED / "corpora").is_dir(), reason="needs the benchmark corpora")
 LOOKALIKES = tomllib.loads(Path(__file__).with_name("lookalikes.toml").read_text(encoding="utf-8"))
-# Some Chinese look-alikes share a word that passes for a name, and so are not told apart.
-PRECISION = {"en": 1, "zh": 0.7}
 
 
 @pytest.mark.parametrize("language", LOOKALIKES)
@@ -34,7 +32,7 @@ def test_events_of_one_week_that_read_alike_stay_apart(language, is_dated, most)
             labels.append(event)
             documents.append(Document(text=text, published_at=time if is_dated else None))
     scores = Agreement(labels, Agglomerative().cluster(Corpus.of(documents)).topics).bcubed()
-    assert scores.precision >= PRECISION[language]
+    assert scores.precision == 1
     assert scores.recall >= 0.9
 
 

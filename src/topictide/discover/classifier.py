@@ -42,9 +42,8 @@ def is_ruled_out(features: Features) -> NDArray[np.bool_]:
     One kind of event in two places has the same words and no name in common. Two stories of one week come in
     the same burst, but are only faintly alike and have no term that half of each holds.
     """
-    is_elsewhere = (features["fewer names"] >= parameters.ENOUGH_NAMES) & (
-        features["name cosine"] < parameters.LEAST_NAME_COSINE
-    )
+    least = np.interp(features["large certainty"], (0, 1), parameters.LEAST_NAME_COSINES)
+    is_elsewhere = (features["fewer names"] >= parameters.ENOUGH_NAMES) & (features["name cosine"] < least)
     is_faint = features["centroid cosine"] < parameters.LEAST_GROUP_COSINE * features["small certainty"]
     return is_elsewhere | (is_faint & (features["common term"] < 0.5))
 

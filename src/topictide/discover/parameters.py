@@ -28,8 +28,9 @@ NEIGHBOURS, CANDIDATES = 8, 3
 LEVELS, MOST_ROUNDS = (3.0, 2.0, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 0.0), 20
 # Log odds against merging two large groups. More keeps two typhoons apart, and a long story in pieces.
 CAUTION = 0.5
-# Groups that each have so many names must share some. A higher cosine parts reports that name other people.
-ENOUGH_NAMES, LEAST_NAME_COSINE = 1.5, 0.05
+# Groups whose documents have about one name in common, or more, must share names: to the first cosine if they
+# are single documents, and to the second if one is large. More parts reports of one event.
+ENOUGH_NAMES, LEAST_NAME_COSINES = 0.9, (0.2, 0.05)
 # Two large groups need this cosine between their centroids. More leaves a story with many sides in pieces.
 LEAST_GROUP_COSINE = 0.28
 # How sharp a rise, from 0 to 1, marks a topic's outbreak. Lower tests more of its first documents again.
