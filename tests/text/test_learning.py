@@ -23,6 +23,11 @@ def test_a_recurring_name_is_learned():
     assert all("岚汐雅苑" in terms(recipe, document) for document in documents)
 
 
+def test_a_name_also_gives_the_shorter_name_that_ends_it():
+    recipe = Recipe(names=("岚汐雅苑", "宏远岚汐雅苑"))
+    assert {"宏远岚汐雅苑", "岚汐雅苑"} <= set(terms(recipe, Document(text="宏远岚汐雅苑停水了")))
+
+
 def test_copies_teach_nothing():
     recipe = Recipe().learn([Document(text=COMPLAINTS[0] + "。Second sentence.")] * 20)
     assert recipe == Recipe()

@@ -44,7 +44,9 @@ class Lexicon:
             return [(normalise(written), written, Kind.NAME, language.code if language else None)]
         if word in self._names:
             parts = [reading for part in name_parts(word) for reading in self._read_by_language(part)]
-            return [(word, word, name_kind(word), "zh"), *parts]
+            # 万科魅力之城 and 魅力之城 are one estate.
+            names = [word[start:] for start in range(len(word)) if word[start:] in self._names]
+            return [*((name, name, name_kind(name), "zh") for name in names), *parts]
         return self._read_by_language(word)
 
     def _read_by_language(self, word: str) -> list[Reading]:
