@@ -6,6 +6,7 @@ from stories import story_rows
 
 from topictide.pipeline import run_pipeline
 from topictide.services.upkeep import back_up
+from topictide.settings.sources import Source
 from topictide.store.access import open_store
 
 pytestmark = pytest.mark.slow
@@ -69,12 +70,12 @@ def test_a_story_resumes_after_retention_and_a_rebuild(stories, workspace, cli, 
     assert "FAULT" not in cli("doctor")
 
 
-def test_an_interrupted_run_is_recorded_as_cancelled(stories, workspace, cli, sql):
+def test_an_interrupted_run_is_recorded_as_cancelled(stories, workspace, cli, sql, jsonl):
     def interrupt(step, run):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        run_pipeline(workspace, perform=interrupt)
+        run_pipeline(workspace, [Source(str(jsonl([{"text": "A ferry strike"}])))], perform=interrupt)
     cli("run", "--direct")
     assert [row["state"] for row in sql("from runs order by run_id")] == [
         "completed",
