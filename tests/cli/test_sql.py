@@ -14,6 +14,7 @@ def test_every_view_and_column_has_a_comment(stories, cli):
     assert [row for row in columns if not (row["comment"] and row["view_comment"])] == []
 
 
+@pytest.mark.slow
 def test_every_example_answers(stories, cli, sql, jsonl):
     text = "北京的志愿者在北京郊区清理河道，北京市民纷纷加入，清理河道的行动持续了三天"
     rows = [{"id": n, "text": text, "published": f"2026-03-0{n + 1}"} for n in range(5)]

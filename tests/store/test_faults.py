@@ -9,6 +9,8 @@ import duckdb
 import pytest
 from stories import story_rows
 
+pytestmark = pytest.mark.slow
+
 # Runs the command line, and dies with no clean-up at the nth commit or file copy, just before or after it.
 DYING = """
 import itertools, os, shutil, sys
