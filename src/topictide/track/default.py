@@ -32,8 +32,8 @@ class Weights(NamedTuple):
 THRESHOLD = 0.5
 # benchmarks/fit_tracking.py fits these.
 WEIGHTS = Weights(
-    membership=(1.38, 0.78, 1.79, 5.99, -1.06, -6.51),
-    presence=(0.88, 1.74, 2.51, 1.47, 0.69, 2.24, -1.79, -0.03),
+    membership=(1.34, 0.55, 2.06, 5.9, -1.01, -6.22),
+    presence=(1.18, 1.47, 2.97, 1.21, 0.98, 2.84, -1.59, -1.28),
 )
 # A story is held together by words that are common within it. Nearer 1 parts events better, and breaks up
 # long stories.
