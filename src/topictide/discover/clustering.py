@@ -25,6 +25,7 @@ from topictide.discover.groups import (
     before_outbreak,
     build_graph,
     measure_groups,
+    nearness_in_time,
     search_vectors,
 )
 from topictide.discover.labels import UNPLACED, Labels, group_sizes, renumber
@@ -80,14 +81,19 @@ def cluster(graph: Graph, score: Score) -> Labels:
 
     They joined while the topic was small and its start unknown. A forerunner passes again; a stray does not.
     """
+
+    def nearer_first(pairs: Pairs) -> Floats:
+        # A storm's bulletin must join its own storm before it meets the like bulletin of the next one.
+        return score(pairs) * nearness_in_time(pairs.gaps)
+
     everyone = np.arange(len(graph.days))
-    labels = agglomerate(graph, everyone, score)
+    labels = agglomerate(graph, everyone, nearer_first)
     is_early = before_outbreak(graph.days, labels)
     if not is_early.any():
         return labels
     rows = np.flatnonzero(np.isin(labels, labels[is_early]))
     apart = renumber(np.where(is_early, len(labels) + everyone, labels)[rows])
-    labels[rows] = len(labels) + agglomerate(graph.take(rows), apart, score)
+    labels[rows] = len(labels) + agglomerate(graph.take(rows), apart, nearer_first)
     return labels
 
 

@@ -85,6 +85,14 @@ class Pairs:
         shared = self.total(self.products * self.graph.is_name[self.shared[1]])
         return shared / (np.sqrt(norms[self.small] * norms[self.large]) + 1e-9)
 
+    @cached_property
+    def gaps(self) -> Floats:
+        """The days from the end of one group to the start of the other; 0 if they overlap or are undated."""
+        starts, ends = self.groups.starts, self.groups.ends
+        return np.fmax(
+            np.maximum(starts[self.small] - ends[self.large], starts[self.large] - ends[self.small]), 0
+        )
+
     def total(self, values: NDArray) -> Floats:
         """Each pair's sum of a value that its shared terms have."""
         return np.bincount(self.shared[0], values, len(self.small)).astype(np.float64)
@@ -168,14 +176,13 @@ def _times(pairs: Pairs, certainty: Floats) -> Features:
     graph, groups, small, large = pairs.graph, pairs.groups, pairs.small, pairs.large
     starts, middles, ends, terms = groups.starts, groups.middles, groups.ends, pairs.shared[1]
     spans = np.nan_to_num(ends - starts)
-    gaps = np.fmax(np.maximum(starts[small] - ends[large], starts[large] - ends[small]), 0)
-    silences = np.log1p(gaps / (spans[small] + spans[large] + 1))
+    silences = np.log1p(pairs.gaps / (spans[small] + spans[large] + 1))
     head_starts = np.fmax(starts[large] - middles[small], 0) / np.fmax(middles[large] - starts[large] + 1, 1)
     return {
         "burstiness": pairs.average(graph.burstiness[terms]),
         "steadiness": pairs.average(graph.steadiness[terms]),
         "small span": np.log1p(spans[small]),
-        "gap": np.log1p(gaps),
+        "gap": np.log1p(pairs.gaps),
         "gap without names": silences * (1 - pairs.name_cosines),
         "gap of groups": silences * certainty[small] * (1 - pairs.mean_cosines / pairs.norms),
         "too early": np.log1p(head_starts) * certainty[large],

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from topictide.discover import parameters
 from topictide.discover.labels import UNPLACED, Labels, commonest
-from topictide.discover.parameters import NEIGHBOURS, OUTBREAK, SEARCH_CHAMPIONS, SEARCH_TERMS
 from topictide.sparse.neighbours import LEAST_COSINE, nearest
 from topictide.sparse.vectors import entry_rows, in_parts, top_k, unit_rows
 
@@ -38,8 +38,8 @@ class Graph:
     days: Floats
     topics: Labels
     languages: Labels
-    near: csr_array  # The cosines of each document's neighbours.
-    closest: Floats  # The highest of them.
+    near: csr_array  # Each document's neighbours, weighted by cosine and by nearness in time.
+    closest: Floats  # Each document's highest cosine with another.
     is_name: NDArray[np.bool_]
     document_counts: NDArray[np.int64]  # Of each term, in the whole working set.
     burstiness: Floats  # How surely its documents come together in time, and how surely they do not.
@@ -53,7 +53,12 @@ class Graph:
 
 
 def search_vectors(vectors: csr_array) -> csr_array:
-    return unit_rows(top_k(vectors, SEARCH_TERMS))
+    return unit_rows(top_k(vectors, parameters.SEARCH_TERMS))
+
+
+def nearness_in_time(days_apart: Floats) -> Floats:
+    """1 for the same time, or an unknown one, and falling toward 0."""
+    return 1 / (1 + np.nan_to_num(days_apart) / parameters.FADING_DAYS)
 
 
 def build_graph(working: WorkingSet, rows: Labels) -> Graph:
@@ -64,15 +69,18 @@ def build_graph(working: WorkingSet, rows: Labels) -> Graph:
     terms = (np.cumsum(is_used, dtype=np.int32) - 1)[chosen.indices]
     # Transposing twice sorts each row's terms, which look-ups need.
     vectors = csr_array((chosen.data, terms, chosen.indptr), (len(rows), is_used.sum())).tocsc().tocsr()
-    near = nearest(search_vectors(vectors), NEIGHBOURS, SEARCH_CHAMPIONS)
+    near = nearest(search_vectors(vectors), parameters.NEIGHBOURS_SOUGHT, parameters.SEARCH_CHAMPIONS)
     closest = np.where(np.diff(near.indptr) > 0, np.append(near.data, 0)[near.indptr[:-1]], LEAST_COSINE)
+    days = working.days[rows]
+    nearness = nearness_in_time(np.abs(days[entry_rows(near)] - days[near.indices]))
+    near.data *= parameters.LEAST_FADED + (1 - parameters.LEAST_FADED) * nearness
     told, together = _timing(working)
     return Graph(
         vectors,
-        working.days[rows],
+        days,
         working.topics[rows],
         working.languages[rows],
-        near,
+        top_k(near, parameters.NEIGHBOURS),
         closest,
         working.is_name[is_used],
         counts[is_used],
@@ -120,7 +128,7 @@ def before_outbreak(days: Floats, labels: Labels) -> NDArray[np.bool_]:
     lags[places > halves] = 0
     knees = np.lexsort((-lags, groups))[firsts]
     is_early = np.zeros(len(days), bool)
-    is_early[rows] = (places < places[knees][groups]) & (lags[knees] > OUTBREAK)[groups]
+    is_early[rows] = (places < places[knees][groups]) & (lags[knees] > parameters.OUTBREAK)[groups]
     return is_early
 
 

@@ -20,6 +20,10 @@ REPRINT_DAYS = 300
 SEARCH_TERMS, SEARCH_CHAMPIONS = 30, 100
 # Each document's neighbours in the graph, and the groups that each group is tested against in a round.
 NEIGHBOURS, CANDIDATES = 8, 3
+# Neighbours are chosen from this many, with a cosine that fades with the days apart, down to this share.
+NEIGHBOURS_SOUGHT, LEAST_FADED = 40, 0.3
+# The days apart at which fading is half done. Fewer keeps storms apart, and delays a story's sequel.
+FADING_DAYS = 14.0
 
 # Merging
 
