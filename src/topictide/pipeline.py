@@ -4,8 +4,7 @@ import logging
 import os
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,7 +16,6 @@ from topictide.errors import InputError, TopictideError
 from topictide.settings.sources import Source
 from topictide.step import Outcome, Run, Step
 from topictide.store.access import locked_store, open_store, prepared_store, publish
-from topictide.store.database import Store
 from topictide.store.runs import finish_run, start_run
 from topictide.workers import Spread, Workers
 from topictide.workspace import Workspace
@@ -121,8 +119,10 @@ def run_pipeline(
                     lock.enter_context(workspace.lock())
                     store = opened.enter_context(open_store(workspace))
                 # From here to publishing, documents may lack a topic, so no other writer may come between.
-                for outcome in _take([step for step in steps if not step.is_fetch], store, run, perform):
-                    total.add(outcome)
+                for step in (step for step in steps if not step.is_fetch):
+                    began = time.perf_counter()
+                    is_due = step.is_due(store, run)
+                    total.add(perform(step, run) if is_due else _logged(step, Outcome(), began))
                 error = _failure(total, run)
                 finish_run(store, run.run_id, total.counts, str(error) if error else None)
                 workers.stop()
@@ -139,22 +139,6 @@ def run_pipeline(
     if not total.paths and (latest := workspace.reports_folder / "latest.html").exists():
         total.paths.append(latest)
     return total
-
-
-def _take(
-    steps: Sequence[Step], store: Store, run: Run, perform: Callable[[Step, Run], Outcome]
-) -> Iterator[Outcome]:
-    """Perform the steps that are due. A thread imports the later ones while DuckDB or numpy is at work."""
-    with ThreadPoolExecutor(1) as importer:
-        for step in steps:
-            began = time.perf_counter()
-            if not step.is_due(store, run):
-                _logged(step, Outcome(), began)
-                continue
-            if step is TOKENISING:
-                step.load()
-                importer.map(Step.load, USUAL)
-            yield perform(step, run)
 
 
 def _file_bytes(sources: Sequence[Source]) -> int:
