@@ -14,9 +14,14 @@ MESSAGE = {"id": 1, "title": "路灯", "text": "路灯坏了", "time": "2019-11-
 
 
 def test_next_weeks_export(run, jsonl, stored):
-    rows = [MESSAGE | {"id": number} for number in (1, 2, 3)]
+    rows = [MESSAGE | {"id": number} for number in (101, 102, 103)]
     assert run(jsonl(rows, "week 1.jsonl"), keep=("area",)).counts == {"new": 3}
-    later = [rows[0], rows[1] | {"likes": 9, "area": "西"}, rows[2] | {"text": "修好了"}, MESSAGE | {"id": 4}]
+    later = [
+        rows[0],
+        rows[1] | {"likes": 9, "area": "西"},
+        rows[2] | {"text": "修好了"},
+        MESSAGE | {"id": 104},
+    ]
     assert run(jsonl(later, "week 2.jsonl"), keep=("area",)).counts == {
         "unchanged": 1,
         "updated": 2,
@@ -28,7 +33,7 @@ def test_next_weeks_export(run, jsonl, stored):
         (3, 5, "修好了", 1, "东", "week 1.jsonl"),
         (4, 4, "路灯坏了", 1, "东", "week 2.jsonl"),
     ]
-    assert run(jsonl([{"id": 3, "text": "修好了"}])).counts == {"unchanged": 1}
+    assert run(jsonl([{"id": 103, "text": "修好了"}])).counts == {"unchanged": 1}
 
 
 def test_the_same_id_in_unrelated_files(run, jsonl):
