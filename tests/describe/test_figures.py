@@ -96,6 +96,16 @@ def test_a_form_with_changing_names_is_routine():
     assert not described(*(form.format("云浦") + f"{name}报道。" for name in names)).is_routine
 
 
+def test_notices_of_several_forms_are_routine_together():
+    forms = [
+        "{0}公告：{0}董事会审议通过回购议案，{0}将注销回购股份，独立董事发表同意意见，议案尚需股东大会批准。",
+        "{0}今日股价下跌，{0}盘中创出上市以来新低，目前{0}低于发行价格，保荐机构尚未就此作出任何回应。",
+        "{0}披露业绩预告，经财务部门初步测算，{0}预计半年度出现亏损，{0}提醒广大投资者注意风险。",
+    ]
+    names = ["云浦", "桐溪", "岚州", "柳湾", "青岚", "松岭", "白沙", "金桥", "石门"]
+    assert described(*(forms[at % 3].format(name) for at, name in enumerate(names))).is_routine
+
+
 def test_one_set_of_statistics_in_any_order_is_not_routine():
     items = [
         f"{name}，同比增长{at}.5%，环比增长{at}.7%，占比达到{at}.9%。" for at, name in enumerate("甲乙丙丁戊")

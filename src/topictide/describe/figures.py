@@ -8,7 +8,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
-from itertools import combinations, pairwise
+from itertools import combinations
+from statistics import median
 from typing import NamedTuple
 
 from topictide.describe.headlines import wording
@@ -18,7 +19,7 @@ from topictide.text.scripts import HAN, TIBETAN
 
 # Fewer texts than this may be one story whose figures were updated.
 LEAST_TEXTS = 4
-# Texts compared, and characters of each. A template shows itself early.
+# Texts whose figures are compared, and characters of each. More texts take a storm's bulletins for routine.
 MOST_TEXTS, LENGTH = 10, 360
 # Two texts fill in one template if this share of one's figures stand in the same wording in the other,
 # and at least this many of those, and a third, differ. Lower takes a dateline and a toll for a template.
@@ -29,7 +30,7 @@ FILLED_SHARE = 0.5
 # lag behind, and lets more forecasts pass for tallies.
 ONE_WAY = 0.7
 # Notices that differ in names: the share of them whose top term no other has, and the share of their wording
-# that neighbours have in common. Lower takes a wave of similar events for a template.
+# that the most similar one has too. Lower takes a wave of similar events for a template.
 OWN_SUBJECT, SAME_WORDING = 0.75, 0.5
 # Characters of a text in which its first count is looked for.
 HEAD = 150
@@ -62,18 +63,21 @@ class Count(NamedTuple):
 
 
 def is_routine(members: Sequence[Member]) -> bool:
-    """Whether distinct texts, given in time order, are mostly one template filled in again and again."""
+    """Whether distinct texts, given in time order, are mostly templates filled in again and again."""
     if len(members) < LEAST_TEXTS:
         return False
     some = members[:: -(-len(members) // MOST_TEXTS)]
-    texts = [(member.text or member.title)[:LENGTH] for member in some]
-    slots = list(map(_slots, texts))
+    slots = [_slots(_start(member)) for member in some]
     filled = [own for own in slots if any(_refills(own, other) for other in slots if other is not own)]
     # Reprints of two versions of one story would otherwise pass for many notices.
     versions = {frozenset(own.values()) for own in filled}
     if len(versions) >= LEAST_TEXTS and len(filled) >= FILLED_SHARE * len(slots):
         return not _is_tally([member.day for member in some], slots)
-    return _differ_in_names(members, texts)
+    return _differ_in_names(members)
+
+
+def _start(member: Member) -> str:
+    return (member.text or member.title)[:LENGTH]
 
 
 def _slots(text: str) -> Slots:
@@ -125,15 +129,21 @@ def _is_one_way(values: Sequence[float]) -> bool:
     return abs(sum(steps)) >= ONE_WAY * len(steps)
 
 
-def _differ_in_names(members: Sequence[Member], texts: Sequence[str]) -> bool:
-    """Whether the texts share their wording while each has a subject of its own, such as its firm."""
+def _differ_in_names(members: Sequence[Member]) -> bool:
+    """Whether each text has a subject of its own, such as its firm, while most share another's wording.
+
+    Each is compared with the text most like it, since a group may hold several templates.
+    """
     frequencies = Counter(term_id for member in members for term_id in member.term_ids)
     own = sum(frequencies[member.term_ids[0]] == 1 for member in members if member.term_ids)
     if own <= OWN_SUBJECT * len(members):
         return False
-    pairs = [wording(_FIGURE.sub("", text)) for text in texts]
-    shares = [len(one & other) / max(len(one), 1) for one, other in pairwise(pairs) if len(one - other) > 1]
-    return len(shares) >= LEAST_TEXTS - 1 and sum(shares) > SAME_WORDING * len(shares)
+    texts = [wording(_FIGURE.sub("", _start(member))) for member in members]
+    shares = [
+        max((len(one & other) / len(one) for other in texts if len(one - other) > 1), default=0)
+        for one in texts
+    ]
+    return median(shares) > SAME_WORDING
 
 
 def without_outdated(members: list[Member]) -> list[Member]:
