@@ -273,9 +273,10 @@ def test_the_column_settles_the_order(read, days, options, first):
     assert read("a.csv", text, **options)[0].published_at.date() == first
 
 
-def test_an_impossible_time_leaves_the_document_undated(read):
+def test_an_impossible_time_leaves_the_document_undated(read, caplog):
     rows = read("a.csv", "time,text\n3732-01-01,a\n2072-01-01,b\n,c\nsoon,d\n")
     assert rows == [Document(text=text) for text in "abcd"]
+    assert "unreadable or impossible: 3; the first is line 2" in caplog.text
 
 
 def test_named_and_kept_columns(read):

@@ -1,5 +1,6 @@
 """Reading what Python callers pass: tables, documents, ids, dates and filters."""
 
+import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
@@ -20,12 +21,14 @@ from topictide.ids import parse_id
 from topictide.report.choice import Choice
 from topictide.settings.sources import Source
 
-# The options that the reader of files names in its errors, as a Python caller writes them.
+log = logging.getLogger(__name__)
+
+# The options that the reader of files names in its messages, as a Python caller writes them.
 ARGUMENTS = {
     r"--column (\w+)=NAME": r'columns={"\1": NAME}',
     r"--column:": "columns:",
     r"--date-order (\w+)": r'date_order="\1"',
-    r" \(\w+ in topictide\.toml\)": "",
+    r" \(\w+ in topictide\.toml[ \w]*\)": "",
 }
 
 Kind = TypeVar("Kind")
@@ -45,13 +48,17 @@ def read_rows(data: Any, zone: ZoneInfo, **layout: Any) -> list[FileRow | Reject
         data = listed(data)
         if not data or not all(isinstance(item, Mapping) for item in data):
             return [FileRow(_document(item, position, zone)) for position, item in enumerate(data)]
+    options = Options(source.columns, source.keep, source.date_order)
     try:
-        return read_frame(data, Options(source.columns, source.keep, source.date_order), zone=zone)
+        return read_frame(data, options, zone=zone, warn=lambda text: log.warning("%s", _for_python(text)))
     except InputError as error:
-        message = str(error)
-        for option, argument in ARGUMENTS.items():
-            message = re.sub(option, argument, message)
-        raise InputError(message) from None
+        raise InputError(_for_python(str(error))) from None
+
+
+def _for_python(message: str) -> str:
+    for option, argument in ARGUMENTS.items():
+        message = re.sub(option, argument, message)
+    return message
 
 
 def listed(given: Any) -> list:

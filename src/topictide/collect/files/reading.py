@@ -89,7 +89,9 @@ def read_documents(
             yield from reading.rows(zone, saved_at, now, must_keep=must_keep)
 
 
-def read_frame(data: object, options: Options | None = None, *, zone: ZoneInfo) -> list[FileRow | Reject]:
+def read_frame(
+    data: object, options: Options | None = None, *, zone: ZoneInfo, warn: Callable[[str], None] = log.warning
+) -> list[FileRow | Reject]:
     """One document or reject for each row of a pandas, Polars or Arrow table, or of a list of dicts.
 
     Columns and times are found as for a file. Relative times count from now.
@@ -102,7 +104,7 @@ def read_frame(data: object, options: Options | None = None, *, zone: ZoneInfo) 
             name,
             options or Options(),
             lambda: [Table(table.unit, table.columns, iter(rows), False)],
-            log.warning,
+            warn,
         )
         return list(reading.rows(zone, now, now, must_keep=True))
 
@@ -183,7 +185,10 @@ class _Reading:
             self._describe(layout, table.sample(), is_first=table is tables[0][0])
             yield from read_rows(table, layout, self.options, times, self.name)
         if count := times.unreadable:
-            self.warn(f"{self.name}: rows left undated, as their time is unreadable or impossible: {count}")
+            self.warn(
+                f"{self.name}: rows left undated, as their time is unreadable or impossible: {count:,}; "
+                f"the first is {times.first_unreadable}"
+            )
 
     def _laid_out(self) -> list[tuple[Table, Layout]]:
         return [(table, self.options.layout(table.columns, table.sample())) for table in self.open_tables()]
@@ -235,7 +240,8 @@ class _Reading:
                 noun = "time" if role == "published" else role
                 self.warn(
                     f"{self.name}: no {noun} was found, so its documents {outcome}; "
-                    f"if a column holds the {noun}, name it with --column {role}=NAME"
+                    f"if a column holds the {noun}, name it with --column {role}=NAME "
+                    "(columns in topictide.toml or in Python)"
                 )
 
 

@@ -56,6 +56,7 @@ class FileTimes:
         self.saved_at = saved_at.astimezone(zone)
         self.latest = now and now + FURTHEST_AHEAD
         self.unreadable = 0
+        self.first_unreadable = ""
 
     def read(self, row: Mapping[str, object], columns: Sequence[str], place: str) -> StatedTime | None:
         """The first time in these columns. The day and the time of day may have a column each."""
@@ -66,7 +67,9 @@ class FileTimes:
                 value = stated.in_zone(self.zone)
                 if self.latest is None or value.year < self.latest.year or value <= self.latest:
                     return StatedTime(value, stated.has_time, stated.is_relative)
-        self.unreadable += any(as_name(row.get(column)) for column in columns)
+        if any(as_name(row.get(column)) for column in columns):
+            self.unreadable += 1
+            self.first_unreadable = self.first_unreadable or place
         return None
 
     def _cell(self, cell: object, column: str, place: str) -> StatedTime | None:

@@ -171,6 +171,8 @@ class _SourceImport:
                 errors.append(error)
                 self.waiting.rejects.append(Reject(self._name(path), error.reason))
         self._commit_waiting()
+        if self.warnings > MOST_LOGGED:
+            log.warning("%s: %d more warnings are not shown", self.root, self.warnings - MOST_LOGGED)
         if known and not self.run.workspace.settings.keep_text_days:
             self._restore_texts(known)
         if not paths:
