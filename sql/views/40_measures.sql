@@ -66,6 +66,15 @@ from (
         count(*) as document_count,
         count(sender_hash) as signed_count
     from internal.counted(since, until, in_sources, with_kept, only_ids := among)
+    -- Most topics have too few signed documents to be worth grouping, and news has none.
+    where topic_id in (
+        select topic_id
+        from internal.documents
+        join internal.memberships using (document_id)
+        where sender_hash is not null
+        group by topic_id
+        having count(*) >= 3
+    )
     group by internal.period_start(unit, counted_on), topic_id, sender_hash,
         case when sender_hash is not null then source end
 )
