@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 from pathlib import Path
 from zipfile import ZipFile
@@ -12,12 +13,14 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from topictide.discover.corrections import label
+from topictide.report import writing
 from topictide.report.breakdown import add_breakdowns
 from topictide.report.escaping import markdown, plain
 from topictide.report.markdown_page import artifacts
 from topictide.report.story import build_story, find_subject
 from topictide.report.writing import write_files
 from topictide.scope import FORMATS, Scope
+from topictide.settings import Settings
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -133,6 +136,28 @@ def test_numbers_are_masked_in_every_format_unless_that_is_switched_off(archive,
 
 
 @pytest.mark.slow
+def test_an_edited_report_is_kept_and_an_untouched_one_is_replaced(archive, write):
+    archive.add(1, "2024-03-04 10:00", 2, title="Dockers strike")
+    (path,) = write(archive.report(), "md")
+    archive.add(2, "2024-03-04 11:00", 2, title="River floods")
+    report = archive.report()
+    assert write(report, "md") == list(path.parent.iterdir()) == [path]
+    for note in ("first note", "second note"):
+        path.write_text(note)
+        assert write(report, "md") == [path]
+    assert "River floods" in path.read_text(encoding="utf-8")
+    assert [p.read_text() for p in sorted(path.parent.glob("*-edited-*"))] == ["first note", "second note"]
+
+
+def test_a_workbook_says_where_it_cuts_a_topic(archive):
+    archive.add(1, "2024-03-04 10:00", 3, title="Dockers strike")
+    report = archive.report()
+    for most in (2, 3):
+        settings = Settings(report=type(Settings().report)(sheet_documents=most))
+        book = openpyxl.load_workbook(io.BytesIO(writing.render(archive.store, settings, report, "xlsx")))
+        assert ("Only 2 documents" in str(list(book["About"].values))) == (most == 2)
+
+
 def test_the_workbook_has_the_two_sheets_and_no_sender(archive, write):
     for day, sender in (("2024-03-04", 987654321), ("2024-03-06", 2)):
         archive.add(

@@ -7,6 +7,7 @@ import zipfile
 from functools import partial
 from http.server import ThreadingHTTPServer
 
+import docx
 import duckdb
 import pytest
 from stories import story_rows
@@ -60,6 +61,13 @@ def test_the_words_leave_tables_watches_reports_and_uploads(workspace, cli, sql,
     formats = [word for name in ("html", "md", "docx", "xlsx", "csv", "json") for word in ("--format", name)]
     cli("report", "--period", "month", "--by", "source", *formats)
     cli("report", "--from", "2026-03-01", "--to", "2026-03-09", "--matching", "leak", "--format", "md")
+    word_file = workspace.reports_folder / "month-2026-03-by-source.docx"
+    edited = docx.Document()
+    paragraph = edited.add_paragraph()
+    for letter in SECRETS[0]["text"]:
+        paragraph.add_run(letter)
+    edited.save(word_file)
+    cli("report", "--period", "month", "--by", "source", "--format", "docx")
     cli("report", "--date", "2026-03-05")
     unrelated = (workspace.reports_folder / "day-2026-03-05.html").stat()
     for topic_id in (1, 2):
@@ -73,7 +81,8 @@ def test_the_words_leave_tables_watches_reports_and_uploads(workspace, cli, sql,
     done = forget(workspace, [english, chinese])
     assert holders(workspace) == []
     assert done.still_held == [str(tmp_path / "backup"), str(path)]
-    assert ["range-" in path for path in done.deleted] == [True]  # Its name does not give its filter.
+    kept, filtered = done.deleted  # Neither can be written again from its name.
+    assert kept.endswith("-edited-1.docx") and "range-" in filtered
     assert "Orlin" in (workspace.reports_folder / "month-2026-03-by-source.md").read_text(encoding="utf-8")
     assert (workspace.reports_folder / "day-2026-03-05.html").stat().st_mtime == unrelated.st_mtime
     assert not any(each.faults for each in check(workspace))

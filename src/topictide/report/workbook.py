@@ -33,14 +33,16 @@ def brief_workbook(report: Report, page: Page, messages: Sequence[Article]) -> b
     say, topics = ListCaptions(report), report.hot[: report.top]
     listed = Counter(message.topic_id for message in messages)
     hot = [SheetColumn(say("sheet_rank"), 11, [topic.rank for topic in topics]), *_topics(say, topics)]
+    facts = {say("sheet_ranking"): say.measure_name(report.scope.rank_by)}
     if any(listed[topic.topic_id] < topic.attention for topic in topics):
+        facts[say("sheet_listed")] = say("sheet_cut", max(listed.values(), default=0))
         hot.append(SheetColumn(say("sheet_listed"), 14, [listed[topic.topic_id] for topic in topics]))
     sheets: list[Sheet] = [(say("sheet_topics"), hot), (say("sheet_messages"), _messages(say, messages))]
     sheets += [_breakdown(say, breakdown, number) for number, breakdown in enumerate(report.breakdowns, 1)]
     if report.apart:
         reasons = SheetColumn(say("sheet_reason"), 22, [say(topic.set_apart or "") for topic in report.apart])
         sheets.append((say("apart"), [reasons, *_topics(say, report.apart)]))
-    return _book(say, page, sheets, {say("sheet_ranking"): say.measure_name(report.scope.rank_by)})
+    return _book(say, page, sheets, facts)
 
 
 def story_workbook(story: Story, page: Page, messages: Sequence[Article]) -> bytes:

@@ -1,12 +1,10 @@
 """Reports in each format, their files in the workspace, and the record of those that were written."""
 
 import logging
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
-from topictide.errors import TopictideError
 from topictide.report import measures, records
 from topictide.report.articles import read_articles
 from topictide.report.blocks import Page
@@ -15,6 +13,7 @@ from topictide.report.choice import check_known
 from topictide.report.file_names import report_name
 from topictide.report.masking import masker
 from topictide.report.model import Article, Report, Story
+from topictide.report.saving import save
 from topictide.report.sections import brief_page
 from topictide.report.store import record_report
 from topictide.report.story_sections import story_page
@@ -35,8 +34,6 @@ WORKBOOK_WRITERS = {
     Report: "topictide.report.workbook:brief_workbook",
     Story: "topictide.report.workbook:story_workbook",
 }
-# Other names tried for a file that a program holds open.
-SPARE_NAMES = 9
 
 
 def page_of(model: Report | Story) -> Page:
@@ -86,7 +83,7 @@ def write_files(
     """Write the report in each format. The same report gets the same name, and replaces the older file."""
     contents = {each: render(store, workspace.settings, model, each) for each in dict.fromkeys(formats)}
     name = name or report_name(model)
-    return [_save(workspace.reports_folder / f"{name}.{each}", content) for each, content in contents.items()]
+    return [save(workspace, f"{name}.{each}", content) for each, content in contents.items()]
 
 
 def write_scheduled(store: Store, workspace: Workspace, span: Span) -> tuple[Report, list[Path]]:
@@ -102,19 +99,3 @@ def record(store: Store, report: Report, *, is_scheduled: bool) -> None:
     columns = ("rank", "topic_id", "title", "attention", "heat", "burst")
     rows = [{name: getattr(topic, name) for name in columns} for topic in report.hot]
     record_report(store, report.scope.span, rows, is_scheduled=is_scheduled)
-
-
-def _save(path: Path, content: bytes) -> Path:
-    """Replace the file whole. Windows refuses while Excel has it open; then a numbered name is used."""
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(content)
-        for target in (path, *(path.with_stem(f"{path.stem}-{n + 2}") for n in range(SPARE_NAMES))):
-            try:
-                return partial.replace(target)
-            except PermissionError:
-                log.warning("Another program holds %s open", target)
-    finally:
-        partial.unlink(missing_ok=True)
-    raise TopictideError(f"cannot replace {path}; close the programs that have it and its copies open")

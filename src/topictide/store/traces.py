@@ -26,6 +26,8 @@ CLAUSE_END = re.compile(rf"[\n{SHAD}，。；：！？、,.;:!?]")
 UNSPACED = re.compile("[\u2e80-\U0003ffff]")
 # What belongs to a format, not to a document: styles, tags, and JSON's keys and escapes.
 MARKUP = re.compile(r'<style.*?</style>|<[a-zA-Z/?!][^<>]*>|(?<=[{,\s])"\w+":|\\[nrt]', re.DOTALL)
+# Word cuts an edited paragraph into runs, also in the middle of a word.
+RUN_MARKUP = re.compile(r"</?w:(?!(?:p|br|tab)\b)[^<>]*>")
 ADDRESS = re.compile(r'(?<=")https?://[^"]+')
 
 
@@ -75,4 +77,4 @@ def _clause_starts(text: str) -> Iterator[str]:
 def _content(data: bytes) -> str:
     """A file's words and links, without its markup."""
     text = data.decode(errors="replace")
-    return html.unescape(" ".join([MARKUP.sub(" ", text), *ADDRESS.findall(text)]))
+    return html.unescape(" ".join([MARKUP.sub(" ", RUN_MARKUP.sub("", text)), *ADDRESS.findall(text)]))

@@ -28,6 +28,7 @@ from topictide.methods.catalogue import METHODS
 from topictide.report.choice import Choice, resolve
 from topictide.report.escaping import csv_cell
 from topictide.report.file_names import file_name
+from topictide.report.saving import save
 from topictide.services import evaluation
 from topictide.services.evaluation import FLAGS, LABEL, chosen_methods, cluster_documents, read_file
 from topictide.store.access import reading
@@ -83,9 +84,9 @@ def output_option(flag: str, suffixes: tuple[str, ...]) -> Callable[[Command], C
     )
 
 
-def write_output(path: Path, content: str, encoding: str = "utf-8") -> Path:
+def write_output(path: Path, content: str | bytes) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode(encoding))
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
 
 
@@ -130,17 +131,19 @@ def cluster_command(name: str, choice: Choice, output: Path | None, **options: A
         ["cluster", "documents", "keywords", "title"], [[largest[n][c] for c in columns] for n in listed]
     )
     click.echo(f"\n{len(rows):,} documents in {len(largest):,} clusters")
-    click.echo(_write(output or workspace.reports_folder / f"cluster-{name}-{file_name(scope)}.csv", rows))
+    if output:
+        click.echo(write_output(output, _encoded(rows, output.suffix)))
+    else:
+        click.echo(save(workspace, f"cluster-{name}-{file_name(scope)}.csv", _encoded(rows, ".csv")))
 
 
-def _write(path: Path, rows: list[Row]) -> Path:
-
-    if path.suffix.lower() == ".json":
-        return write_output(path, msgspec.json.encode(rows).decode())
+def _encoded(rows: list[Row], suffix: str) -> bytes:
+    if suffix.lower() == ".json":
+        return msgspec.json.encode(rows)
     text = io.StringIO()
     cells = ([csv_cell(cell) if isinstance(cell, str) else cell for cell in row.values()] for row in rows)
     csv.writer(text).writerows([list(rows[0]), *cells])
-    return write_output(path, text.getvalue(), "utf-8-sig")
+    return text.getvalue().encode("utf-8-sig")
 
 
 @click.command("evaluate")
