@@ -53,7 +53,7 @@ STEPS: tuple[Step, ...] = (
     *AFTER_COLLECTING,
 )
 # For files of more bytes than this, workers start at once, and import these modules while the files are read.
-LARGE_IMPORT, WORKERS_NEED = 4_000_000, ("topictide.text.recipe", "topictide.describe.rows")
+LARGE_IMPORT, WORKERS_NEED = 8_000_000, ("topictide.text.recipe", "topictide.describe.rows")
 
 
 def perform(step: Step, run: Run) -> Outcome:
