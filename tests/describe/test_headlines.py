@@ -79,3 +79,8 @@ def test_any_text_gives_one_short_line(pieces, repeats):
     assert len(line) <= 2 * LENGTH * SPELT_OUT
     assert "\n" not in line
     assert len(split_opening(text).body) <= len(text)
+
+
+def test_a_headline_drops_the_time_of_day_and_a_closing_semicolon():
+    for time in ("当地时间7月26日深夜，", "7月30日夜间，", "7月30日傍晚"):
+        assert headline(None, f"{time}桐溪县部分乡镇出现停电情况；") == "桐溪县部分乡镇出现停电情况"

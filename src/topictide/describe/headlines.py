@@ -21,9 +21,10 @@ LENGTH = 40
 SPELT_OUT = 3
 
 WORD = re.compile(rf"[\w{TIBETAN}]+")
+_PART_OF_DAY = "[上中下]午|凌晨|清晨|傍晚|深夜|夜[间里]"
 _TIME = (
     r"(?:(?:当地|北京)时间|截[至止]到?|[今昨本去][天日晚年周月]|近[日期]|日前|最近|不久前|前不久|[目当]前|眼下|连日来|近年来|以来"
-    r"|[上中下]午|凌晨|[早晚][上间]?|[\d:： ]+[年月日号时点分][许起底初]?|\d+[:：]\d\d)++"
+    rf"|{_PART_OF_DAY}|[早晚][上间]?|[\d:： ]+[年月日号时点分][许起底初]?|\d+[:：]\d\d)++"
 )
 ASIDE = re.compile(r" ?[（(][^（()）]{0,40}[）)]|(?<=，)(?:近[日期]|日前|目前|最近)，")
 # Clauses that say when, or who reported it, and not what happened.
@@ -34,7 +35,7 @@ LEAD_IN = re.compile(
     r"|(?:在[^，,]{4,40}[上中]|(?:根据|按照|针对|[对关]于|经)[^，,]{2,40})[，,](?=.{15})"
     rf"|(?:{PURPOSE}|伴?随着)[^，,]{{4,40}}[，,](?=.{{15}})"
     rf"|{_TIME}[，,] ?|近日(?!来)"
-    rf"|(?:当地时间)?(?:\d+月)?\d+日(?:[上下]午|晚间?|凌晨)?(?![至到起是的以和及])(?=[{HAN}]))*"
+    rf"|(?:当地时间)?(?:\d+月)?\d+日(?:{_PART_OF_DAY}|晚间?)?(?![至到起是的以和及])(?=[{HAN}]))*"
 )
 # A title that lost its line break ends where the article starts: with a time, a purpose or a quotation that
 # no word leads up to, or with a byline.
@@ -68,7 +69,7 @@ PERSONAL = re.compile(r"我(?![国军省市县区校院])|\b(?:I|[Mm]y)\b")
 ABOUT_ITSELF = re.compile(r"记者(?:深入|走[进访]|探访|采访|来到)|^(?:今天|[\d月]+日)是")
 # A line that starts so depends on what came before it.
 DEPENDENT = re.compile(
-    r"[该这此其他她它但而且也又为“\"]|[一二三]是|如何|本[次期]|公司|目前|不过|同时|对此|随后"
+    r"[该这此其他她它但而且也又为称“\"]|[一二三]是|如何|本[次期]|公司|目前|不过|同时|对此|随后"
     r"|(?:He|She|It|They|This|That|But|And|We|How|Why|What)\b"
 )
 
@@ -106,7 +107,7 @@ def shorten(sentence: str) -> str:
     """Cut a sentence down to its first clauses that say what happened."""
     plain = ASIDE.sub("", sentence).replace("...", "…")
     lead_in = LEAD_IN.match(plain)
-    plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，：（#") or sentence
+    plain = plain[lead_in.end() if lead_in else 0 :].strip(" 。.，；：（#") or sentence
     if run_on := RUN_ON.search(plain, SHORTEST_TITLE, 2 * LENGTH):
         # A short title is often only a subheading, and says less than the sentence that follows it.
         is_subheading = run_on.start() < LENGTH // 4 and run_on[0].endswith(("，", ","))
