@@ -45,7 +45,9 @@ SERVER = {
     "PREFECT_SERVER_SERVICES_SCHEDULER_MIN_SCHEDULED_TIME": "PT5M",
     "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
     "PREFECT_SERVER_SERVICES_DB_VACUUM_RETENTION_PERIOD": f"P{HISTORY_DAYS}D",
-    # Events repeat what the runs record, at many times the size.
+    # Events repeat what the runs record, reports included, and would be stored seconds late, when `forget`
+    # may already have erased the history. Those of a server that did store them last a day.
+    "PREFECT_SERVER_SERVICES_EVENT_PERSISTER_ENABLED": "false",
     "PREFECT_SERVER_EVENTS_RETENTION_PERIOD": "P1D",
 }
 # What only matters to a server that stays up.
@@ -55,7 +57,6 @@ LASTING_PARTS = (
     "SERVICES_LATE_RUNS",
     "SERVICES_FOREMAN",
     "SERVICES_TRIGGERS",
-    "SERVICES_EVENT_PERSISTER",
 )
 
 
