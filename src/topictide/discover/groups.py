@@ -58,7 +58,7 @@ def search_vectors(vectors: csr_array) -> csr_array:
 
 def nearness_in_time(days_apart: Floats) -> Floats:
     """1 for the same time, or an unknown one, and falling toward 0."""
-    return 1 / (1 + np.nan_to_num(days_apart) / parameters.FADING_DAYS)
+    return 1 / (1 + (np.nan_to_num(days_apart) / parameters.FADING_DAYS) ** 2)
 
 
 def build_graph(working: WorkingSet, rows: Labels) -> Graph:

@@ -23,7 +23,7 @@ NEIGHBOURS, CANDIDATES = 8, 3
 # Neighbours are chosen from this many, with a cosine that fades with the days apart, down to this share.
 NEIGHBOURS_SOUGHT, LEAST_FADED = 40, 0.3
 # The days apart at which fading is half done. Fewer keeps storms apart, and delays a story's sequel.
-FADING_DAYS = 14.0
+FADING_DAYS = 30.0
 
 # Merging
 
