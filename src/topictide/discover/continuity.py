@@ -28,8 +28,8 @@ def keep_continuity(working: WorkingSet, labels: Labels, stored: StoredTopics) -
     """Labels in which a topic changes only where new documents give it cause.
 
     A topic is frozen if it is corrected or partial, or if no new document is grouped with any of it. It then
-    keeps all that it has, and gains the groups that it leads. Any other topic takes back its crumbs, and the
-    group that has most of each of its languages.
+    keeps all that it has, and gains the groups that it leads. Any other topic takes back the parts that are too
+    small to split off, and the group that has most of each of its languages.
     """
     is_stored, size = working.topics != UNPLACED, len(labels)
     if not is_stored.any():
@@ -41,8 +41,8 @@ def keep_continuity(working: WorkingSet, labels: Labels, stored: StoredTopics) -
 
     part, sides = group_sizes(topics, labels), renumber(topics * size + renumber(working.languages))
     is_alone = (part == np.bincount(labels, is_stored)[labels]) & (2 * part >= group_sizes(labels))
-    is_crumb = is_alone & (part < LEAST_SPLIT * stored.sizes)
-    returns = leads & (is_frozen | is_crumb | (commonest(sides, labels, size)[sides] == labels))
+    is_too_small = is_alone & (part < LEAST_SPLIT * stored.sizes)
+    returns = leads & (is_frozen | is_too_small | (commonest(sides, labels, size)[sides] == labels))
 
     homes = np.where(is_frozen, size + topics, commonest(topics, labels, size)[topics])
     kept = components(2 * size, labels[returns], homes[returns])[np.where(is_frozen, homes, labels)]

@@ -120,7 +120,7 @@ def features(pairs: Pairs) -> Features:
         "length": np.log1p((groups.lengths[small] + groups.lengths[large]) / 2),
     }
     found |= _likeness(pairs) | _names(pairs, certainty) | _times(pairs, certainty)
-    # Two groups are held to another standard than a document and a group.
+    # Two groups are held to another standard than a document and a group. The offsets are typical values.
     found["length of groups"] = certainty[small] * (found["length"] - 3.3)
     found["common term of groups"] = certainty[small] * (found["common term"] - 0.7)
     return found

@@ -54,7 +54,7 @@ THREAD_TIME_FACTOR, THREAD_DAYS = 2.5, 3.0
 # Continuity
 
 # Documents leave a topic only for another, or as at least this share of it. Lower mends more early
-# mistakes, and lets a topic crumble when one run sees it differently.
+# mistakes, and lets a topic fall apart when one run sees it differently.
 LEAST_SPLIT = 0.15
 
 # The working set, whose bounds keep a run's cost flat

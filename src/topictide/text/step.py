@@ -45,8 +45,9 @@ def tokenise_documents(store: Store, run: Run) -> Outcome:
 def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> Counter[str | None]:
     """Read, tokenise and store batches side by side. Gives how many documents are in each language."""
     recipe, characters = _learn(store, run.workspace, revisions)
-    # Batches are equal, so that workers end together.
+    # Batches are equal and even in number, so that workers end together.
     count = math.ceil(len(revisions) * (characters + DOCUMENT_COST) / BATCH_CHARACTERS)
+    count += count % 2 if count > 1 else 0
     size = math.ceil(len(revisions) / count)
     sent: deque[tuple[list[int], list[int]]] = deque()
 
