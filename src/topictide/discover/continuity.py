@@ -28,8 +28,8 @@ def keep_continuity(working: WorkingSet, labels: Labels, stored: StoredTopics) -
     """Labels in which a topic changes only where new documents give it cause.
 
     A topic is frozen if it is corrected or partial, or if no new document is grouped with any of it. It then
-    keeps all that it has, and gains the groups that it leads. Any other topic takes back the parts that are too
-    small to split off, and the group that has most of each of its languages.
+    keeps all that it has, and gains the groups that it leads. Any other topic takes back the parts that are
+    too small to split off, and the group that has most of each of its languages.
     """
     is_stored, size = working.topics != UNPLACED, len(labels)
     if not is_stored.any():
