@@ -48,8 +48,8 @@ def read_rows(data: Any, zone: ZoneInfo, **layout: Any) -> list[FileRow | Reject
         data = listed(data)
         if not data or not all(isinstance(item, Mapping) for item in data):
             return [FileRow(_document(item, position, zone)) for position, item in enumerate(data)]
-    options = Options(source.columns, source.keep, source.date_order)
     try:
+        options = Options(source.columns, source.keep, source.date_order)
         return read_frame(data, options, zone=zone, warn=lambda text: log.warning("%s", _for_python(text)))
     except InputError as error:
         raise InputError(_for_python(str(error))) from None
