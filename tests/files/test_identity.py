@@ -49,6 +49,9 @@ PAIRS = {
     "another hour and no id": (POST | {"id": None}, POST | {"id": None, "time": "2024-05-06 11:15"}, 2),
     "an edit": (POST, EDIT | {"title": "反馈"}, 1),
     "renumbered": (POST, POST | {"id": 80002}, 1),
+    "renumbered, with no sender": (BARE, BARE | {"id": 80002}, 1),
+    "two codes for one text": (BARE | {"id": "4c82d1"}, BARE | {"id": "7b47c9"}, 2),
+    "a new code and the same sender": (POST | {"id": "4c82d1"}, POST | {"id": "7b47c9"}, 1),
     "a user id beside the name": (POST, POST | {"user_id": 5}, 1),
     "seconds dropped": (POST | {"id": None, "time": "2024-05-06 10:15:42"}, POST | {"id": None}, 1),
     "a renewed token": tuple(

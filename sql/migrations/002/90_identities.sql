@@ -8,7 +8,8 @@ create table internal.identities (
     kind varchar not null,
     -- Of a row's id or a page's address. Null for an id that only numbers the rows.
     id_hash ubigint,
-    -- real; doubtful, if it may be a row number or rounded to 15 digits; or shared, by different rows of its file.
+    -- real; code, if it is real and has letters; doubtful, if it may be a row number or rounded to 15 digits;
+    -- or shared, by different rows of its file.
     id_kind varchar,
     -- Of the text, or of the title if there is no text.
     words_hash ubigint,
@@ -43,6 +44,7 @@ create macro internal.id_kind(id, is_shared, row_count) as case
     when id is null then null
     when is_shared then 'shared'
     when try_cast(id as ubigint) <= row_count or regexp_full_match(id, '\d{15}0+') then 'doubtful'
+    when regexp_matches(id, '[A-Za-z]') then 'code'
     else 'real'
 end;
 

@@ -15,6 +15,7 @@ MINUTES_A_DAY = 24 * 60
 # Candidates that one row is compared with in one pass. More would recognise a few more copies of a very
 # common text, and would take quadratic time on it.
 MOST_COMPARED = 200
+REAL_IDS = {"real", "code"}
 
 
 class Identity(NamedTuple):
@@ -112,6 +113,10 @@ def same_content(one: Identity, other: Identity) -> bool:
         return one.id_hash == other.id_hash
     if _differ(one.title_hash, other.title_hash):
         return False
+    # An export may renumber its rows, but two codes are two posts unless they share a sender or a URL.
+    is_signed = _senders(one, other) or _agree(one.url_hash, other.url_hash)
+    if "code" in (one.id_kind, other.id_kind) and _differ(one.id_hash, other.id_hash) and not is_signed:
+        return False
     if one.local_minute is None or other.local_minute is None:
         return _same_time(one, other) or not _differ(one.id_hash, other.id_hash)
     kinds = one.time_kind, other.time_kind
@@ -119,7 +124,7 @@ def same_content(one: Identity, other: Identity) -> bool:
         _same_time(one, other)
         or "relative" in kinds
         or ("day" in kinds and one.local_minute // MINUTES_A_DAY == other.local_minute // MINUTES_A_DAY)
-        or (one.id_hash == other.id_hash and one.id_kind == other.id_kind == "real")
+        or (one.id_hash == other.id_hash and {one.id_kind, other.id_kind} <= REAL_IDS)
     )
 
 
@@ -151,7 +156,7 @@ class Pass(NamedTuple):
 
 
 CONTENT_PASSES = (
-    Pass(lambda one: one.id_hash and (one.words_hash, one.id_hash, one.id_kind == "real"), same_content),
+    Pass(lambda one: one.id_hash and (one.words_hash, one.id_hash, one.id_kind in REAL_IDS), same_content),
     Pass(lambda one: (one.words_hash, one.utc_minute, one.sender_hash, one.url_hash), same_content),
     Pass(lambda one: (one.words_hash, one.local_minute), same_content),
     Pass(lambda one: one.words_hash, same_content),
