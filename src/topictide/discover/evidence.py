@@ -1,7 +1,7 @@
 """What speaks for and against merging two groups: the features of the merge classifier.
 
-Every feature is a mean, a share or a span of time, so none grows with the size of a group or of the
-collection. Sizes enter only as uncertainty, which fades to nothing as a group grows.
+Every feature is a mean, a share or a span of time, so a large group or collection cannot win a merge by
+its size alone. Sizes enter as uncertainty, which fades to nothing as a group grows.
 """
 
 from collections.abc import Callable
@@ -85,7 +85,7 @@ class Pairs:
         shared = self.total(self.products * self.graph.is_name[self.shared[1]])
         return shared / (np.sqrt(norms[self.small] * norms[self.large]) + 1e-9)
 
-    @cached_property
+    @_cached
     def gaps(self) -> Floats:
         """The days from the end of one group to the start of the other; 0 if they overlap or are undated."""
         starts, ends = self.groups.starts, self.groups.ends

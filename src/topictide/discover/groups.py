@@ -22,9 +22,8 @@ class WorkingSet:
     days: Floats  # Since 1970; NaN if undated, and then last.
     topics: Labels  # The topic that holds each document, or UNPLACED.
     is_name: NDArray[np.bool_]  # For each term.
-    languages: (
-        Labels  # Numbered. Each is clustered apart, since a few borrowed words would join them wrongly.
-    )
+    # Numbered. Each is clustered apart, since a few borrowed words would join them wrongly.
+    languages: Labels
 
     def __len__(self) -> int:
         return len(self.days)
@@ -166,10 +165,8 @@ def measure_groups(graph: Graph, rows: Labels, labels: Labels) -> Groups:
     cohesion = (np.maximum(squared_norms - sizes, 0) + closest) / (sizes * (sizes - 1) + 1)
 
     days = graph.days[rows[order]]
-    firsts, dated = (
-        np.cumsum(sizes, dtype=np.int64) - np.bincount(labels),
-        np.bincount(labels[order], ~np.isnan(days)),
-    )
+    firsts = np.cumsum(sizes, dtype=np.int64) - np.bincount(labels)
+    dated = np.bincount(labels[order], ~np.isnan(days))
     starts, middles, ends = (
         days[firsts + np.round(np.maximum(dated - 1, 0) * q).astype(int)] for q in (0.1, 0.5, 0.9)
     )
