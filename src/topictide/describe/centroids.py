@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.sparse.vectors import entry_rows, only, top_k, top_k_of_product, unit_rows, vectorise
+from topictide.sparse.vectors import entry_rows, first_entries, only, top_k, top_k_of_product, unit_rows, vectorise
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 # Terms kept of a document and of a group. Fewer are quicker, and miss the wider story that links topics.
@@ -55,14 +55,6 @@ def centralities(
     cosines = (vectors * first_entries(centroids, CORE_TERMS)[groups]).sum(axis=1)
     # Rounding keeps the choice between equal documents the same on every machine.
     return (cosines * np.sqrt(np.minimum(np.diff(vectors.indptr) / FULL_DOCUMENT, 1))).round(5)
-
-
-def first_entries(matrix: csr_array, counts: NDArray[np.integer] | int) -> csr_array:
-    """The matrix with only the first entries of each row."""
-    kept = np.minimum(np.diff(matrix.indptr), counts)
-    starts = np.append(0, kept.cumsum())
-    entries = np.repeat(matrix.indptr[:-1] - starts[:-1], kept) + np.arange(starts[-1])
-    return csr_array((matrix.data[entries], matrix.indices[entries], starts), shape=matrix.shape)
 
 
 class Profiles(NamedTuple):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from topictide.describe.centroids import NEAR_DAYS, TERMS_PER_DOCUMENT, Profiles, first_entries, link
+from topictide.describe.centroids import NEAR_DAYS, TERMS_PER_DOCUMENT, Profiles, link
 from topictide.describe.figures import LEAST_TEXTS as LEAST_ROUTINE
 from topictide.describe.rows import Rows, brief_rows, language_rows, thread_rows, topic_rows
 from topictide.describe.store import (
@@ -20,6 +20,7 @@ from topictide.describe.store import (
     read_openings,
     read_plain_keywords,
 )
+from topictide.sparse.vectors import first_entries
 from topictide.step import Outcome, Run
 from topictide.store.database import Store, query
 from topictide.store.runs import last_change

@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.describe.centroids import centralities, first_entries, sum_groups, word_vectors
+from topictide.describe.centroids import centralities, sum_groups, word_vectors
 from topictide.describe.keywords import KEYWORDS, is_whole_word
 from topictide.describe.sample import SampleBatch
 from topictide.describe.sentences import OPENING
+from topictide.sparse.vectors import first_entries
 from topictide.store.database import Store, query
 from topictide.text.store import read_frequencies, read_names, read_tokens
 from topictide.text.tokens import Kind

@@ -16,6 +16,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topictide.discover import parameters
+from topictide.discover.candidates import Candidates
 from topictide.discover.classifier import shipped_classifier
 from topictide.discover.evidence import Pairs, features
 from topictide.discover.groups import (
@@ -29,8 +30,8 @@ from topictide.discover.groups import (
     search_vectors,
 )
 from topictide.discover.labels import UNPLACED, Labels, group_sizes, renumber
-from topictide.sparse.neighbours import nearest, nearest_among
-from topictide.sparse.vectors import entry_rows, in_parts, only, top_k, top_k_of_product, unit_rows
+from topictide.sparse.neighbours import nearest_among
+from topictide.sparse.vectors import entry_rows, in_parts, only
 
 # A score for each pair. Above 0 it may merge, and higher is surer.
 Score = Callable[[Pairs], Floats]
@@ -61,19 +62,30 @@ def find_threads(working: WorkingSet, topics: Labels, threads: Labels) -> Labels
         groups = pairs.groups
         days = np.nan_to_num(np.abs(groups.middles[pairs.small] - groups.middles[pairs.large]))
         factors = 1 + (parameters.THREAD_TIME_FACTOR - 1) * days / (days + parameters.THREAD_DAYS)
-        odds = parameters.LEVELS[0] * np.log(pairs.mean_cosines / (parameters.THREAD_COSINE * factors))
-        return np.where(groups.topics[pairs.small] == groups.topics[pairs.large], odds, -np.inf)
+        return parameters.LEVELS[0] * np.log(pairs.mean_cosines / (parameters.THREAD_COSINE * factors))
 
     is_new, size = threads == UNPLACED, len(working)
     labels = renumber(np.where(is_new, np.arange(size), size + renumber(threads) * size + renumber(topics)))
     rows = np.flatnonzero(np.isin(topics, topics[is_new]) & (group_sizes(topics) > 1))
     if len(rows):
-        graph = build_graph(replace(working, topics=topics), rows)
-        is_inside = graph.topics[entry_rows(graph.near)] == graph.topics[graph.near.indices]
-        labels[rows] = size + agglomerate(
-            replace(graph, near=only(graph.near, is_inside)), renumber(labels[rows]), score
-        )
+        vectors = _shared_within(working.vectors[rows], topics[rows])
+        no_names = np.zeros(vectors.shape[1], bool)
+        apart = WorkingSet(vectors, working.days[rows], topics[rows], no_names, working.languages[rows])
+        graph = build_graph(apart, np.arange(len(rows)))
+        labels[rows] = size + agglomerate(graph, renumber(labels[rows]), score)
     return renumber(labels)
+
+
+def _shared_within(vectors: csr_array, topics: Labels) -> csr_array:
+    """The terms that a topic's documents share, numbered apart for each topic.
+
+    Cosines within a topic stay as they were, and those between topics become 0.
+    """
+    cells = renumber(topics[entry_rows(vectors)] * vectors.shape[1] + vectors.indices)
+    is_shared = np.bincount(cells) > 1
+    terms = (np.cumsum(is_shared, dtype=np.int32) - 1)[cells]
+    shape = len(topics), is_shared.sum() + 1
+    return only(csr_array((vectors.data, terms, vectors.indptr), shape), is_shared[cells])
 
 
 def cluster(graph: Graph, score: Score) -> Labels:
@@ -113,12 +125,12 @@ def agglomerate(graph: Graph, labels: Labels, score: Score) -> Labels:
     # A pair is known by one number. Its score stands until either group changes.
     known, scores = np.zeros(0, np.int64), np.zeros(0)
     levels = chain(parameters.LEVELS, repeat(0.0, parameters.MOST_ROUNDS - len(parameters.LEVELS)))
-    has_changed = np.ones(size, bool)
+    has_changed, candidates = np.ones(size, bool), Candidates(graph)
     for level in levels:
         if has_changed.any():
             stands = ~(has_changed[known // size] | has_changed[known % size])
             known, scores = known[stands], scores[stands]
-            fresh = np.setdiff1d(_candidates(graph, labels), known, assume_unique=True)
+            fresh = np.setdiff1d(candidates.update(labels, has_changed), known, assume_unique=True)
             if len(fresh):
                 scores = np.append(scores, score(_pairs(graph, labels, fresh % size, fresh // size)))
                 known = np.append(known, fresh)
@@ -143,34 +155,6 @@ def _near_new(working: WorkingSet) -> Labels:
         parameters.SEARCH_CHAMPIONS,
     )
     return np.flatnonzero(is_new | np.isin(working.topics, working.topics[~is_new][near.indices]))
-
-
-def _candidates(graph: Graph, labels: Labels) -> Labels:
-    """The pairs worth testing: groups with most links between them, and groups with the nearest centroids.
-
-    Links alone would miss a story's sequel, whose documents find all their neighbours among themselves.
-    """
-    size, near = len(labels), graph.near
-    starts, ends = labels[entry_rows(near)], labels[near.indices]
-    crosses = starts != ends
-    links = csr_array((near.data[crosses] ** 2, (starts[crosses], ends[crosses])), (size, size))
-    linked = top_k(links, parameters.CANDIDATES)
-
-    sizes = np.bincount(labels, minlength=size)
-    rows = np.flatnonzero(sizes[labels] > 2)
-    groups, places = np.unique(labels[rows], return_inverse=True)
-    members = csr_array((np.ones(len(rows), np.float32), (places, rows)), (len(groups), size))
-    centroids = unit_rows(top_k_of_product(members, graph.vectors, parameters.SEARCH_TERMS))
-    alike = nearest(centroids, parameters.CANDIDATES, parameters.SEARCH_CHAMPIONS)
-
-    left = np.concatenate([entry_rows(linked), groups[entry_rows(alike)]])
-    right = np.concatenate([linked.indices, groups[alike.indices]])
-    languages = np.zeros(size, np.int64)
-    languages[labels] = graph.languages
-    left, right = np.stack([left, right])[:, languages[left] == languages[right]]
-    is_smaller = (sizes[left] < sizes[right]) | ((sizes[left] == sizes[right]) & (left > right))
-    pairs = np.sort(np.where(is_smaller, right * size + left, left * size + right))
-    return pairs[np.diff(pairs, prepend=-1) > 0]  # np.unique hashes, which is many times as slow.
 
 
 def _pairs(graph: Graph, labels: Labels, small: Labels, large: Labels) -> Pairs:

@@ -13,7 +13,7 @@ from topictide.discover.continuity import Change, StoredTopics, assign_ids, keep
 from topictide.discover.groups import WorkingSet
 from topictide.discover.labels import UNPLACED, Labels, group_sizes, renumber
 from topictide.discover.reprints import find_originals, vectorise_distinct
-from topictide.sparse.vectors import top_k
+from topictide.sparse.vectors import first_entries
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 
@@ -82,7 +82,7 @@ def place(
     threads, thread_changes = assign_ids(
         batch.threads, episodes[places], batch.counts, batch.thread_sizes, next_thread_id, {}
     )
-    key_terms = top_k(vectors, parameters.KEY_TERMS)[places]
+    key_terms = first_entries(vectors, parameters.KEY_TERMS)[places]
     return Placing(topics, threads, originals, key_terms, topic_changes, thread_changes)
 
 

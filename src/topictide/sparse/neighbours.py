@@ -5,6 +5,7 @@ Information Retrieval, 7.1.3). Searching only those keeps the cost linear, howev
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from topictide.sparse.vectors import entry_rows, only, top_k, top_k_of_product
@@ -15,9 +16,12 @@ CHAMPIONS = 600
 LEAST_COSINE = 0.03
 
 
-def nearest(vectors: csr_array, count: int, champions: int = CHAMPIONS) -> csr_array:
-    """For each row, the cosines of the `count` nearest other rows, nearest first."""
-    near = nearest_among(vectors, vectors, count + 1, champions)
+def nearest(
+    vectors: csr_array, count: int, champions: int = CHAMPIONS, is_asked: NDArray[np.bool_] | None = None
+) -> csr_array:
+    """For each row, or each that is asked for, the cosines of the `count` nearest others, nearest first."""
+    queries = vectors if is_asked is None else only(vectors, is_asked[entry_rows(vectors)])
+    near = nearest_among(queries, vectors, count + 1, champions)
     others = only(near, near.indices != entry_rows(near))
     return only(others, np.arange(others.nnz) - others.indptr[entry_rows(others)] < count)
 

@@ -63,8 +63,16 @@ def top_k(matrix: csr_array, count: int) -> csr_array:
     return top_k_of_product(matrix, eye_array(matrix.shape[1], format="csr"), count)
 
 
+def first_entries(matrix: csr_array, counts: NDArray[np.integer] | int) -> csr_array:
+    """The first entries of each row. Where the largest are first, this is `top_k` at a tenth of the cost."""
+    kept = np.minimum(np.diff(matrix.indptr), counts)
+    starts = np.append(0, kept.cumsum()).astype(matrix.indices.dtype)
+    entries = np.repeat(matrix.indptr[:-1] - starts[:-1], kept) + np.arange(starts[-1])
+    return csr_array((matrix.data[entries], matrix.indices[entries], starts), shape=matrix.shape)
+
+
 def top_k_of_product(left: csr_array, right: csr_array, count: int, above: float = 0.0) -> csr_array:
-    """The same for `left @ right`, without ever holding the whole product."""
+    """`top_k` of `left @ right`, without ever holding the whole product."""
     if not (left.nnz and right.nnz):
         return csr_array((left.shape[0], right.shape[1]), dtype=np.float32)
     factors = (
