@@ -5,6 +5,7 @@ A batch is one long array of occurrences: each document's title, keywords, descr
 """
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from topictide.text.tokens import Kind, Place, Tokenised, Tokens
@@ -54,7 +55,7 @@ def weigh(counts: NDArray[np.uint8], places: NDArray[np.uint8]) -> NDArray[np.fl
 
 
 def count_tokens(
-    vocabulary: Vocabulary, distinct: list[str], occurrences: Numbers, sizes: Numbers
+    vocabulary: Vocabulary, distinct: pa.Array, occurrences: Numbers, sizes: Numbers
 ) -> Tokenised:
     """`occurrences` index the `distinct` words, and `sizes` say how many of them each field has."""
     words = vocabulary.look_up(distinct)
@@ -62,11 +63,8 @@ def count_tokens(
     readings = vocabulary.readings[commonest]
     keys = _sorted_keys(words, numbers, occurrences, sizes)
     tokens, kinds = _sum_keys(keys, len(sizes) // FIELDS, readings["kind"])
-    terms, spellings = (
-        list(map(column.__getitem__, commonest.tolist()))
-        for column in (vocabulary.terms, vocabulary.spellings)
-    )
-    return Tokenised(tokens, terms, spellings, kinds, _main_languages(tokens, readings["language"]))
+    spelled = pa.table({"term": vocabulary.terms, "word": vocabulary.spellings}).take(commonest)
+    return Tokenised(tokens, spelled, kinds, _main_languages(tokens, readings["language"]))
 
 
 def _number_terms(vocabulary: Vocabulary, words: NDArray, occurrences: Numbers) -> tuple[Numbers, Numbers]:
@@ -74,12 +72,9 @@ def _number_terms(vocabulary: Vocabulary, words: NDArray, occurrences: Numbers) 
     sizes = words["size"].astype(np.int64)
     used = np.repeat(words["first"] - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
     uses = np.repeat(np.bincount(occurrences, minlength=len(words)), sizes)
-    _, firsts, groups = np.unique(
-        vocabulary.readings["term_id"][used], return_index=True, return_inverse=True
-    )
     numbers = np.zeros(len(vocabulary.readings), np.int64)
-    numbers[used] = np.argsort(np.argsort(firsts))[groups]
-    used = used[np.lexsort((-uses, numbers[used]))]
+    numbers[used] = vocabulary.terms.take(used).dictionary_encode().indices
+    used = used[np.argsort((numbers[used] << 32) - uses, kind="stable")]
     return numbers, used[np.flatnonzero(np.diff(numbers[used], prepend=-1))]
 
 

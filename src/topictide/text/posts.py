@@ -30,6 +30,7 @@ _MARKS = {
     ("展开", "收起"): r"(?:展开c|收起d)\b|(?<=[.…]) ?展开(?!\w)",
     (" more", " More"): r"(?:Read|Show|See) [Mm]ore\b(?=\W*$|:)",
 }
+_ANY_CUE = re.compile("|".join(re.escape(cue) for cues in _MARKS for cue in cues))
 # Chinese platforms close a tag, #like this#. A sign after a digit is a number's: 92#汽油, 5#楼.
 _HASHTAG = (
     rf"#(?!(?<=[0-9]#)[^#]*[0-9]#)(?=[^#\n]*[{HAN}{TIBETAN}])([^#\s](?:[^#\n。]{{0,46}}[^#\s])?)#"
@@ -47,11 +48,10 @@ def read_post(text: str) -> tuple[str, list[str]]:
     """
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
-    for cues, mark in _MARKS.items():
-        for cue in cues:
-            if cue in text:
+    if _ANY_CUE.search(text):
+        for cues, mark in _MARKS.items():
+            if any(map(text.__contains__, cues)):
                 text = re.sub(mark, " ", text)
-                break
     hashtags: list[str] = []
 
     def spell_out(found: re.Match[str]) -> str:

@@ -50,9 +50,9 @@ def _add_terms(store: Store, found: Tokenised) -> np.ndarray:
     """Count the batch into the vocabulary, and give each of its terms the stored id."""
     batch = pa.table(
         {
-            "position": np.arange(len(found.terms)),
-            "term": pa.array(found.terms, pa.string()),
-            "word": pa.array(found.words, pa.string()),
+            "position": np.arange(len(found.kinds)),
+            "term": found.vocabulary["term"],
+            "word": found.vocabulary["word"],
             "kind": found.kinds,
             "document_count": found.frequencies().document_counts,
         }

@@ -122,9 +122,7 @@ class Tokeniser:
             sizes = pc.list_value_length(words).fill_null(0).to_numpy().astype("int64")
             if len(self._vocabulary.words) > REMEMBERED_WORDS:
                 self._vocabulary = Vocabulary(self._lexicon)
-            found = count_tokens(
-                self._vocabulary, numbered.dictionary.to_pylist(), numbered.indices.to_numpy(), sizes
-            )
+            found = count_tokens(self._vocabulary, numbered.dictionary, numbered.indices.to_numpy(), sizes)
         return replace(found, languages=[a or b for a, b in zip(others, found.languages, strict=True)])
 
     def _cut(self, field: str, other_language: str | None) -> str:

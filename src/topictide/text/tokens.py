@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
+from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 
@@ -70,11 +72,20 @@ class Tokenised:
     """Documents' tokens with a vocabulary of their own, which `tokens.term_ids` index."""
 
     tokens: Tokens
-    terms: list[str]  # Normalised: lower case, simplified, stemmed.
-    words: list[str]  # Each term as people write it.
+    vocabulary: pa.Table  # The columns term and word, which pass quickly to another process and to the store.
     kinds: NDArray[np.uint8]
     languages: list[str | None]  # For each document.
 
+    @cached_property
+    def terms(self) -> list[str]:
+        """Normalised: lower case, simplified, stemmed."""
+        return self.vocabulary["term"].to_pylist()
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each term as people write it."""
+        return self.vocabulary["word"].to_pylist()
+
     def frequencies(self) -> Frequencies:
-        counts = np.bincount(self.tokens.term_ids, minlength=len(self.terms)).astype(np.int32)
+        counts = np.bincount(self.tokens.term_ids, minlength=len(self.kinds)).astype(np.int32)
         return Frequencies(len(self.tokens), counts, self.kinds)

@@ -1,12 +1,12 @@
 """What each word stands for: its terms, or nothing. A word is read once, and remembered in arrays."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain, compress, count
-from operator import itemgetter
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from topictide.text.languages.base import LONGEST_WORD, Reading
@@ -20,7 +20,7 @@ from topictide.text.tokens import Kind
 # A word has `size` readings from `first`: none if it is a stop word, several if it is a learned name.
 WORD = np.dtype([("first", np.int32), ("size", np.int16), ("is_capital", bool), ("is_mark", bool)])
 # `language` is a position in CODES.
-READING = np.dtype([("term_id", np.int32), ("kind", np.uint8), ("language", np.uint8)], align=True)
+READING = np.dtype([("kind", np.uint8), ("language", np.uint8)])
 CODES = (None, *LANGUAGES)
 # After one of these, a capital letter is no sign of a name.
 _MARKS = frozenset(':"“\n').union(*(language.sentence_ends for language in LANGUAGES.values()))
@@ -63,35 +63,38 @@ class Lexicon:
 class Vocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        # Looking a word or a term up gives it an id.
-        self._word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        self._term_ids: defaultdict[str, int] = defaultdict(count().__next__)
+        self._written = _strings([])  # Each row of `words`.
         self.words = np.empty(0, WORD)
         self.readings = np.empty(0, READING)
         # For each reading, its term and its written form.
-        self.terms: list[str] = []
-        self.spellings: list[str] = []
+        self.terms = self.spellings = _strings([])
 
-    def look_up(self, words: list[str]) -> NDArray:
+    def look_up(self, words: pa.Array) -> NDArray:
         """The rows of `self.words` for these distinct words. New ones are read first."""
-        ids = np.fromiter(map(self._word_ids.__getitem__, words), np.int64, len(words))
-        self._add(list(compress(words, (ids >= len(self.words)).tolist())))
-        return self.words.take(ids)
+        rows = pc.index_in(words, self._written).fill_null(-1).to_numpy().copy()
+        new = np.flatnonzero(rows < 0)
+        rows[new] = len(self.words) + np.arange(len(new))
+        self._add(words.take(new))
+        return self.words.take(rows)
 
-    def _add(self, words: list[str]) -> None:
-        by_word = list(map(self._lexicon.read, words))
+    def _add(self, words: pa.Array) -> None:
+        by_word = list(map(self._lexicon.read, words.to_numpy(zero_copy_only=False)))
         added = np.empty(len(words), WORD)
-        added["size"] = list(map(len, by_word))
+        added["size"] = np.fromiter(map(len, by_word), np.int16, len(words))
         added["first"] = len(self.readings) + added["size"].cumsum() - added["size"]
-        added["is_capital"] = [word[:1].isupper() for word in words]
-        added["is_mark"] = [word in _MARKS for word in words]
-        found = list(chain.from_iterable(by_word))
-        terms, spellings, kinds, codes = (list(map(itemgetter(column), found)) for column in range(4))
-        readings = np.empty(len(found), READING)
-        readings["term_id"] = list(map(self._term_ids.__getitem__, terms))
+        added["is_capital"] = pc.utf8_is_upper(pc.utf8_slice_codeunits(words, 0, 1))
+        added["is_mark"] = pc.is_in(words, _strings(_MARKS))
+        flat: list = list(chain.from_iterable(chain.from_iterable(by_word)))
+        terms, spellings, kinds, codes = (flat[column::4] for column in range(4))
+        readings = np.empty(len(terms), READING)
         readings["kind"] = bytearray(kinds)
         readings["language"] = bytearray(map(CODES.index, codes))
+        self._written = pa.concat_arrays([self._written, words])
         self.words = np.concatenate([self.words, added])
         self.readings = np.concatenate([self.readings, readings])
-        self.terms += terms
-        self.spellings += spellings
+        self.terms = pa.concat_arrays([self.terms, _strings(terms)])
+        self.spellings = pa.concat_arrays([self.spellings, _strings(spellings)])
+
+
+def _strings(values: Iterable[str]) -> pa.Array:
+    return pa.array(values, pa.large_string())
