@@ -1,4 +1,4 @@
--- Stores the descriptions of some topics. A brief one has no names, and is not routine.
+-- Stores the descriptions of some topics. A brief one has no names.
 insert into internal.descriptions by name
 select * replace (
     nullif(title, '') as title,

@@ -4,7 +4,7 @@ select
     document_id,
     language,
     is_brief,
-    count(*) over topic = 1 as is_alone,
+    count(*) over topic as size,
     coalesce(min(language) over topic != max(language) over topic, false) as is_multilingual
 from internal.memberships
 join temp.changed using (topic_id)

@@ -6,7 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topictide.sparse.vectors import entry_rows, first_entries, only, top_k, top_k_of_product, unit_rows, vectorise
+from topictide.sparse.vectors import (
+    entry_rows,
+    first_entries,
+    only,
+    top_k,
+    top_k_of_product,
+    unit_rows,
+    vectorise,
+)
 from topictide.text.tokens import Frequencies, Kind, Tokens
 
 # Terms kept of a document and of a group. Fewer are quicker, and miss the wider story that links topics.

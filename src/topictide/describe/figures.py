@@ -140,7 +140,7 @@ def _differ_in_names(members: Sequence[Member]) -> bool:
         return False
     texts = [wording(_FIGURE.sub("", _start(member))) for member in members]
     shares = [
-        max((len(one & other) / len(one) for other in texts if len(one - other) > 1), default=0)
+        max((shared / len(one) for other in texts if (shared := len(one & other)) < len(one) - 1), default=0)
         for one in texts
     ]
     return median(shares) > SAME_WORDING

@@ -48,8 +48,8 @@ def find_timelines(
 
 def find_places(store: Store, document_ids: Sequence[int]) -> dict[int, list[str]]:
     """The places that each document names at its start, districts and counties first."""
-    columns = read_openings(store, np.asarray(document_ids, np.int64))
-    return {document_id: places_named(title, text) for document_id, title, text in zip(*columns, strict=True)}
+    rows = read_openings(store, np.asarray(document_ids, np.int64)).to_pylist()
+    return {row["document_id"]: places_named(row["title"], row["text"]) for row in rows}
 
 
 def _samples(

@@ -3,7 +3,9 @@
 import pyarrow as pa
 
 from topictide.describe.description import describe, find_title, outline
-from topictide.describe.sample import SampleBatch
+from topictide.describe.figures import is_routine
+from topictide.describe.headlines import headline
+from topictide.describe.sample import SampleBatch, without_copies
 from topictide.describe.timeline import find_events
 
 # A topic has a timeline once it has this many documents on this many days.
@@ -24,10 +26,16 @@ def topic_rows(batch: SampleBatch) -> Rows:
     return {"descriptions": described, "timelines": pa.Table.from_pylist(events)}
 
 
-def brief_rows(topic_ids: list[int], titles: list[str], texts: list[str], keywords: pa.Array) -> Rows:
-    lines, summaries = zip(*map(outline, titles, texts, keywords.to_pylist()), strict=True)
-    columns = {"topic_id": topic_ids, "title": lines, "summary": summaries, "keywords": keywords}
-    return {"descriptions": pa.table(columns)}
+def brief_rows(latest: pa.Table) -> Rows:
+    words = (latest[name].to_pylist() for name in ("title", "text", "keywords"))
+    titles, summaries = zip(*map(outline, *words), strict=True)
+    columns = {"title": titles, "summary": summaries, "keywords": latest["keywords"]}
+    return {"descriptions": pa.table({"topic_id": latest["group_id"]} | columns)}
+
+
+def routine_rows(batch: SampleBatch) -> Rows:
+    ids = [topic_id for topic_id, sample in batch.samples() if is_routine(without_copies(sample.members))]
+    return {"routine": pa.table({"topic_id": ids})}
 
 
 def language_rows(batch: SampleBatch) -> Rows:
@@ -38,3 +46,8 @@ def language_rows(batch: SampleBatch) -> Rows:
 def thread_rows(batch: SampleBatch) -> Rows:
     titles = [find_title(sample) for _, sample in batch.samples()]
     return {"thread_titles": pa.table({"thread_id": batch.group_ids, "title": titles})}
+
+
+def brief_thread_rows(latest: pa.Table) -> Rows:
+    titles = list(map(headline, latest["title"].to_pylist(), latest["text"].to_pylist()))
+    return {"thread_titles": pa.table({"thread_id": latest["group_id"], "title": titles})}

@@ -11,15 +11,16 @@ from scipy.sparse import csr_array
 
 from topictide.describe.centroids import NEAR_DAYS, TERMS_PER_DOCUMENT, Profiles, link
 from topictide.describe.figures import LEAST_TEXTS as LEAST_ROUTINE
-from topictide.describe.rows import Rows, brief_rows, language_rows, thread_rows, topic_rows
-from topictide.describe.store import (
-    BATCH_SIZE,
-    Groups,
-    read_batch,
-    read_groups,
-    read_openings,
-    read_plain_keywords,
+from topictide.describe.rows import (
+    Rows,
+    brief_rows,
+    brief_thread_rows,
+    language_rows,
+    routine_rows,
+    thread_rows,
+    topic_rows,
 )
+from topictide.describe.store import Groups, read_batch, read_groups, read_latest
 from topictide.sparse.vectors import first_entries
 from topictide.step import Outcome, Run
 from topictide.store.database import Store, query
@@ -28,9 +29,9 @@ from topictide.text.store import read_frequencies
 from topictide.text.tokens import Kind
 
 STAGE = "describe"
-# A run describes this many of its largest topics in full, and any that could be routine. The rest get a brief
-# description, at a quarter of the cost: a bulk import makes thousands that nobody reads.
-MOST_IN_FULL = 1000
+# A run describes this many of its largest topics and threads in full. The rest get a brief description from
+# one document, at a small part of the cost: a bulk import makes thousands that nobody reads.
+MOST_IN_FULL = 500
 # Once retention has dropped some of a topic's texts, its description stands until it has this many again.
 LEAST_TEXTS = 5
 # Documents among which a thread's title is chosen. More find a slightly better one, at linear cost.
@@ -48,7 +49,6 @@ def describe_topics(store: Store, run: Run) -> Outcome:
             query("describe/changed"),
             after=after,
             least_texts=LEAST_TEXTS,
-            least_size=LEAST_ROUTINE,
             most_in_full=MOST_IN_FULL,
         )
         store.execute(query("describe/clear"))
@@ -66,25 +66,28 @@ def describe_topics(store: Store, run: Run) -> Outcome:
 
 def _prepare_work(store: Store, members: pa.Table, after: int) -> Iterator[Callable[[], Rows]]:
     """Read what each piece of work needs. Topics are linked here, while workers finish the last pieces."""
-    for groups in read_groups(store, members.filter(pc.invert(members["is_brief"]))):
+    is_brief, size = pc.field("is_brief"), pc.field("size")
+    for groups in read_groups(store, members.filter(~is_brief)):
         yield partial(topic_rows, read_batch(store, groups))
         _add_centroids(store, groups)
-    if len(brief := store.arrow(query("describe/brief"))):
-        keywords = read_plain_keywords(store, brief["key_terms"].combine_chunks())
-        for start in range(0, len(brief), BATCH_SIZE):
-            part = brief[start : start + BATCH_SIZE]
-            _, titles, texts = read_openings(store, part["document_id"].to_numpy())
-            own = keywords.take(np.arange(start, start + len(part)))  # A slice would be sent with the whole.
-            yield partial(brief_rows, part["topic_id"].to_numpy().tolist(), titles, texts, own)
+    for part in read_latest(store, members.filter(is_brief), with_keywords=True):
+        yield partial(brief_rows, part)
+    for groups in read_groups(store, members.filter(is_brief & (size >= LEAST_ROUTINE))):
+        yield partial(routine_rows, read_batch(store, groups))
+        _add_centroids(store, groups)
+
     mixed = members.filter(members["is_multilingual"])
     for language in mixed["language"].unique().drop_null().to_pylist():
         for groups in read_groups(store, mixed.filter(pc.equal(mixed["language"], language))):
             yield partial(language_rows, read_batch(store, groups))
-    for groups in read_groups(
-        store, store.arrow(query("describe/untitled_threads")), size=THREAD_SAMPLE_SIZE
-    ):
+
+    threads = store.arrow(query("describe/untitled_threads"), most_in_full=MOST_IN_FULL)
+    for groups in read_groups(store, threads.filter(~is_brief), size=THREAD_SAMPLE_SIZE):
         yield partial(thread_rows, read_batch(store, groups))
-    for groups in read_groups(store, members.filter(pc.and_not(members["is_brief"], members["is_alone"]))):
+    for part in read_latest(store, threads.filter(is_brief)):
+        yield partial(brief_thread_rows, part)
+
+    for groups in read_groups(store, members.filter(is_brief & (size > 1) & (size < LEAST_ROUTINE))):
         _add_centroids(store, groups)
     _link_topics(store, after)
 

@@ -62,7 +62,7 @@ def read_groups(
 def read_batch(store: Store, groups: Groups) -> SampleBatch:
     """Add the groups' texts and the spellings of their top terms."""
     members = [
-        *read_openings(store, groups.rows["document_id"].to_numpy()),
+        *_lists(read_openings(store, groups.rows["document_id"].to_numpy())),
         *_lists(groups.rows.select(["day", "day_count"])),
         centralities(groups.vectors, groups.centroids, groups.starts).tolist(),
     ]
@@ -82,7 +82,23 @@ def read_batch(store: Store, groups: Groups) -> SampleBatch:
     )
 
 
-def read_plain_keywords(store: Store, key_terms: pa.ListArray) -> pa.Array:
+def read_latest(store: Store, wanted: pa.Table, *, with_keywords: bool = False) -> Iterator[pa.Table]:
+    """For batches of the wanted groups: `group_id`, and the `title` and `text` of the latest document."""
+    if not len(wanted):
+        return
+    latest = store.arrow(query("describe/latest"), wanted=wanted)
+    if with_keywords:
+        latest = latest.append_column(
+            "keywords", _plain_keywords(store, latest["key_terms"].combine_chunks())
+        )
+    for start in range(0, len(latest), BATCH_SIZE):
+        # A slice would be sent to a worker with all the table that it is part of.
+        part = latest.drop_columns("key_terms").take(np.arange(start, min(start + BATCH_SIZE, len(latest))))
+        openings = read_openings(store, part["document_id"].to_numpy())
+        yield part.append_column("title", openings["title"]).append_column("text", openings["text"])
+
+
+def _plain_keywords(store: Store, key_terms: pa.ListArray) -> pa.Array:
     """For each list of term ids, the first that are sure to be whole words without a look at the text."""
     term_ids = key_terms.flatten().to_numpy()
     terms = read_terms(store, term_ids).combine_chunks()
@@ -99,12 +115,12 @@ def read_plain_keywords(store: Store, key_terms: pa.ListArray) -> pa.Array:
     return pc.list_slice(pa.ListArray.from_arrays(starts, found), 0, KEYWORDS)
 
 
-def read_openings(store: Store, document_ids: NDArray[np.int64]) -> list[list]:
-    """The ids, titles and openings of those documents that are stored, as three lists in the order given."""
+def read_openings(store: Store, document_ids: NDArray[np.int64]) -> pa.Table:
+    """The ids, titles and openings of those documents that are stored, in the order given."""
     wanted = pa.table({"document_id": document_ids})
     found = store.arrow(query("describe/openings"), wanted=wanted, length=OPENING)
-    rows = pc.index_in(wanted["document_id"], found["document_id"].combine_chunks()).drop_null().to_numpy()
-    return [column.to_numpy()[rows].tolist() for column in found.columns]
+    rows = pc.index_in(wanted["document_id"], found["document_id"].combine_chunks())
+    return found.take(rows.drop_null())
 
 
 def read_terms(store: Store, term_ids: NDArray[np.integer]) -> pa.Table:

@@ -75,9 +75,8 @@ def find_themes(store: Store, document_ids: Sequence[int], count: int | None = N
     # One document of each topic, or a large one would give its estate's name to its theme.
     firsts = [rows[: len(np.unique(topics[rows]))] for rows in members]
     shown = [ids[rows[:: len(rows) // NAMING_DOCUMENTS + 1]] for rows in firsts]
-    lines = {
-        key: headline(*rest) for key, *rest in zip(*read_openings(store, np.concatenate(shown)), strict=True)
-    }
+    openings = read_openings(store, np.concatenate(shown)).to_pylist()
+    lines = {row["document_id"]: headline(row["title"], row["text"]) for row in openings}
     telling = score_words(vectors, shares, centres)
     themes = []
     for rows, some, scores in zip(members, shown, telling, strict=True):
