@@ -3,8 +3,9 @@
 from zlib import crc32
 
 from topictide.settings import Settings
-from topictide.store.database import Store
+from topictide.store.database import Store, query
 from topictide.store.runs import last_change
+from topictide.text.scripts import HAN
 
 STAGE, GLOSSARY_STAGE = "join languages", "glossary"
 # A workspace is in one language while fewer than one document in STRAY_SHARE, and at most MOST_STRAYS, are
@@ -21,10 +22,15 @@ def has_work(store: Store, settings: Settings) -> bool:
         GLOSSARY_STAGE
     ):
         return False
+    return bool(store.tuples("select 1 from internal.sides limit 1")) or _is_multilingual(store)
+
+
+def _is_multilingual(store: Store) -> bool:
     total, chinese, tibetan = store.tuples(
         "select count(language), count_if(language = 'zh'), count_if(language = 'bo') from internal.tokens"
     )[0]
     strays = total and total - max(chinese, tibetan, total - chinese - tibetan)
-    return strays > min(total / STRAY_SHARE, MOST_STRAYS) or bool(
-        store.tuples("select 1 from internal.sides limit 1")
-    )
+    if MOST_STRAYS < strays <= total / STRAY_SHARE and 2 * chinese > total:
+        # Among many Chinese posts, a few have so many product names that they pass for English.
+        return store.value(query("crosslingual/strays"), han=f"[{HAN}]") > MOST_STRAYS
+    return strays > min(total / STRAY_SHARE, MOST_STRAYS)
