@@ -12,8 +12,9 @@ from topictide.store.database import Store
 def write_report(store: Store, run: Run) -> Outcome:
     """Every run writes the one file, so hourly runs pile nothing up."""
     workspace, path = run.workspace, latest_path(run.workspace)
-    report = build_report(store, workspace.settings)
-    paths = write_files(store, workspace, report, ["html"], path.stem)
+    with store.checkpointing():
+        report = build_report(store, workspace.settings)
+        paths = write_files(store, workspace, report, ["html"], path.stem)
     with store.transaction():
         record(store, report, is_scheduled=False)
         # A file under a spare name leaves the usual one stale, so the next run writes again.

@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extensions": "false"}
 # Lets DuckDB 1.x clients open the published copy.
 STORAGE = {"storage_compatibility_version": "v1.0.0"}
+# A commit that fills the log waits for a checkpoint. A run makes its own, at better moments.
+LOG = {"checkpoint_threshold": "256MB"}
 WRITE_NUMBER = "select write_number from internal.state"
 
 
@@ -42,7 +44,7 @@ def connect(path: Path, timezone: str, *, read_only: bool) -> Iterator[Store]:
     Connections by path share one database in a process, so an open one would keep the others on the old
     copy, and a notebook's own connection would refuse ours for its different settings.
     """
-    config: dict = NO_EXTENSIONS | ({"temp_directory": f"{path}.tmp"} if read_only else STORAGE)
+    config: dict = NO_EXTENSIONS | ({"temp_directory": f"{path}.tmp"} if read_only else STORAGE | LOG)
     try:
         with duckdb.connect(":memory:" if read_only else path, config=config) as connection:
             if read_only:

@@ -1,6 +1,7 @@
 """A connection to a workspace's database."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.resources import files
@@ -61,6 +62,14 @@ class Store:
             self.connection.rollback()
             raise
         self.connection.commit()
+
+    @contextmanager
+    def checkpointing(self) -> Iterator[None]:
+        """Write out what is committed on another core, while the block leaves the store alone."""
+        with self.connection.cursor() as cursor, ThreadPoolExecutor(1) as thread:
+            done = thread.submit(cursor.execute, "checkpoint")
+            yield
+            done.result()
 
     def progress(self, stage: str) -> int:
         """How far a stage got, in the stage's own unit: a revision or a write number."""
