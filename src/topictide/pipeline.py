@@ -4,9 +4,10 @@ import logging
 import os
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from pkgutil import resolve_name
 
 import msgspec
 
@@ -26,8 +27,8 @@ TOKENISING = Step("tokenise", "topictide.text.step:tokenise_documents", due.toke
 DISCOVERING = Step("discover topics", "topictide.discover.step:discover_topics", due.topics)
 DESCRIBING = Step("describe topics", "topictide.describe.step:describe_topics", due.descriptions)
 REPORTING = Step("report", "topictide.report.step:write_report", due.report)
-# Any new document makes these due, so they can be imported ahead.
-USUAL = (TOKENISING, DISCOVERING, DESCRIBING, REPORTING)
+# A new file makes these due, so they can be loaded ahead.
+USUAL = (SOURCE_KINDS[0].store, TOKENISING, DISCOVERING, DESCRIBING, REPORTING)
 # The steps that give each document its topic.
 PLACING = (
     TOKENISING,
@@ -52,8 +53,15 @@ STEPS: tuple[Step, ...] = (
     *(kind.store for kind in SOURCE_KINDS),
     *AFTER_COLLECTING,
 )
-# For files of more bytes than this, workers start at once, and import these modules while the files are read.
-LARGE_IMPORT, WORKERS_NEED = 8_000_000, ("topictide.text.recipe", "topictide.describe.rows")
+# For files of more bytes than this, workers start at once, and load dictionaries while the files are read.
+LARGE_IMPORT, WARM_UP = 8_000_000, "topictide.text.recipe:warm_up"
+
+
+def preparations() -> Iterator[Callable[[], object]]:
+    """What most runs must load, piece by piece, for a caller that has time to spare before one."""
+    yield from (step.load for step in USUAL)
+    yield resolve_name(WARM_UP)
+    yield resolve_name("topictide.report.html_page:compile_templates")
 
 
 def perform(step: Step, run: Run) -> Outcome:
@@ -102,7 +110,7 @@ def run_pipeline(
     With no sources, use the configured ones. With no `spread`, use this machine's cores.
     """
     sources, steps, total = tuple(sources) or configured_sources(workspace), steps or STEPS, Outcome()
-    with workspace.run_lock(), Workers(WORKERS_NEED) as workers, ExitStack() as lock, ExitStack() as opened:
+    with workspace.run_lock(), Workers(WARM_UP) as workers, ExitStack() as lock, ExitStack() as opened:
         lock.enter_context(workspace.lock())
         # While this connection lasts, the steps' own share its cache, and closing them writes nothing out.
         store = opened.enter_context(prepared_store(workspace))

@@ -1,20 +1,21 @@
 """Spreading pure functions over processes."""
 
 import atexit
-import gc
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from importlib import import_module
 from itertools import chain, islice
 from multiprocessing.context import SpawnContext, SpawnProcess
+from pkgutil import resolve_name
 from types import ModuleType
 from typing import Protocol, Self, TypeVar
+
+from topictide.tuning import tune_process
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -62,9 +63,9 @@ def map_ahead(
 class Workers:
     """A `Spread` over this machine's cores. Its processes start when first needed, and last until `stop`."""
 
-    def __init__(self, modules: Sequence[str] = ()) -> None:
-        """Each process imports `modules` as it starts."""
-        self._modules = modules
+    def __init__(self, prepare: str | None = None) -> None:
+        """Each process calls the function `prepare`, given as "module:name", as it starts."""
+        self._prepare = prepare
         self._count = min(os.cpu_count() or 1, MOST_WORKERS)
         self._pool: ProcessPoolExecutor | None = None
 
@@ -74,7 +75,7 @@ class Workers:
         if len(first) > 1:  # A single item is not worth sending away.
             self.start()
             if self._pool:
-                yield from map_ahead(self._pool, function, chain(first, items), 2 * self._count)
+                yield from map_ahead(self._pool, function, chain(first, items), 4 * self._count)
                 return
         yield from map(function, chain(first, items))
 
@@ -82,7 +83,7 @@ class Workers:
         """Start the processes now, so that they are ready when work comes."""
         if self._pool is None and self._count > 1:
             # Forking would copy DuckDB's and Prefect's threads in mid-step.
-            self._pool = ProcessPoolExecutor(self._count, _WorkerContext(), _start_worker, (self._modules,))
+            self._pool = ProcessPoolExecutor(self._count, _WorkerContext(), _start_worker, (self._prepare,))
             for _ in range(self._count):
                 self._pool.submit(int)  # The pool starts a process for each call that finds none idle.
 
@@ -105,23 +106,12 @@ def spread_locally(function: Callable[[Item], Result], items: Iterable[Item], /)
         yield from workers(function, items)
 
 
-def _start_worker(modules: Sequence[str]) -> None:
-    collect_garbage_seldom()
+def _start_worker(prepare: str | None) -> None:
+    tune_process()
     follow_parent()
     atexit.register(os._exit, 0)  # Freeing its dictionaries word by word would keep the run waiting.
-    for name in modules:
-        import_module(name)
-
-
-def collect_garbage_seldom() -> None:
-    """A run makes millions of small objects and few cycles. Looking for those can take a sixth of it."""
-    gc.set_threshold(100_000)
-
-
-def let_idle_threads_sleep() -> None:
-    """Those of OpenMP and OpenBLAS spin, on a core that a worker needs. Call it before numpy is imported."""
-    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    if prepare:
+        resolve_name(prepare)()
 
 
 def follow_parent() -> None:

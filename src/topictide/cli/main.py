@@ -11,7 +11,7 @@ import click
 
 from topictide.errors import InputError, TopictideError
 from topictide.logs import log_to_terminal, printable
-from topictide.workers import collect_garbage_seldom, let_idle_threads_sleep
+from topictide.tuning import tune_process
 
 # How Python keeps the bytes of an argument that it cannot decode.
 NOT_TEXT = re.compile("[\ud800-\udfff]")
@@ -101,8 +101,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     log_to_terminal()
-    collect_garbage_seldom()
-    let_idle_threads_sleep()
+    tune_process()
     try:
         if any(NOT_TEXT.search(word) and not Path(word).exists() for word in sys.argv[1:]):
             raise InputError("an argument is not UTF-8 text; check the terminal's encoding")

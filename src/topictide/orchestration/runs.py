@@ -22,7 +22,7 @@ from topictide.logs import log_to_terminal
 from topictide.orchestration import client
 from topictide.orchestration.server import Server
 from topictide.orchestration.timetable import REPORT_DAYS, Job
-from topictide.pipeline import USUAL, configured_sources
+from topictide.pipeline import configured_sources, preparations
 from topictide.settings.sources import Source
 from topictide.step import Outcome
 from topictide.workers import follow_parent
@@ -77,9 +77,10 @@ FROM_COMMAND: ContextVar[Request | None] = ContextVar("request", default=None)
 
 def run_from_command(flow: Flow, workspace: Workspace, sources: Sequence[Source], server: Server) -> Outcome:
     """Run the collecting flow in this process. It returns and raises as `run_pipeline` does."""
-    for step in USUAL:
-        if server.process and server.process.is_starting:
-            step.load()  # Most runs need these, and importing them now takes no extra time.
+    for prepare in preparations():
+        if not (server.process and server.process.is_starting):
+            break
+        prepare()
     server.wait_until_ready()
     with client.connected():
         return _run_here(flow, Request(workspace, tuple(sources)), server)

@@ -32,6 +32,11 @@ def fragment(sections: Sequence[Section], language: str, link: Callable[[str], s
     return Markup(template.render(sections=sections, link=link, say=Wording(language)))
 
 
+def compile_templates() -> None:
+    for name in ("report.html", "blocks.html"):
+        _environment().get_template(name)
+
+
 def element_id(anchor: str) -> str:
     return f"topic-{anchor}" if anchor.isdecimal() else anchor
 
@@ -47,15 +52,20 @@ def _chart(chart: Chart, size: tuple[int, int]) -> Markup:
     )
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("topictide.report"),
+def templates_of(package: str) -> Environment:
+    """A package's templates. They escape whatever they are given."""
+    return Environment(
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+@cache
+def _environment() -> Environment:
+    environment = templates_of("topictide.report")
     environment.filters |= {
         "text": marked_text,
         "element_id": element_id,

@@ -37,18 +37,22 @@ Result = TypeVar("Result")
 
 def vectorise(tokens: Tokens, frequencies: Frequencies, count: int = TERMS_KEPT) -> csr_array:
     """One row a document, top term first. A document with no tokens gets an empty row."""
-    counts, size = frequencies.document_counts, len(frequencies.kinds)
-    is_name = frequencies.kinds >= Kind.NAME
-    one_in = (frequencies.document_total + np.where(is_name, UNSEEN_FOR_NAME, UNSEEN_FOR_WORD)) / (
-        counts + 0.5
-    )
+    size = len(frequencies.kinds)
+    is_few = len(tokens.term_ids) < size  # Then the cost does not grow with the vocabulary.
+    idf = _idf(frequencies, tokens.term_ids) if is_few else _idf(frequencies, slice(None))[tokens.term_ids]
+    entries = tokens.weights * idf, tokens.term_ids, tokens.starts.astype(np.int32)
+    return unit_rows(top_k(csr_array(entries, shape=(len(tokens), size)), count))
+
+
+def _idf(frequencies: Frequencies, terms: NDArray[np.integer] | slice) -> NDArray[np.float32]:
+    counts, kinds = frequencies.document_counts[terms], frequencies.kinds[terms]
+    is_name = kinds >= Kind.NAME
+    total = frequencies.document_total + np.where(is_name, UNSEEN_FOR_NAME, UNSEEN_FOR_WORD)
     commonest = np.where(is_name, COMMONEST_NAME, COMMONEST_WORD)
-    idf = (np.log(np.maximum(one_in, commonest)) ** IDF_POWER).astype(np.float32)
+    idf = (np.log(np.maximum(total / (counts + 0.5), commonest)) ** IDF_POWER).astype(np.float32)
     idf[(counts == 1) & ~is_name] *= LONE_TERM
-    idf[frequencies.kinds == Kind.NUMBER] *= NUMBER
-    weights = tokens.weights * idf[tokens.term_ids]
-    vectors = csr_array((weights, tokens.term_ids, tokens.starts.astype(np.int32)), shape=(len(tokens), size))
-    return unit_rows(top_k(vectors, count))
+    idf[kinds == Kind.NUMBER] *= NUMBER
+    return idf
 
 
 def emphasise(tokens: Tokens) -> Tokens:

@@ -41,5 +41,10 @@ class Recipe:
         return tokeniser.tokenise(strip_boilerplate(document, self.boilerplate) for document in documents)
 
 
+def warm_up() -> None:
+    """Load the dictionaries and tables that Chinese needs, while there is nothing else to do."""
+    Tokeniser().tokenise([Document(text="北京")])
+
+
 def _opening(document: Document) -> str:
     return fold(read_post(f"{document.title}\n{document.text[:NAME_REACH]}")[0])

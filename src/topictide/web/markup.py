@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from topictide.ids import PRINTED, parse_id
 from topictide.report.articles import web_link
-from topictide.report.html_page import marked_text
+from topictide.report.html_page import marked_text, templates_of
 from topictide.wording import Wording, phrases
 
 
@@ -46,11 +45,5 @@ def _messages() -> list[tuple[re.Pattern[str], str]]:
     return [(re.compile(re.escape(key).replace(r"\{\}", "(.+?)")), key) for key in phrases("web_messages")]
 
 
-TEMPLATES = Environment(
-    loader=PackageLoader("topictide.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+TEMPLATES = templates_of("topictide.web")
 TEMPLATES.filters |= {"text": marked_text, "highlighted": highlighted, "web_link": web_link}

@@ -1,0 +1,37 @@
+"""Settings for a process of our own. A program that only imports topictide keeps its own."""
+
+import ctypes
+import gc
+import os
+import sys
+
+_ENVIRONMENT = {
+    # Idle threads would spin, on a core that a worker needs.
+    "OMP_WAIT_POLICY": "passive",
+    "OPENBLAS_THREAD_TIMEOUT": "4",
+    # Arrays here are short-lived, so one heap that is reused is quicker than fresh pages for each.
+    "NUMPY_MADVISE_HUGEPAGE": "0",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+# The same for glibc's allocator: M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX, by their numbers.
+_MALLOC = {-1: 256 << 20, -3: 32 << 20, -8: 1}
+
+
+class _WithoutPandas:
+    """Wherever pandas is installed, pyarrow and DuckDB import it, only to check a type."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("topictide's own processes do not load pandas", name=name)
+
+
+def tune_process() -> None:
+    """Call it before numpy is imported."""
+    # A run makes millions of small objects and few cycles. Looking for those can take a sixth of it.
+    gc.set_threshold(100_000)
+    sys.meta_path.insert(0, _WithoutPandas())
+    for name, value in _ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        for setting in _MALLOC.items():
+            mallopt(*setting)
