@@ -11,9 +11,8 @@ from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple, TypeVar
 
-import rjieba
-
 from topictide.describe.sample import Term
+from topictide.text.languages import dictionary
 from topictide.text.languages.chinese_names import UNITS
 from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.languages.tibetan import SUFFIXES
@@ -131,7 +130,7 @@ def is_whole_word(word: str) -> bool:
 def _may_be_fragment(word: str, kind: int) -> bool:
     # The dictionary has the ends of longer places, as 白区 of 电白区.
     is_short_place = len(word) == 2 and word[1] in "区县镇村"
-    return kind == Kind.PERSON or is_short_place or not rjieba.has_word(word)
+    return kind == Kind.PERSON or is_short_place or not dictionary.has_word(word)
 
 
 def _grow_chinese(text: str, word: str, kind: int, taken: str) -> str:
@@ -147,14 +146,14 @@ def _grow_chinese(text: str, word: str, kind: int, taken: str) -> str:
         left, right = _shared_words(lefts, kind, -1), _shared_words(rights, kind, 1)
         if len(left + word + right) > (LONGEST_NAME if kind >= Kind.NAME else LONGEST_PHRASE):
             left = right = ""
-    before, is_known = _shared_start(lefts), rjieba.has_word(word)
+    before, is_known = _shared_start(lefts), dictionary.has_word(word)
     if (word[0] == "号" or not is_known) and (before[:1].isdigit() or lefts[-1][:1].isdigit()):
         # It is part of a numbered name, as in 3号线, or else a measure.
         number = _match(_NUMBER, before)[::-1] if len(contexts) > 1 or word[0] == "号" else ""
         return number and number + word + right
     # The segmenter's guess at a name can swallow the end of the word before it, as in 区丽发.
     joint = before[:1] + word[0]
-    if not is_known and (word[0] in UNITS or (before and (rjieba.has_word(joint) or joint in taken))):
+    if not is_known and (word[0] in UNITS or (before and (dictionary.has_word(joint) or joint in taken))):
         return (left + word if left else word[1:]) + right if len(word + right) > 2 else ""
     if not left and _may_be_fragment(word, kind):
         left = _lost_start(before, next(side for side in lefts if side.startswith(before)))
@@ -170,7 +169,7 @@ def _shared_words(sides: Sequence[str], kind: int, direction: int) -> str:
     side = next(side for side in sides if side.startswith(shared))
     words: list[tuple[str, str]] = []
     is_name, room = kind >= Kind.NAME, len(shared)
-    for word, tag in rjieba.tag(side[::direction], False)[::direction]:
+    for word, tag in dictionary.tag(side[::direction], False)[::direction]:
         # A name takes no verb, and a person's name no office.
         is_apart = len(word) > 1 and ((is_name and tag == "v") or (kind == Kind.PERSON and tag[:2] != "nr"))
         is_function = tag[0] in "cfpqrtuy" or (tag[0] in "dm" and (len(word) > 1 or not is_name))
@@ -197,7 +196,7 @@ def _lost_start(shared: str, side: str) -> str:
     character = shared[:1]
     if not character or not _can_start_name(character):
         return ""
-    is_taken = any(rjieba.has_word(side[:length][::-1]) for length in (2, 3, 4) if length <= len(side))
+    is_taken = any(dictionary.has_word(side[:length][::-1]) for length in (2, 3, 4) if length <= len(side))
     return "" if is_taken else character
 
 
@@ -205,7 +204,7 @@ def _lost_start(shared: str, side: str) -> str:
 def _can_start_name(character: str) -> bool:
     if not HAS_HAN.match(character) or character in UNITS or character in STOP_WORDS:
         return False
-    return rjieba.tag(character, False)[0][1][0] not in "cfmpqrtuvy"
+    return dictionary.tag(character, False)[0][1][0] not in "cfmpqrtuvy"
 
 
 def _grow_spelt(text: str, lowered: str, term: Term) -> str:

@@ -11,9 +11,9 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 import pytz
-import rjieba
 
 from topictide.describe.keywords import CALENDAR, Phrase
+from topictide.text.languages import dictionary
 from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.scripts import TSHEG
 from topictide.text.tokens import Kind
@@ -96,7 +96,7 @@ def find_names(text: str, phrases: Sequence[Phrase]) -> tuple[list[str], ...]:
 def _recurring(text: str) -> list[tuple[Kind, str]]:
     """The people and organisations that a long text names repeatedly. A large story's top terms have few."""
     found = []
-    for (word, tag), count in Counter(rjieba.tag(text)).most_common():
+    for (word, tag), count in Counter(dictionary.tag(text)).most_common():
         if count < 2:
             break
         if tag == "nt" and kind_by_form(word, Kind.ORGANISATION) == Kind.ORGANISATION and _says_which(word):
@@ -111,7 +111,7 @@ def _says_which(body: str) -> bool:
     """Whether a body is the state's or starts with its place, and so is not just any 理工大学."""
     is_national = body.startswith(("国家", "国务", "中央", "联合国"))
     # A news agency is named in a story as its source.
-    places = (rjieba.tag(body[:end], False)[0] for end in (2, 3) if not body.endswith("社"))
+    places = (dictionary.tag(body[:end], False)[0] for end in (2, 3) if not body.endswith("社"))
     return is_national or any(tag == "ns" and len(word) > 1 for word, tag in places)
 
 
@@ -149,17 +149,18 @@ def kind_by_form(name: str, tagged: int) -> Kind | None:
         return Kind.ORGANISATION
     if tagged != Kind.PERSON and PLACE_END.search(name):
         return Kind.PLACE
-    if (tagged == Kind.PLACE or len(name) > 2) and any(map(rjieba.has_word, map(name.__add__, PLACE_UNITS))):
+    may_be_place = tagged == Kind.PLACE or len(name) > 2
+    if may_be_place and any(dictionary.has_word(name + unit) for unit in PLACE_UNITS):
         return Kind.PLACE
     # A long name that the dictionary calls a place is one, unless it starts or ends with an ordinary word.
     is_foreign = (
         tagged == Kind.PLACE and len(name) > 2 and not (_is_ordinary(name[:2]) or _is_ordinary(name[-2:]))
     )
-    return Kind.PLACE if is_foreign and rjieba.has_word(name) else None
+    return Kind.PLACE if is_foreign and dictionary.has_word(name) else None
 
 
 def _is_ordinary(word: str) -> bool:
-    return rjieba.has_word(word) and not rjieba.tag(word, False)[0][1].startswith(("nr", "ns", "nz"))
+    return dictionary.has_word(word) and not dictionary.tag(word, False)[0][1].startswith(("nr", "ns", "nz"))
 
 
 def _is_person(text: str, name: str, is_tagged: bool) -> bool:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-import rjieba
-
 from topictide.describe.headlines import clean_title, is_chinese
 from topictide.describe.names import find_english_names, kind_by_form
 from topictide.describe.sentences import split_opening
+from topictide.text.languages import dictionary
 from topictide.text.normalise import fold
 from topictide.text.scripts import HAN, HAS_TIBETAN, TIBETAN, TSHEG
 from topictide.text.tokens import Kind
@@ -61,24 +60,28 @@ def _find_places(text: str, title: str = "") -> list[str]:
         return _TIBETAN_PLACE.findall(text)
     if not is_chinese(text):
         return [name for kind, name in find_english_names(f"{title}\n{text}", [""]) if kind == Kind.PLACE]
-    named = [_usual_name(word) for word, tag in rjieba.tag(text, False) if tag in ("ns", "nr", "nz", "nrt")]
+    named = [
+        _usual_name(word) for word, tag in dictionary.tag(text, False) if tag in ("ns", "nr", "nz", "nrt")
+    ]
     return _LETTERED.findall(text) + list(filter(None, named))
 
 
 @lru_cache(50_000)
 def _usual_name(word: str) -> str:
     """One name for a country or an administrative area, as 涿州 for 涿州市. Any other word gives ""."""
-    tag = rjieba.tag(word, False)[0][1]
+    tag = dictionary.tag(word, False)[0][1]
     if len(word) < 2 or kind_by_form(word, Kind.PLACE if tag == "ns" else Kind.NAME) != Kind.PLACE:
         return ""
     if word.endswith(("省", "市")):
         # 吉林市 is not 吉林.
-        is_namesake = word[-1] == "市" and rjieba.has_word(f"{word[:-1]}省")
+        is_namesake = word[-1] == "市" and dictionary.has_word(f"{word[:-1]}省")
         return "" if len(word) == 2 else word if is_namesake else word[:-1]
     if _is_district(word):
         return word if len(word) > 2 else ""
     # Without its unit a county's name is often an ordinary word, as 新城 is.
-    is_county = rjieba.has_word(f"{word}县") and not any(rjieba.has_word(word + unit) for unit in "省市")
+    is_county = dictionary.has_word(f"{word}县") and not any(
+        dictionary.has_word(word + unit) for unit in "省市"
+    )
     return word if tag == "ns" and not is_county and word[-1] not in "路街镇乡村道园" else ""
 
 
@@ -111,7 +114,7 @@ def find_subject(title: str, keywords: Sequence[str], names: Sequence[str]) -> s
 
 def _whole_noun(word: str, title: str) -> str:
     """The title's run of nouns around a word, as 独生子女护理假 for 护理. Empty if it is no noun."""
-    tagged = rjieba.tag(_ADMINISTRATIVE.sub(" ", title), False)
+    tagged = dictionary.tag(_ADMINISTRATIVE.sub(" ", title), False)
     runs = "".join(each if tag[0] in "nj" or tag == "vn" else " " for each, tag in tagged).split()
     return next((run for run in runs if word in run), word) if _is_noun(word) else ""
 
@@ -130,7 +133,7 @@ def _address(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
     if firm := _FIRM.match(title):
         return firm[0]
     run = address = ""
-    for word, tag in rjieba.tag(title, False):
+    for word, tag in dictionary.tag(title, False):
         is_named = any(word in name for name in names)
         # Lone characters are parts of unknown names, and a name may start with a verb.
         if len(word) == 1:
@@ -153,4 +156,4 @@ def _address(title: str, keywords: Sequence[str], names: Sequence[str]) -> str:
 
 
 def _is_noun(word: str) -> bool:
-    return rjieba.tag(word, False)[-1][1][0] not in "vadil" or len(word) == 1
+    return dictionary.tag(word, False)[-1][1][0] not in "vadil" or len(word) == 1

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from itertools import compress, islice, pairwise
 
 import numpy as np
-import rjieba
 
 from topictide.describe.headlines import (
     LENGTH,
@@ -23,6 +22,7 @@ from topictide.describe.headlines import (
     wording,
 )
 from topictide.describe.sample import FLAWED, Line, Member, Terms, as_terms_are_spelt, most_central
+from topictide.text.languages import dictionary
 from topictide.text.languages.supported import STOP_WORDS
 from topictide.text.scripts import HAN
 from topictide.text.tokens import Kind
@@ -173,7 +173,7 @@ def _tells_event(line: str) -> bool:
     if not is_chinese(line):
         return len(WORD.findall(line)) > 3
     # Idioms and set phrases count as verbs.
-    has_verb = any(tag[0] in "vil" and word not in STOP_WORDS for word, tag in rjieba.tag(line, False))
+    has_verb = any(tag[0] in "vil" and word not in STOP_WORDS for word, tag in dictionary.tag(line, False))
     return has_verb and len(line) >= LENGTH // 4 and not _BULLETIN.search(line)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -75,6 +75,8 @@ def parse(recipe: Recipe, text: str) -> Query:
             f"a search takes up to {MOST_WORDS} words and {LONGEST_SEARCH:,} characters;"
             " to match a whole story, use `watch add --text`"
         )
+    # With no learned name in the search, the segmenter needs no dictionary of its own.
+    recipe = replace(recipe, names=tuple(filter(normalise(text).__contains__, recipe.names)))
     terms: list[str] = []
     phrases: list[str] = []
     compounds: list[str] = []

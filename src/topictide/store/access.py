@@ -26,6 +26,8 @@ NO_EXTENSIONS = {"autoinstall_known_extensions": "false", "autoload_known_extens
 STORAGE = {"storage_compatibility_version": "v1.0.0"}
 # A commit that fills the log waits for a checkpoint. A run makes its own, at better moments.
 LOG = {"checkpoint_threshold": "256MB"}
+# A published file never changes, so a reader can use the system's cache of it in place.
+READER = "read_only, type duckdb, io_mode 'mmap'"
 WRITE_NUMBER = "select write_number from internal.state"
 
 
@@ -49,7 +51,7 @@ def connect(path: Path, timezone: str, *, read_only: bool) -> Iterator[Store]:
         with duckdb.connect(":memory:" if read_only else path, config=config) as connection:
             if read_only:
                 quoted = str(path).replace("'", "''")
-                connection.execute(f"attach '{quoted}' as topics (read_only, type duckdb); use topics")
+                connection.execute(f"attach '{quoted}' as topics ({READER}); use topics")
                 connection.execute("set enable_external_access = false")
             connection.execute("set timezone = ?", [timezone])
             # In Jupyter without ipywidgets the bar is off already, and DuckDB refuses to set it.

@@ -1,6 +1,7 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -8,7 +9,6 @@ from msgspec.structs import asdict, astuple
 
 from topictide.cli.options import DOCUMENT, ID, THREAD, current_workspace, format_option, workspace_option
 from topictide.cli.terminal import print_json, print_rows, print_table
-from topictide.collect.decoding import decode
 from topictide.ids import Id
 from topictide.logs import printable
 from topictide.services import watches
@@ -51,10 +51,13 @@ def add(texts: Sequence[str], replace: bool, **asked: Any) -> None:
         raise click.UsageError(
             f"say what {extra[0]!r} is: put --keyword, --text, --document or --topic before it"
         )
-    pasted = tuple(
-        decode(sys.stdin.buffer.read(4 * LONGEST_TEXT + 4)) if text == "-" else text for text in texts
-    )
+    pasted = tuple(_piped_text() if text == "-" else text for text in texts)
     _print_counts(*watches.add_watches(current_workspace(), [Request(texts=pasted, **asked)], replace))
+
+
+def _piped_text() -> str:
+    # Loaded by name, as it brings BeautifulSoup.
+    return resolve_name("topictide.collect.decoding:decode")(sys.stdin.buffer.read(4 * LONGEST_TEXT + 4))
 
 
 @watch_command.command("import")

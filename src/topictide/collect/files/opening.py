@@ -21,6 +21,8 @@ SAMPLE_PIECE = 1 << 14
 SAMPLE_PIECES = 4
 # The middle of a long stretch of ASCII, which would outvote a few Chinese words. In fours, as UTF-32 is.
 ASCII_STRETCH = re.compile(rb"(?<=[\t-~]{12})(?:[\t-~]{4})+(?=[\t-~]{12})")
+# A sample that ends in one of these bytes may have been cut in mid-character.
+WITHIN_CHARACTER = bytes(range(ord("0"), 256))
 # A gzip file up to this size is unpacked once ahead, which is quick, so that a bomb is not parsed first.
 CHECKED_AHEAD = 10 * limits.MB
 # Stands for bytes that do not decode. It is a noncharacter, whereas sound files may hold U+FFFD.
@@ -90,8 +92,8 @@ def _encoding(sample: bytes) -> str | None:
     """
     if not sample:
         return "utf-8"
-    whole_lines = sample[: sample.rfind(b"\n") + 1] if len(sample) >= SAMPLE_PIECE // 2 else b""
-    if known := CODECS.get(turbohtml.detect.detect(whole_lines or sample, BROWSER_CHOICES).encoding or ""):
+    whole = sample.rstrip(WITHIN_CHARACTER) if len(sample) >= SAMPLE_PIECE // 2 else b""
+    if known := CODECS.get(turbohtml.detect.detect(whole or sample, BROWSER_CHOICES).encoding or ""):
         return known
     found = chardet.detect(
         sample,

@@ -4,8 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-import rjieba
-
+from topictide.text.languages import dictionary
 from topictide.text.languages.base import Reading, read_stop_words
 from topictide.text.languages.cedict import is_ordinary
 from topictide.text.languages.chinese_names import UNITS, find_recurring_runs
@@ -37,20 +36,20 @@ class Chinese:
             # Imported only when chosen, since the import takes longer than a small run.
             jieba = import_module("jieba")
             jieba.setLogLevel(logging.WARNING)
-            dictionary = jieba.Tokenizer()
+            own = jieba.Tokenizer()
         elif whole_words:
-            dictionary = rjieba.Jieba()
+            own = dictionary.Jieba()
         else:
-            return rjieba.cut
+            return dictionary.cut
         for word in whole_words:
-            dictionary.add_word(word, None, None)
-        return dictionary.lcut if engine == "jieba" else dictionary.cut
+            own.add_word(word, None, None)
+        return own.lcut if engine == "jieba" else own.cut
 
     def read(self, word: str) -> Reading | None:
         if len(word) < 2 or word in self.stop_words:
             return None
-        if rjieba.has_word(word):
-            tag = rjieba.tag(word, False)[0][1]
+        if dictionary.has_word(word):
+            tag = dictionary.tag(word, False)[0][1]
             if tag[0] in _FUNCTION_TAGS:
                 return None
             kind = Kind.NUMBER if tag[0] in _NUMBER_TAGS else _NAME_TAGS.get(tag, Kind.WORD)
@@ -69,18 +68,18 @@ class Chinese:
 
     def _is_unknown_name(self, run: str) -> bool:
         """A phrase of whole dictionary words, or with a particle, or a verb at its edge, is no name."""
-        tagged = rjieba.tag(run, False)
-        if rjieba.has_word(run) or run[0] in UNITS or all(len(word) > 1 for word, _ in tagged):
+        tagged = dictionary.tag(run, False)
+        if dictionary.has_word(run) or run[0] in UNITS or all(len(word) > 1 for word, _ in tagged):
             return False
         has_verb = any(len(word) > 1 and tag in ("v", "d", "t") for word, tag in (tagged[0], tagged[-1]))
         return not has_verb and not any(word in self.stop_words for word, _ in tagged)
 
 
 def name_kind(name: str) -> Kind:
-    tagged = rjieba.tag(name)
+    tagged = dictionary.tag(name)
     return _NAME_TAGS.get(tagged[0][1], Kind.NAME) if len(tagged) == 1 else Kind.NAME
 
 
 def name_parts(name: str) -> list[str]:
     """The words that a learned name was cut into before it was learned."""
-    return [part for part in rjieba.cut(name) if part != name]
+    return [part for part in dictionary.cut(name) if part != name]
