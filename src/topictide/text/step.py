@@ -4,7 +4,6 @@ import logging
 import math
 from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import chain, islice
 
 from topictide.step import Outcome, Run
 from topictide.store.database import Store
@@ -16,13 +15,12 @@ from topictide.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-# Documents that one recipe and one set of workers serve, and those in one transaction.
-# Larger is faster, and takes more memory.
-ROUND, COMMIT = 400_000, 50_000
+# Documents that one recipe serves. More is faster, and takes more memory.
+ROUND = 400_000
 # A worker's batch has about this many characters, counting DOCUMENT_COST for each document.
 BATCH_CHARACTERS, DOCUMENT_COST = 3_500_000, 100
-# Names and boilerplate are learned from SAMPLE of each COMMIT documents, and from no fewer than CONTEXT.
-SAMPLE, CONTEXT = 5_000, 1_000
+# Names and boilerplate are learned from SAMPLE of each STRETCH documents, and from no fewer than CONTEXT.
+SAMPLE, STRETCH, CONTEXT = 5_000, 50_000, 1_000
 
 
 def stored_recipe(store: Store, workspace: Workspace) -> Recipe:
@@ -59,25 +57,23 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> Counter[str
             yield documents
 
     languages: Counter[str | None] = Counter()
-    results = run.spread(recipe.tokenise, batches())
-    for first in results:
+    for found in run.spread(recipe.tokenise, batches()):
+        document_ids, batch = sent.popleft()
         with store.transaction():
             stored.add_names(store, recipe.names)
-            for found in chain([first], islice(results, COMMIT // size)):
-                document_ids, batch = sent.popleft()
-                stored.add_tokens(store, document_ids, batch, found)
-                languages.update(found.languages)
-                if languages.total() < len(revisions):
-                    log.info("Tokenised %s of %s documents", f"{languages.total():,}", f"{len(revisions):,}")
+            stored.add_tokens(store, document_ids, batch, found)
             store.advance(stored.STAGE, batch[-1])
+        languages.update(found.languages)
+        if languages.total() < len(revisions):
+            log.info("Tokenised %s of %s documents", f"{languages.total():,}", f"{len(revisions):,}")
     return languages
 
 
 def _learn(store: Store, workspace: Workspace, revisions: list[int]) -> tuple[Recipe, float]:
     """The recipe for these documents, and about how many characters each has."""
     recipe, lengths = stored_recipe(store, workspace), []
-    for start in range(0, len(revisions), COMMIT):
-        last = revisions[min(start + COMMIT, len(revisions)) - 1]
+    for start in range(0, len(revisions), STRETCH):
+        last = revisions[min(start + STRETCH, len(revisions)) - 1]
         first = min(revisions[start], last - CONTEXT)
         _, packed = stored.read_revisions(store, range(last, first - 1, -max(1, (last - first) // SAMPLE)))
         sample = list(packed)
