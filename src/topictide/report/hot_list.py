@@ -99,32 +99,31 @@ def by_period(scope: Scope, topics: Sequence[Topic]) -> list[tuple[Scope, list[T
 
 def _describe(store: Store, report: Report, hide: Callable[[str], str]) -> None:
     """Give each topic its title, summary, keywords and names, from its documents in the period."""
-    members: dict[int, list[int]] = {}
+    members = {("before", key): ids for key, ids in _members_before_fading(store, report).items()}
     for scope, topics in by_period(report.scope, report.listed):
-        members |= measures.read_members(store, scope, [topic.topic_id for topic in topics])
+        own = measures.read_members(store, scope, [topic.topic_id for topic in topics])
+        members |= {("listed", key): ids for key, ids in own.items()}
     described = describe_groups(store, members, report.language)
-    earlier_titles = _titles_before_fading(store, report)
     given = measures.read_given_titles(store)
     for topic in report.listed:
-        if words := described.get(topic.topic_id):
+        if words := described.get(("listed", topic.topic_id)):
             topic.title, topic.summary, topic.subject = map(hide, (words.title, words.summary, words.subject))
             topic.typical_ids = words.typical_ids[:TYPICAL_COUNT]
             for name in ("keywords", "places", "organisations"):
                 setattr(topic, name, [hide(word) for word in getattr(words, name)])
-        if topic.topic_id in earlier_titles:
-            topic.title = hide(earlier_titles[topic.topic_id])
+        if earlier := described.get(("before", topic.topic_id)):
+            topic.title = hide(earlier.title)
         if topic.topic_id in given:
             topic.title, topic.headline = hide(given[topic.topic_id]), topic.title
         topic.title = topic.title or hide(measures.read_stored_title(store, topic.topic_id))
 
 
-def _titles_before_fading(store: Store, report: Report) -> dict[int, str]:
-    """The last period's titles of topics that have faded off the hot list. What is left is often a stray."""
+def _members_before_fading(store: Store, report: Report) -> dict[int, list[int]]:
+    """A topic that has faded off the hot list is titled by the last period. What is left is often a stray."""
     topic_ids = {topic.topic_id for topic in report.fading if topic.attention}
     if not (topic_ids := topic_ids - {topic.topic_id for topic in report.hot}):
         return {}
-    members = measures.read_members(store, report.scope.during(report.scope.span.before()), sorted(topic_ids))
-    return {key: words.title for key, words in describe_groups(store, members, report.language).items()}
+    return measures.read_members(store, report.scope.during(report.scope.span.before()), sorted(topic_ids))
 
 
 def shares(groups: Sequence[Row]) -> list[Share]:

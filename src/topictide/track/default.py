@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
-from scipy.special import expit
 
 from topictide.sparse.vectors import top_k, unit_rows
 from topictide.text.tokens import Frequencies, Tokens
@@ -182,7 +181,8 @@ class DefaultTracker:
 
 def logistic(features: Sequence[NDArray], weights: Sequence[float]) -> NDArray:
     *slopes, constant = weights
-    return expit(sum(each * slope for each, slope in zip(features, slopes, strict=True)) + constant)
+    log_odds = sum(each * slope for each, slope in zip(features, slopes, strict=True)) + constant
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def _combine(scores: NDArray) -> NDArray:
