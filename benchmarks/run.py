@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 HERE = Path(__file__).parent
-# These time the command line, and each has `measure(shared, scratch)`.
-TIMINGS = ("speed", "flows", "history", "extremes", "replay", "peers", "themes")
+# These time the product as it is used, and each has `measure(shared, scratch)`.
+TIMINGS = ("speed", "flows", "history", "pages", "calls", "extremes", "replay", "peers", "themes")
 # These are commands of their own, with their own options.
 SCRIPTS = ("cleaning", "crawling", "papers", "alerting")
 

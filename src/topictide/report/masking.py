@@ -15,7 +15,8 @@ NARROW = {
     **dict.fromkeys(map(ord, "－‐‑‒–—―−~～"), ord("-")),
     **dict.fromkeys(map(ord, "　\xa0\t\u2002\u2003\u2009\u200b\u200c\u200d\u202f\u2060\ufeff"), ord(" ")),
 }
-DIGITS = re.compile(r"\d\d[ .]?\d")
+# Every number below has seven digits close together. Few texts do, and the others need no closer look.
+DIGITS = re.compile(r"\d(?:[\W_]{0,3}\d){6}")
 # What may stand between two digits of one number.
 GAP = r"(?:[ -]{1,3}|[._·/\n](?=\d{3})|[ -]?\(|\)[ -]?)?"
 BIRTHDAY = r"\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])"
@@ -29,7 +30,7 @@ WHOLE_NUMBER = rf"""
 """
 NUMBER = re.compile(
     rf"""
-    (?<!\d)(?<!\b0\.)(?!(?:0\d|[12]\d|3[01])[.-]\d\d[.-](?:19|20)\d\d\b|\d\d-\d\d\ \d\d:)(?:
+    (?=[\d+(])(?<!\d)(?<!\b0\.)(?!(?:0\d|[12]\d|3[01])[.-]\d\d[.-](?:19|20)\d\d\b|\d\d-\d\d\ \d\d:)(?:
         (?:{WHOLE_NUMBER}){{1,4}}                               # Several may be run together.
       | [1-9]\d{{5}}{BIRTHDAY}\d{{3}}                           # The older identity card.
       | (?:\+[1-9]|00[1-9])(?:{GAP}\d){{7,14}}                  # A phone with its country code.

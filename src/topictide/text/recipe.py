@@ -14,8 +14,8 @@ from topictide.text.tokens import Tokenised
 
 # Characters of a text in which names are looked for. Reading further finds few more, and costs in proportion.
 NAME_REACH = 60
-# A worker builds its tokeniser once, not for every batch.
-_tokeniser = lru_cache(1)(Tokeniser)
+# A worker builds its tokeniser once, not for every batch, and a search does not push that of a run out.
+_tokeniser = lru_cache(2)(Tokeniser)
 
 
 @dataclass(frozen=True)
