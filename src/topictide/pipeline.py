@@ -54,7 +54,7 @@ STEPS: tuple[Step, ...] = (
     *AFTER_COLLECTING,
 )
 # For files of more bytes than this, workers start at once, and load dictionaries while the files are read.
-LARGE_IMPORT, WARM_UP = 8_000_000, "topictide.text.recipe:warm_up"
+LARGE_IMPORT, WARM_UP = 1_000_000, "topictide.text.recipe:warm_up"
 
 
 def preparations() -> Iterator[Callable[[], object]]:

@@ -29,6 +29,8 @@ def tune_process() -> None:
     """Call it before numpy is imported."""
     # A run makes millions of small objects and few cycles. Looking for those can take a sixth of it.
     gc.set_threshold(100_000)
+    # The threads that feed workers must not wait long for the one that computes.
+    sys.setswitchinterval(0.0005)
     sys.meta_path.insert(0, _WithoutPandas())
     for name, value in _ENVIRONMENT.items():
         os.environ.setdefault(name, value)

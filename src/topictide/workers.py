@@ -8,7 +8,8 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from itertools import chain, islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from pkgutil import resolve_name
@@ -61,34 +62,50 @@ def map_ahead(
 
 
 class Workers:
-    """A `Spread` over this machine's cores. Its processes start when first needed, and last until `stop`."""
+    """A `Spread` over this machine's cores: one for this process, and a worker process for each other.
+
+    The workers start when first needed, and last until `stop`.
+    """
 
     def __init__(self, prepare: str | None = None) -> None:
-        """Each process calls the function `prepare`, given as "module:name", as it starts."""
+        """Each worker calls the function `prepare`, given as "module:name", as it starts."""
         self._prepare = prepare
-        self._count = min(os.cpu_count() or 1, MOST_WORKERS)
+        self._cores = min(os.cpu_count() or 1, MOST_WORKERS)
         self._pool: ProcessPoolExecutor | None = None
+        self._own_core = threading.Lock()
 
     def __call__(self, function: Callable[[Item], Result], items: Iterable[Item], /) -> Iterator[Result]:
         items = iter(items)
         first = list(islice(items, 2))
         if len(first) > 1:  # A single item is not worth sending away.
             self.start()
-            if self._pool:
-                yield from map_ahead(self._pool, function, chain(first, items), 4 * self._count)
-                return
-        yield from map(function, chain(first, items))
+        if len(first) <= 1 or not self._pool:
+            yield from map(function, chain(first, items))
+            return
+        threads, call = ThreadPoolExecutor(self._cores), partial(self._on_free_core, self._pool, function)
+        try:
+            yield from map_ahead(threads, call, chain(first, items), 4 * self._cores)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _on_free_core(self, pool: Executor, function: Callable[[Item], Result], item: Item) -> Result:
+        if not self._own_core.acquire(blocking=False):
+            return pool.submit(function, item).result()
+        try:
+            return function(item)
+        finally:
+            self._own_core.release()
 
     def start(self) -> None:
-        """Start the processes now, so that they are ready when work comes."""
-        if self._pool is None and self._count > 1:
+        """Start the workers now, so that they are ready when work comes."""
+        if self._pool is None and (count := self._cores - 1):
             # Forking would copy DuckDB's and Prefect's threads in mid-step.
-            self._pool = ProcessPoolExecutor(self._count, _WorkerContext(), _start_worker, (self._prepare,))
-            for _ in range(self._count):
+            self._pool = ProcessPoolExecutor(count, _WorkerContext(), _start_worker, (self._prepare,))
+            for _ in range(count):
                 self._pool.submit(int)  # The pool starts a process for each call that finds none idle.
 
     def stop(self) -> None:
-        """Let the processes end, without waiting for them."""
+        """Let the workers end, without waiting for them."""
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._pool = None

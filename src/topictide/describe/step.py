@@ -36,7 +36,7 @@ MOST_IN_FULL = 500
 LEAST_TEXTS = 5
 # Documents among which a thread's title is chosen. More find a slightly better one, at linear cost.
 THREAD_SAMPLE_SIZE = 25
-# Fewer topics are described sooner than workers start.
+# The topics of fewer documents are described sooner than a worker starts.
 WORTH_SPREADING = 3_000
 # Unchanged topics that a run compares its own with, the latest first. It bounds the cost of a run.
 MOST_COMPARED = 20_000
@@ -53,8 +53,8 @@ def describe_topics(store: Store, run: Run) -> Outcome:
         )
         store.execute(query("describe/clear"))
         members = store.arrow(query("describe/members"))
-        count = outcome.counts["topics described"] = len(members["group_id"].unique())
-        spread = run.spread if count > WORTH_SPREADING else map
+        outcome.counts["topics described"] = len(members["group_id"].unique())
+        spread = run.spread if len(members) > WORTH_SPREADING else map
         for found in spread(operator.call, _prepare_work(store, members, after)):
             for table, rows in found.items():
                 if len(rows):

@@ -22,7 +22,7 @@ from topictide.text.tokens import Kind
 # Documents that stand for a group. More find a slightly better title, at linear cost.
 SAMPLE_SIZE = 60
 # Documents in a batch. Each batch costs one pass over the store, and fewer share out worse among workers.
-BATCH_SIZE = 4000
+BATCH_SIZE = 2000
 # Top terms of a group that are looked for in its text. Each costs time, and a small group repays few.
 LEAST_TERMS, TERMS_PER_DOCUMENT, MOST_TERMS = 8, 3, 24
 # Top terms of a document, by which a timeline sees what is new in it.

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 ROUND = 400_000
 # A worker's batch has about this many characters, counting DOCUMENT_COST for each document.
 BATCH_CHARACTERS, DOCUMENT_COST = 3_500_000, 100
+# Fewer characters than this are tokenised sooner than a worker starts.
+WORTH_SPREADING = 1_000_000
 # Names and boilerplate are learned from SAMPLE of each STRETCH documents, and from no fewer than CONTEXT.
 SAMPLE, STRETCH, CONTEXT = 5_000, 50_000, 1_000
 
@@ -44,8 +46,8 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> Counter[str
     """Read, tokenise and store batches side by side. Gives how many documents are in each language."""
     recipe, characters = _learn(store, run.workspace, revisions)
     # Batches are equal and even in number, so that workers end together.
-    count = math.ceil(len(revisions) * (characters + DOCUMENT_COST) / BATCH_CHARACTERS)
-    count += count % 2 if count > 1 else 0
+    work = len(revisions) * (characters + DOCUMENT_COST)
+    count = 2 * math.ceil(work / BATCH_CHARACTERS / 2) if work > WORTH_SPREADING else 1
     size = math.ceil(len(revisions) / count)
     sent: deque[tuple[list[int], list[int]]] = deque()
 
