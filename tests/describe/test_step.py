@@ -132,6 +132,26 @@ def test_the_long_tail_still_has_titles_keywords_and_links(change, read, monkeyp
     assert len(read("from related_topics")) == 2
 
 
+def test_a_large_topic_is_never_in_the_long_tail(change, read, monkeypatch):
+    monkeypatch.setattr(step, "MOST_IN_FULL", 0)
+    change("delete from internal.thread_titles", 1)
+    assert read("from topic_timeline") == []
+    threads = "select title[:6] from topic_threads where topic_id = 1 order by rank"
+    assert read(threads) == [("Rescue",), ("Electr",), ("伊瑟尔河洪水",)]
+    monkeypatch.setattr(step, "LARGE", 16)
+    change("select 1", 1)
+    assert read("select distinct topic_id from topic_timeline") == [(1,)]
+
+
+def test_notices_in_the_long_tail_are_still_routine(cli, jsonl, sql, monkeypatch):
+    monkeypatch.setattr(step, "MOST_IN_FULL", 0)
+    form = "云浦成长基金公布最新净值，单位净值为1.{}2元，累计净值为2.{}7元，近一月收益率为{}.5%，仓位不变。"
+    figures = ("384", "172", "659", "241", "893")
+    notices = [{"text": form.format(*each), "published": f"2026-06-0{each[0]}"} for each in figures]
+    cli("run", "--direct", jsonl(ROWS + notices))
+    assert sql("select document_count from topics where is_routine") == [{"document_count": 5}]
+
+
 def drop_text(where):
     ids = f"(select document_id from internal.documents where {where})"
     return f"""

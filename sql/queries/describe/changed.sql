@@ -17,6 +17,6 @@ select
     not is_empty
     and (text_count >= least(size, $least_texts) or topic_id not in (select topic_id from internal.descriptions))
         as is_described,
-    row_number() over (order by size desc nulls last, topic_id) > $most_in_full as is_brief
+    size < $large and row_number() over (order by size desc nulls last, topic_id) > $most_in_full as is_brief
 from topics
 left join sizes using (topic_id)

@@ -29,9 +29,9 @@ from topictide.text.store import read_frequencies
 from topictide.text.tokens import Kind
 
 STAGE = "describe"
-# A run describes this many of its largest topics and threads in full. The rest get a brief description from
-# one document, at a small part of the cost: a bulk import makes thousands that nobody reads.
-MOST_IN_FULL = 500
+# A run describes this many of its largest topics and threads in full, and any with LARGE documents. The rest
+# get a brief description from one document, at a small part of the cost: a bulk import makes thousands.
+MOST_IN_FULL, LARGE = 500, 20
 # Once retention has dropped some of a topic's texts, its description stands until it has this many again.
 LEAST_TEXTS = 5
 # Documents among which a thread's title is chosen. More find a slightly better one, at linear cost.
@@ -50,6 +50,7 @@ def describe_topics(store: Store, run: Run) -> Outcome:
             after=after,
             least_texts=LEAST_TEXTS,
             most_in_full=MOST_IN_FULL,
+            large=LARGE,
         )
         store.execute(query("describe/clear"))
         members = store.arrow(query("describe/members"))
@@ -81,7 +82,7 @@ def _prepare_work(store: Store, members: pa.Table, after: int) -> Iterator[Calla
         for groups in read_groups(store, mixed.filter(pc.equal(mixed["language"], language))):
             yield partial(language_rows, read_batch(store, groups))
 
-    threads = store.arrow(query("describe/untitled_threads"), most_in_full=MOST_IN_FULL)
+    threads = store.arrow(query("describe/untitled_threads"), most_in_full=MOST_IN_FULL, large=LARGE)
     for groups in read_groups(store, threads.filter(~is_brief), size=THREAD_SAMPLE_SIZE):
         yield partial(thread_rows, read_batch(store, groups))
     for part in read_latest(store, threads.filter(is_brief)):
