@@ -113,6 +113,8 @@ def test_every_package_and_file_is_shipped():
         ("pipeline", "prefect numba requests"),
         ("cli.commands.sources", "numpy requests"),
         ("cli.commands.topic", "numpy"),
+        ("cli.commands.search", "rjieba scipy"),
+        ("cli.commands.watch", "rjieba bs4"),
     ],
 )
 def test_start_up_imports_nothing_heavy(module, heavy):

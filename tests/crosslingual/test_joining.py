@@ -2,6 +2,8 @@
 
 import pytest
 
+from topictide.crosslingual import progress
+
 CHINESE = {
     "zh-luding": "四川泸定发生6.8级地震。据中国地震台网测定，"
     "四川甘孜州泸定县发生6.8级地震，已造成46人死亡、50人受伤，多处房屋倒塌。",
@@ -84,3 +86,15 @@ def test_a_glossary_joins_stored_tibetan_reports(add, stories, cli, workspace):
 def test_one_language_stores_no_profiles(add, request):
     add(CHINESE)
     assert request.getfixturevalue("store").value("select count(*) from internal.sides") == 0
+
+
+@pytest.mark.slow
+def test_chinese_posts_full_of_product_names_are_no_second_language(add, sql, stories, monkeypatch):
+    monkeypatch.setattr(progress, "STRAY_SHARE", 2)
+    monkeypatch.setattr(progress, "MOST_STRAYS", 1)
+    names = "Kestrel Nova Pixel Orbit Zenith Prism"
+    add(CHINESE | {f"post{n}": f"这是我的了吗 {names} X{n}" for n in range(2)} | {"more": "水獭回到了河里"})
+    assert sql("select count(*) as n from documents where language = 'en'") == [{"n": 2}]
+    assert sql("from internal.sides") == []
+    add({key: ENGLISH[key] for key in ("en-luding", "en-ship")})
+    assert stories() == PAIRS

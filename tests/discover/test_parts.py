@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array, random_array
 from scipy.sparse.csgraph import connected_components
 
+from topictide.discover.candidates import Candidates
 from topictide.discover.continuity import Change, assign_ids
 from topictide.discover.evidence import Pairs, features
 from topictide.discover.groups import WorkingSet, build_graph, measure_groups
@@ -25,6 +26,20 @@ def test_nearest_agrees_with_every_pair_compared(seed, rows):
     np.fill_diagonal(cosines, 0)
     cosines[cosines <= neighbours.LEAST_COSINE] = 0
     assert np.allclose(neighbours.nearest(matrix, 3).toarray(), top_k(csr_array(cosines), 3).toarray())
+
+
+@given(st.integers(0, 99), st.integers(2, 40))
+def test_candidates_after_a_merge_include_all_the_new_linked_pairs(seed, rows):
+    same = np.zeros(rows, np.int64)
+    graph = build_graph(
+        WorkingSet(vectors(seed, rows), same * 1.0, same - 1, np.zeros(30, bool), same), np.arange(rows)
+    )
+    kept, labels, everyone = Candidates(graph), np.arange(rows), np.ones(rows, bool)
+    before = kept.update(labels, everyone)
+    labels[1] = 0
+    after = kept.update(labels, np.arange(rows) < 2)
+    afresh = Candidates(graph).update(labels, everyone)
+    assert set(after) <= set(afresh) <= {*before, *after}
 
 
 def test_a_term_that_all_hold_leads_only_to_its_champions():

@@ -1,7 +1,10 @@
+import re
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from topictide.report import masking
 from topictide.report.masking import mask
 
 
@@ -74,3 +77,15 @@ words = st.text(st.characters(exclude_categories=["Nd", "Cs"], exclude_character
 @given(words, st.from_regex(r"1[3-9][0-9]{8}[1-9]", fullmatch=True), words)
 def test_a_mobile_number_is_masked_among_any_words(before, number, after):
     assert mask(before + number + after) == before + number[:3] + "*" * 8 + after
+
+
+PIECES = [*"0123456789１༡ -._/()+—\n\u200b", "138", "010", "电话"]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES), min_size=7).map("".join))
+def test_the_quick_check_passes_every_text_that_has_a_number_to_mask(text):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(masking, "DIGITS", re.compile(""))
+        unchecked = mask(text)
+    assert mask(text) == unchecked
