@@ -1,4 +1,7 @@
 import shutil
+import signal
+import threading
+from _thread import interrupt_main
 from pathlib import Path
 
 import duckdb
@@ -6,7 +9,7 @@ import pytest
 
 from topictide.errors import TopictideError
 from topictide.store import migrations
-from topictide.store.access import open_store
+from topictide.store.access import connect, open_store
 from topictide.workspace import Workspace
 
 LATE = [{"id": "late", "text": "A comet passes the observatory", "published": "2026-03-09 01:00"}]
@@ -14,6 +17,16 @@ LATE = [{"id": "late", "text": "A comet passes the observatory", "published": "2
 
 def count(sql):
     return sql("select count(*) as n from documents")[0]["n"]
+
+
+def test_ctrl_c_during_a_query_is_no_error():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    try:
+        with pytest.raises(KeyboardInterrupt), connect(Path(":memory:"), "UTC", read_only=False) as store:
+            threading.Timer(0.2, interrupt_main).start()
+            store.value("select sum(hash(range)) from range(100_000_000_000)")
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.slow

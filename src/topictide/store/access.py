@@ -60,6 +60,10 @@ def connect(path: Path, timezone: str, *, read_only: bool) -> Iterator[Store]:
             yield Store(connection)
     except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
         raise TopictideError(f"{path}: {str(error).splitlines()[0]}") from error
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # How DuckDB passes Ctrl-C on.
+            raise KeyboardInterrupt from None
+        raise
 
 
 @contextmanager
