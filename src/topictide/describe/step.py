@@ -67,7 +67,7 @@ def describe_topics(store: Store, run: Run) -> Outcome:
 
 def _prepare_work(store: Store, members: pa.Table, after: int) -> Iterator[Callable[[], Rows]]:
     """Read what each piece of work needs. Topics are linked here, while workers finish the last pieces."""
-    is_brief, size = pc.field("is_brief"), pc.field("size")
+    is_brief, size = members["is_brief"].to_numpy(), members["size"].to_numpy()
     for groups in read_groups(store, members.filter(~is_brief)):
         yield partial(topic_rows, read_batch(store, groups))
         _add_centroids(store, groups)
@@ -83,9 +83,10 @@ def _prepare_work(store: Store, members: pa.Table, after: int) -> Iterator[Calla
             yield partial(language_rows, read_batch(store, groups))
 
     threads = store.arrow(query("describe/untitled_threads"), most_in_full=MOST_IN_FULL, large=LARGE)
-    for groups in read_groups(store, threads.filter(~is_brief), size=THREAD_SAMPLE_SIZE):
+    is_brief_thread = threads["is_brief"].to_numpy()
+    for groups in read_groups(store, threads.filter(~is_brief_thread), size=THREAD_SAMPLE_SIZE):
         yield partial(thread_rows, read_batch(store, groups))
-    for part in read_latest(store, threads.filter(is_brief)):
+    for part in read_latest(store, threads.filter(is_brief_thread)):
         yield partial(brief_thread_rows, part)
 
     for groups in read_groups(store, members.filter(is_brief & (size > 1) & (size < LEAST_ROUTINE))):

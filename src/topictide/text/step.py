@@ -58,11 +58,12 @@ def _tokenise_round(store: Store, run: Run, revisions: list[int]) -> Counter[str
             sent.append((document_ids, batch))
             yield documents
 
+    with store.transaction():
+        stored.add_names(store, recipe.names)
     languages: Counter[str | None] = Counter()
     for found in run.spread(recipe.tokenise, batches()):
         document_ids, batch = sent.popleft()
         with store.transaction():
-            stored.add_names(store, recipe.names)
             stored.add_tokens(store, document_ids, batch, found)
             store.advance(stored.STAGE, batch[-1])
         languages.update(found.languages)
