@@ -37,6 +37,18 @@ def test_new_rising_and_fading(archive):
     assert [ListCaptions(report).change(topic) for topic in report.hot] == ["=", "▲1", "new", ""]
 
 
+@pytest.mark.parametrize(("now", "is_told"), [(6, False), (8, False), (12, True)])
+def test_the_summary_says_that_a_count_rose_only_if_it_did(archive, now, is_told):
+    for topic in (1, 2, 3):
+        archive.add(topic, "2024-03-04 10:00", 100)
+        archive.add(topic, "2024-03-05 10:00", 15)
+    archive.add(4, "2024-03-04 10:00", 8)
+    archive.add(4, "2024-03-05 10:00", now)
+    report = archive.report("day", "2024-03-05")
+    assert ids(report.rising) == [4]
+    assert (f"rose from 8 to {now}" in repr(brief_page(report))) == is_told
+
+
 def test_a_fading_topic_is_not_titled_by_the_stray_that_is_left(archive):
     for topic in range(2, 20):
         archive.add(topic, "2024-03-05 10:00", 2)

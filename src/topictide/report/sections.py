@@ -101,7 +101,9 @@ def _leading(report: Report, say: ListCaptions) -> Iterator[str]:
     named = {topic.topic_id for topic in leaders}
     if new := [topic for topic in notable(report.new) if topic.topic_id not in named][:1]:
         yield say("newly", counted(new))
-    for topic in [topic for topic in notable(report.rising) if topic.topic_id not in named][:1]:
+    # On a quiet day a topic's share can rise while its count does not.
+    grown = [topic for topic in report.rising if topic.attention > topic.previous_attention]
+    for topic in [topic for topic in notable(grown) if topic.topic_id not in named][:1]:
         yield say("rose", _inside_quotes(topic.title), topic.previous_attention, topic.attention)
 
 
